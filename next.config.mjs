@@ -1,0 +1,21 @@
+const securityHeaders = [
+  { key: "Content-Security-Policy", value: "frame-ancestors 'none'; base-uri 'self'; form-action 'self'" },
+  { key: "X-Content-Type-Options", value: "nosniff" },
+  // A login link carries its token in the URL.
+  { key: "Referrer-Policy", value: "same-origin" },
+];
+
+/** @type {import("next").NextConfig} */
+export default {
+  poweredByHeader: false,
+  agentRules: false,
+  experimental: { agentUpgrade: false },
+  // `npm run typecheck` checks the whole project, so the build need not do it again.
+  typescript: { ignoreBuildErrors: true },
+  images: { unoptimized: true },
+  turbopack: {
+    root: import.meta.dirname,
+    resolveAlias: { "better-sqlite3": "./db/sqlite-shim.cjs" },
+  },
+  headers: async () => [{ source: "/:path*", headers: securityHeaders }],
+};
