@@ -1,0 +1,118 @@
+// Installs the package in another folder, as a user would, and uses it there.
+//   --git           install the last commit from a local git URL, not the working tree from `npm pack`
+//   --reuse-sqlite  copy this checkout's SQLite binary, which saves compiling it again
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { npm, root, tool } from "./lib/run.mjs";
+
+const SQLITE_BINARY = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
+const MAKER = "packaged-maker";
+
+const { values: flags } = parseArgs({ options: { git: { type: "boolean" }, "reuse-sqlite": { type: "boolean" } } });
+const home = mkdtempSync(path.join(tmpdir(), "dissent-package-"));
+const inHome = (file) => path.join(home, file);
+const dissent = (...args) => [inHome("node_modules/.bin/dissent"), ...args, "--data", "data", "--json"];
+
+try {
+  for (const check of [install, checkLibrary, checkTypes, checkIngest, checkServe]) {
+    await check();
+    console.log(`ok ${check.name}`);
+  }
+  console.log(`The package works when installed from ${flags.git ? "a git URL" : "its tarball"}.`);
+} finally {
+  rmSync(home, { recursive: true, force: true });
+}
+
+function install() {
+  writeFileSync(inHome("package.json"), JSON.stringify({ private: true, type: "module" }));
+  const source = flags.git ? `git+${pathToFileURL(root)}#${output(["git", "rev-parse", "HEAD"], root).trim()}` : pack();
+  const scripts = flags["reuse-sqlite"] ? ["--ignore-scripts"] : [];
+  output(npm("install", "--no-audit", "--no-fund", "--prefer-offline", ...scripts, source));
+  if (flags["reuse-sqlite"]) cpSync(path.join(root, SQLITE_BINARY), inHome(SQLITE_BINARY));
+}
+
+function pack() {
+  output(npm("pack", "--loglevel=warn", "--pack-destination", home), root);
+  assert(
+    !existsSync(path.join(root, ".next/node_modules")),
+    "The build links to modules through .next/node_modules, which npm drops. See db/sqlite-shim.cjs.",
+  );
+  return inHome(readdirSync(home).find((file) => file.endsWith(".tgz")));
+}
+
+function checkLibrary() {
+  const exported = (type, load) =>
+    JSON.parse(
+      output([process.execPath, `--input-type=${type}`, "-e", `console.log(JSON.stringify(Object.keys(${load})))`]),
+    );
+  const imported = exported("module", "await import('dissent')");
+  assert(imported.length > 0, "The library exports nothing.");
+  assert.deepEqual(exported("commonjs", "require('dissent')"), imported);
+}
+
+/** With library checks on, since otherwise an import that does not resolve silently becomes `any`. */
+function checkTypes() {
+  writeFileSync(inHome("consumer.ts"), 'export * from "dissent";\n');
+  const typeRoots = [path.join(root, "node_modules/@types")];
+  const compilerOptions = { module: "nodenext", strict: true, noEmit: true, types: ["node"], typeRoots };
+  writeFileSync(inHome("tsconfig.json"), JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
+  output(tool("typescript", "tsc"));
+}
+
+function checkIngest() {
+  const at = new Date().toISOString();
+  const rows = ["approve", "approve", "reject"].map((verdict) => ({ at, maker: MAKER, checker: "judge", verdict }));
+  writeFileSync(inHome("log.jsonl"), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  assert.equal(JSON.parse(output(dissent("ingest", "log.jsonl"))).accepted, 3);
+}
+
+async function checkServe() {
+  const { key } = JSON.parse(output(dissent("keys", "create", "--role", "owner", "--name", "package-check")));
+  const [command, ...args] = dissent("serve", "--port", "0");
+  const server = spawn(command, args, { cwd: home, stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(server, "exit");
+  try {
+    const [line] = await Promise.race([
+      once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(90_000) }),
+      exited.then(([code]) => assert.fail(`dissent serve exited with ${code}.`)),
+    ]);
+    await checkRoutes(JSON.parse(line).url, key);
+  } finally {
+    server.kill();
+    await exited;
+  }
+}
+
+async function checkRoutes(url, key) {
+  const ask = async (route, init) => {
+    const response = await fetch(url + route, {
+      headers: { authorization: `Bearer ${key}` },
+      redirect: "manual",
+      ...init,
+    });
+    assert(response.ok, `${route} answered ${response.status}.`);
+    return response.text();
+  };
+
+  const body = JSON.stringify({ at: new Date().toISOString(), maker: MAKER, checker: "judge", verdict: "reject" });
+  await ask("/api/v1/events", { method: "POST", body });
+  const { verdicts } = JSON.parse(await ask("/api/v1/report")).pairs[0];
+  assert.deepEqual([verdicts.decided, verdicts.disagreed], [4, 2]);
+
+  const page = await ask("/pairs");
+  assert(page.includes(MAKER), "The Pairs page does not show what was ingested.");
+  const assets = new Set(page.match(/\/_next\/static\/[^"\\]+\.(?:css|js)/g));
+  assert(assets.size > 0, "The page loads no styles or scripts.");
+  for (const asset of assets) await ask(asset);
+}
+
+function output([command, ...args], cwd = home) {
+  return execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+}
