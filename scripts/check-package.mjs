@@ -1,18 +1,17 @@
 // Installs the package in another folder, as a user would, and uses it there.
 //   --git           install the last commit from a local git URL, not the working tree from `npm pack`
-//   --reuse-sqlite  copy this checkout's SQLite binary, which saves compiling it again
+//   --reuse-sqlite  use this checkout's SQLite binary, which saves compiling it again
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { npm, root, tool } from "./lib/run.mjs";
+import { npm, readJson, root, tool } from "./lib/run.mjs";
 
-const SQLITE_BINARY = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
 const MAKER = "packaged-maker";
 
 const { values: flags } = parseArgs({ options: { git: { type: "boolean" }, "reuse-sqlite": { type: "boolean" } } });
@@ -33,9 +32,18 @@ try {
 function install() {
   writeFileSync(inHome("package.json"), JSON.stringify({ private: true, type: "module" }));
   const source = flags.git ? `git+${pathToFileURL(root)}#${output(["git", "rev-parse", "HEAD"], root).trim()}` : pack();
-  const scripts = flags["reuse-sqlite"] ? ["--ignore-scripts"] : [];
-  output(npm("install", "--no-audit", "--no-fund", "--prefer-offline", ...scripts, source));
-  if (flags["reuse-sqlite"]) cpSync(path.join(root, SQLITE_BINARY), inHome(SQLITE_BINARY));
+  if (flags["reuse-sqlite"]) offerBuiltSqlite();
+  output(npm("install", "--no-audit", "--no-fund", "--prefer-offline", source));
+}
+
+/** better-sqlite3's install script takes a binary from a local folder, if there is one, before it compiles. */
+function offerBuiltSqlite() {
+  const folder = path.join(root, "node_modules/better-sqlite3");
+  const { version } = readJson(path.join(folder, "package.json"));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  mkdirSync(inHome("prebuilds"));
+  output(["tar", "-czf", inHome(`prebuilds/${name}`), "build/Release/better_sqlite3.node"], folder);
+  process.env.npm_config_better_sqlite3_local_prebuilds = inHome("prebuilds");
 }
 
 function pack() {
