@@ -58,9 +58,22 @@ async function startNext(root: string, { port, host }: HttpOptions) {
   // Next and React read these as they load, hence the late import.
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", DISSENT_PACKAGE_ROOT: root });
   const { default: next } = await import("next");
-  const app = next({ dev: false, dir: root, hostname: host, port });
-  await app.prepare();
+  // Next listens for upgrades on `httpServer`. On the real server, that would swallow ordinary requests that offer
+  // `Upgrade: h2c`, as Java's HTTP client does by default.
+  const app = next({ dev: false, dir: root, hostname: host, port, httpServer: createServer() });
+  await withoutConsoleLog(() => app.prepare());
   return app;
+}
+
+/** Next announces its config on standard output, even when told to be quiet, which would spoil `--json`. */
+async function withoutConsoleLog(work: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => {};
+  try {
+    await work();
+  } finally {
+    console.log = log;
+  }
 }
 
 async function listen(server: Server, { port, host }: HttpOptions): Promise<AddressInfo> {
