@@ -1,0 +1,131 @@
+"use client";
+
+import clsx from "clsx";
+import {
+  ArrowRightLeft,
+  Bell,
+  Bird,
+  ClipboardCheck,
+  Database,
+  DoorClosed,
+  FileSearch,
+  Inbox,
+  KeyRound,
+  type LucideIcon,
+  Menu,
+  ScanEye,
+  Settings2,
+  Users,
+  X,
+} from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { Button } from "../button";
+import { Logo } from "./logo";
+
+interface Place {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  /** Another path that belongs under this entry. */
+  also?: string;
+}
+
+const GROUPS: { title?: string; places: Place[] }[] = [
+  { places: [{ href: "/", label: "Review", icon: ClipboardCheck }] },
+  {
+    title: "Checks",
+    places: [
+      { href: "/pairs", label: "Pairs", icon: ArrowRightLeft, also: "/pair" },
+      { href: "/panels", label: "Panels", icon: Users },
+      { href: "/canaries", label: "Canaries", icon: Bird },
+      { href: "/spot-checks", label: "Spot checks", icon: ScanEye },
+    ],
+  },
+  {
+    title: "Sending",
+    places: [
+      { href: "/gate", label: "Gate", icon: DoorClosed },
+      { href: "/inbox", label: "Inbox", icon: Inbox },
+    ],
+  },
+  {
+    title: "Record",
+    places: [
+      { href: "/alerts", label: "Alerts", icon: Bell },
+      { href: "/sources", label: "Sources", icon: Database },
+      { href: "/evidence", label: "Evidence", icon: FileSearch },
+    ],
+  },
+  {
+    title: "Settings",
+    places: [
+      { href: "/config", label: "Config", icon: Settings2 },
+      { href: "/access", label: "Access", icon: KeyRound },
+    ],
+  },
+];
+
+/** What waits behind an entry, by its path, such as `{ "/inbox": { count: 2, meaning: "waiting" } }`. */
+export type NavigationCounts = Record<string, { count: number; meaning: string }>;
+
+/** A sidebar on a wide screen, and a bar with a menu on a narrow one. */
+export function Navigation({ counts, footer }: { counts: NavigationCounts; footer?: ReactNode }) {
+  const path = usePathname();
+  const [open, setOpen] = useState(false);
+  const isCurrent = ({ href, also }: Place) =>
+    [href, also].some((base) => base !== undefined && (path === base || path.startsWith(`${base}/`)));
+
+  return (
+    <header className="sticky top-0 z-30 flex max-h-dvh flex-col border-b bg-surface lg:h-dvh lg:border-r lg:border-b-0 print:hidden">
+      <div className="flex h-13 shrink-0 items-center justify-between px-4 lg:h-16 lg:px-5">
+        <Link href="/" prefetch={false} className="flex rounded-md" onClick={() => setOpen(false)}>
+          <Logo />
+        </Link>
+        <div className="lg:hidden">
+          <Button icon={open ? X : Menu} aria-expanded={open} aria-controls="menu" onClick={() => setOpen(!open)}>
+            Menu
+          </Button>
+        </div>
+      </div>
+      <div id="menu" className={clsx("min-h-0 flex-1 flex-col overflow-y-auto lg:flex", open ? "flex" : "hidden")}>
+        <nav aria-label="Main" className="flex flex-1 flex-col gap-4 px-3 pt-1 pb-4">
+          {GROUPS.map(({ title, places }) => (
+            <div key={title ?? "home"}>
+              {title && <p className="px-2.5 pb-1 font-medium text-faint text-xs">{title}</p>}
+              <ul className="grid grid-cols-2 gap-0.5 lg:grid-cols-1">
+                {places.map((place) => (
+                  <li key={place.href}>
+                    <Link
+                      href={place.href}
+                      prefetch={false}
+                      aria-current={isCurrent(place) ? "page" : undefined}
+                      onClick={() => setOpen(false)}
+                      className="menu-item text-muted aria-[current]:bg-sunken aria-[current]:font-medium aria-[current]:text-ink"
+                    >
+                      <place.icon aria-hidden className="size-4" />
+                      {place.label}
+                      <Count {...counts[place.href]} />
+                    </Link>
+                  </li>
+                ))}
+              </ul>
+            </div>
+          ))}
+        </nav>
+        {footer && <div className="border-t px-5 py-3 text-muted text-sm">{footer}</div>}
+      </div>
+    </header>
+  );
+}
+
+function Count({ count, meaning }: Partial<NavigationCounts[string]>) {
+  if (!count) return null;
+  return (
+    <span className="ml-auto rounded-full bg-ink px-1.5 font-medium text-canvas text-xs/5">
+      {count}
+      <span className="sr-only"> {meaning}</span>
+    </span>
+  );
+}
