@@ -13,12 +13,17 @@ const SETTINGS = ["next.config.mjs", "package.json", "package-lock.json", "postc
 const STAMP = path.join(root, ".next/source-hash");
 
 const { values: flags } = parseArgs({ options: { cli: { type: "boolean" }, "if-stale": { type: "boolean" } } });
-const hash = sourceHash();
-const fresh = existsSync(path.join(root, "dist/types")) && existsSync(STAMP) && readFileSync(STAMP, "utf8") === hash;
 
 await bundle();
-if (!flags.cli && !(flags["if-stale"] && fresh)) {
+if (!flags.cli) {
   emitDeclarations();
+  buildPages();
+}
+
+/** The one slow step, and so the one that --if-stale can skip. */
+function buildPages() {
+  const hash = sourceHash();
+  if (flags["if-stale"] && existsSync(STAMP) && readFileSync(STAMP, "utf8") === hash) return;
   run(tool("next", "next", "build"), {
     env: { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
     // Progress goes to standard error, which leaves `npm pack` and `npm run demo -- --json` their own output.

@@ -117,8 +117,8 @@ async function checkRoutes(url, key) {
   const page = await ask("/pairs");
   assert(page.includes(MAKER), "The Pairs page does not show what was ingested.");
   const assets = new Set(page.match(/\/_next\/static\/[^"\\]+\.(?:css|js)/g));
-  assert(assets.size > 0, "The page loads no styles or scripts.");
-  for (const asset of assets) await ask(asset);
+  const served = await Promise.all([...assets].map((asset) => ask(asset)));
+  assert(served.join("").includes("@layer utilities{."), "The page's stylesheet holds none of Tailwind's classes.");
 }
 
 function output([command, ...args], cwd = home) {
