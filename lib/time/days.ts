@@ -37,3 +37,11 @@ export function addDays(day: Day, count: number): Day {
 export function daysBetween(earlier: Day, later: Day): number {
   return (Date.parse(later) - Date.parse(earlier)) / DAY_MS;
 }
+
+export function earliest(first: Day, ...others: (Day | undefined)[]): Day {
+  return others.reduce<Day>((best, day) => (day && day.localeCompare(best) < 0 ? day : best), first);
+}
+
+export function latest(first: Day, ...others: (Day | undefined)[]): Day {
+  return others.reduce<Day>((best, day) => (day && day.localeCompare(best) > 0 ? day : best), first);
+}

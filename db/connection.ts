@@ -1,0 +1,70 @@
+import path from "node:path";
+import Database from "better-sqlite3";
+import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import { UserError } from "@/lib/errors";
+import { packageRoot } from "@/lib/package-root";
+
+export type Db = BetterSQLite3Database & { $client: Database.Database };
+
+/** Opens a database file, creating it or bringing it up to date. */
+export function openDatabase(file: string): Db {
+  const sqlite = new Database(file, { timeout: 30_000 });
+  try {
+    sqlite.pragma("journal_mode = WAL");
+    // An event that was acknowledged must survive a power cut.
+    sqlite.pragma("synchronous = FULL");
+    sqlite.pragma("cache_size = -65536");
+    sqlite.pragma("wal_autocheckpoint = 20000");
+    // Erased text must not linger in freed pages.
+    sqlite.pragma("secure_delete = ON");
+    migrate(sqlite);
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+  return drizzle(sqlite);
+}
+
+/** Runs `work` holding the write lock from the start, so what it read still holds when it writes. May be nested. */
+export function inTransaction<Result>(db: Db, work: () => Result): Result {
+  return db.$client.transaction(work).immediate();
+}
+
+/** Runs `work` on one unchanging view of the database, without blocking writers. */
+export function inSnapshot<Result>(db: Db, work: () => Result): Result {
+  return db.$client.transaction(work).deferred();
+}
+
+const statements = new WeakMap<Database.Database, Map<string, Database.Statement>>();
+
+/** A cached raw statement, for the paths where Drizzle's cost per row shows. */
+export function prepared<Row = unknown>(db: Db, source: string): Database.Statement<unknown[], Row> {
+  let cache = statements.get(db.$client);
+  if (!cache) {
+    cache = new Map();
+    statements.set(db.$client, cache);
+  }
+  let statement = cache.get(source);
+  if (!statement) {
+    statement = db.$client.prepare(source);
+    cache.set(source, statement);
+  }
+  return statement as Database.Statement<unknown[], Row>;
+}
+
+/** Drizzle's own migrator reads the version before it locks, so two processes starting together would both migrate. */
+function migrate(sqlite: Database.Database): void {
+  const migrations = readMigrationFiles({ migrationsFolder: path.join(packageRoot(), "db", "migrations") });
+  const applied = () => Number(sqlite.pragma("user_version", { simple: true }));
+  if (applied() === migrations.length) return;
+  sqlite
+    .transaction(() => {
+      if (applied() > migrations.length) {
+        throw new UserError(`${sqlite.name} was written by a newer version of Dissent. Upgrade to open it.`);
+      }
+      for (const migration of migrations.slice(applied())) sqlite.exec(migration.sql.join("\n"));
+      sqlite.pragma(`user_version = ${migrations.length}`);
+    })
+    .immediate();
+}

@@ -1,0 +1,88 @@
+CREATE TABLE `current_config` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`digest` text NOT NULL,
+	`timezone` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `daily` (
+	`stream` integer NOT NULL,
+	`day` text NOT NULL,
+	`decided` integer NOT NULL,
+	`disagreed` integer NOT NULL,
+	`undecided` integer NOT NULL,
+	PRIMARY KEY(`stream`, `day`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `daily_marks` (
+	`day` text NOT NULL,
+	`stream` integer NOT NULL,
+	`mark` text NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`day`, `stream`, `mark`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `events` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`type` text NOT NULL,
+	`at` integer NOT NULL,
+	`origin` integer,
+	`retracted` integer DEFAULT false NOT NULL,
+	`stream` integer,
+	`proposal` text,
+	`proposal_key` integer,
+	`outcome` text,
+	`marks` integer DEFAULT 0 NOT NULL,
+	`gate` text,
+	`content_hash` text,
+	`token_id` text,
+	`message_id` text,
+	`latency_ms` integer
+);
+--> statement-breakpoint
+CREATE INDEX `events_by_type` ON `events` (`type`,`at`);--> statement-breakpoint
+CREATE INDEX `events_by_stream` ON `events` (`stream`,`at`) WHERE stream IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `events_notable` ON `events` (`stream`,`at`) WHERE marks >= 256;--> statement-breakpoint
+CREATE INDEX `events_by_proposal` ON `events` (`proposal_key`) WHERE proposal_key IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `events_by_content` ON `events` (`content_hash`) WHERE content_hash IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `events_by_token` ON `events` (`token_id`) WHERE token_id IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `events_by_message` ON `events` (`message_id`) WHERE message_id IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `identities` (
+	`identity` text PRIMARY KEY NOT NULL
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `origins` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`import` text NOT NULL,
+	`source` text NOT NULL,
+	`key` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `origins_unique` ON `origins` (`import`,`source`,`key`);--> statement-breakpoint
+CREATE TABLE `streams` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`maker` text NOT NULL,
+	`checker` text NOT NULL,
+	`maker_model` text NOT NULL,
+	`checker_model` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `streams_unique` ON `streams` (`maker`,`checker`,`maker_model`,`checker_model`);--> statement-breakpoint
+CREATE TABLE `ledger` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`leaf` text NOT NULL,
+	`hash` blob NOT NULL,
+	`text` text
+);
+--> statement-breakpoint
+CREATE TABLE `notes` (
+	`key` text PRIMARY KEY NOT NULL,
+	`value` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `sealed` (
+	`kind` text NOT NULL,
+	`id` text NOT NULL,
+	`value` text NOT NULL,
+	`expires` integer,
+	PRIMARY KEY(`kind`, `id`)
+);

@@ -1,0 +1,128 @@
+import { type Db, prepared } from "@/db/connection";
+import { currentConfig } from "@/db/schema/events";
+import { pushTo } from "@/lib/collections";
+import { configEvent } from "@/lib/config/event";
+import { retractionEvent, verdictEvent } from "./events";
+import type { Leaf } from "./leaf";
+import { ownMarks, type StoryEvent, storyMarks } from "./marks";
+import { projectRetraction } from "./project-retraction";
+import { PROJECTIONS } from "./projections";
+import { Rollup, recountDays, rollupZone } from "./rollup";
+import { proposalKey, remarkStories, STORY_TYPES } from "./stories";
+
+/** The `data` fields that get a column in `events`, whichever type of event carries them. */
+interface IndexedFields {
+  maker?: string;
+  checker?: string;
+  maker_model?: string;
+  checker_model?: string;
+  proposal?: string;
+  verdict?: string;
+  truth?: string;
+  decision?: string;
+  result?: string;
+  outcome?: string;
+  gate?: string;
+  content_hash?: string;
+  token_id?: string;
+  message_id?: string;
+  latency_ms?: number;
+}
+
+/** Brings every table of facts up to date with leaves that were just stored. The result is the same for any batching. */
+export function project(db: Db, leaves: readonly Leaf[]): void {
+  let start = 0;
+  leaves.forEach((leaf, index) => {
+    // These two act on everything before them, so that must be projected first.
+    if (leaf.type !== retractionEvent.name && leaf.type !== configEvent.name) return;
+    projectRun(db, leaves.slice(start, index + 1));
+    start = index + 1;
+    if (retractionEvent.is(leaf)) projectRetraction(db, leaf.data);
+    if (configEvent.is(leaf)) projectConfig(db, leaf.seq, leaf.data.digest, leaf.data.settings.timezone ?? "UTC");
+  });
+  if (start < leaves.length) projectRun(db, leaves.slice(start));
+}
+
+function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
+  const rollup = new Rollup(db);
+  const stories = new Map<string, StoryEvent[]>();
+  const rows = leaves.map((leaf) => {
+    const row = { leaf, story: storyEventOf(leaf) };
+    if (leaf.data.proposal === undefined) row.story.marks = storyMarks([row.story])[0] ?? 0;
+    else if (STORY_TYPES.has(leaf.type)) pushTo(stories, leaf.data.proposal, row.story);
+    return row;
+  });
+  remarkStories(db, stories, rollup);
+
+  const streamId = interned(db, "streams", ["maker", "checker", "maker_model", "checker_model"]);
+  const originId = interned(db, "origins", ["import", "source", "key"]);
+  const insertEvent = prepared(db, INSERT_EVENT);
+  const insertIdentity = prepared(db, "INSERT OR IGNORE INTO identities VALUES (?)");
+  for (const { leaf, story } of rows) {
+    const { data, origin } = leaf;
+    const stream =
+      data.maker === undefined || data.checker === undefined
+        ? null
+        : streamId([data.maker, data.checker, data.maker_model ?? "", data.checker_model ?? ""]);
+    insertEvent.run(
+      leaf.seq,
+      leaf.type,
+      leaf.at,
+      originId([origin.import ?? "", origin.source ?? "", origin.key ?? ""]),
+      stream,
+      data.proposal,
+      data.proposal === undefined ? null : proposalKey(data.proposal),
+      story.outcome,
+      story.marks,
+      data.gate,
+      data.content_hash,
+      data.token_id,
+      data.message_id,
+      data.latency_ms,
+    );
+    if (leaf.identity) insertIdentity.run(leaf.identity);
+    rollup.add(stream, leaf.at, story.marks);
+  }
+  rollup.flush();
+  for (const projection of PROJECTIONS) projection.add(db, leaves);
+}
+
+function storyEventOf(leaf: Leaf<IndexedFields>): StoryEvent {
+  const { data } = leaf;
+  return {
+    type: leaf.type,
+    at: leaf.at,
+    outcome: data.outcome ?? data.verdict ?? data.truth ?? data.decision ?? data.result ?? null,
+    pair: `${data.maker}\0${data.checker}`,
+    models: `${data.maker_model ?? ""}\0${data.checker_model ?? ""}`,
+    marks: verdictEvent.is(leaf) ? ownMarks(leaf.data) : 0,
+  };
+}
+
+function projectConfig(db: Db, seq: number, digest: string, timezone: string): void {
+  const zoneChanged = timezone !== rollupZone(db);
+  db.delete(currentConfig).run();
+  db.insert(currentConfig).values({ seq, digest, timezone }).run();
+  if (!zoneChanged) return;
+  recountDays(db);
+  for (const projection of PROJECTIONS) projection.rezone?.(db);
+}
+
+/** Gives the id of a row of names, adding the row when it is new. */
+function interned(db: Db, table: string, columns: string[]): (values: string[]) => number {
+  const ids = new Map<string, number>();
+  const find = prepared<{ id: number }>(db, `SELECT id FROM ${table} WHERE "${columns.join('" = ? AND "')}" = ?`);
+  const insert = prepared(db, `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${columns.map(() => "?")})`);
+  return (values) => {
+    const key = values.join("\0");
+    let id = ids.get(key);
+    if (id === undefined) {
+      id = find.get(...values)?.id ?? Number(insert.run(...values).lastInsertRowid);
+      ids.set(key, id);
+    }
+    return id;
+  };
+}
+
+const INSERT_EVENT = `INSERT INTO events (seq, type, at, origin, stream, proposal, proposal_key, outcome, marks, gate,
+  content_hash, token_id, message_id, latency_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;

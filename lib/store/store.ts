@@ -1,0 +1,48 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import path from "node:path";
+import { type Db, openDatabase } from "@/db/connection";
+import { LiveConfig } from "@/lib/config/live";
+import type { Config } from "@/lib/config/schema";
+import { isUserError, messageOf, UserError } from "@/lib/errors";
+import { locate, type StoreLocation } from "./location";
+
+export const DATABASE_FILE = "dissent.db";
+
+/** A data folder, opened: its database and its config. */
+export interface Store {
+  readonly dir: string;
+  readonly db: Db;
+  /** Where the config is read from, whether or not it exists. Paths in it are relative to its folder. */
+  readonly configFile: string;
+  /** The config as the file stands now, recorded in the ledger. While the file is unreadable, the last good one. */
+  config(): Config;
+  /** Why the file cannot be read just now, or null. */
+  configProblem(): string | null;
+  close(): void;
+}
+
+export function openStore(location: StoreLocation = {}): Store {
+  const { dir, configFile, configRequired } = locate(location);
+  const db = openPrivately(dir);
+  const live = new LiveConfig(db, configFile, configRequired);
+  return {
+    dir,
+    db,
+    configFile,
+    config: () => live.current().config,
+    configProblem: () => live.current().problem,
+    close: () => db.$client.close(),
+  };
+}
+
+function openPrivately(dir: string): Db {
+  const file = path.join(dir, DATABASE_FILE);
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    // SQLite gives its side files the mode of the main one.
+    if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+    return openDatabase(file);
+  } catch (error) {
+    throw isUserError(error) ? error : new UserError(`Cannot open the data folder ${dir}: ${messageOf(error)}`, 500);
+  }
+}
