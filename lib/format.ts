@@ -1,0 +1,41 @@
+/** How numbers and names are written for people, wherever they appear. Safe to import in the browser. */
+
+/** Two significant digits or so, and never 0% or 100% for a share that is neither. */
+export function percent(share: number): string {
+  const value = share * 100;
+  if (value > 0 && value < 0.01) return "<0.01%";
+  if (value > 99.9 && value < 100) return ">99.9%";
+  const digits = value < 1 ? 2 : value < 10 || value > 99 ? 1 : 0;
+  return `${Number(value.toFixed(digits))}%`;
+}
+
+export function percentRange({ low, high }: { low: number; high: number }): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
+const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
+export function count(value: number): string {
+  return GROUPED.format(value);
+}
+
+/** "1 verdict", "1,200 verdicts". */
+export function counted(value: number, singular: string, plural = `${singular}s`): string {
+  return `${count(value)} ${value === 1 ? singular : plural}`;
+}
+
+const DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" });
+
+/** "3 Jun 2026". */
+export function dayName(day: string): string {
+  return DAY.format(Date.parse(day));
+}
+
+export function pairName({ maker, checker }: { maker: string; checker: string }): string {
+  return `${maker} → ${checker}`;
+}
+
+/** "rubber_stamp" as "rubber stamp". */
+export function words(code: string): string {
+  return code.replaceAll("_", " ");
+}

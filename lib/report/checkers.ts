@@ -1,0 +1,30 @@
+import { groupBy } from "@/lib/collections";
+import type { ReportContext } from "./context";
+import { type FloorOn, floorReport } from "./floor";
+import { mergeDays } from "./history";
+import { floorsOf } from "./pair";
+import type { CheckerReport } from "./types";
+
+/** Five approvals a day, split over thirty makers, settle nothing pair by pair. Together they can. */
+export function checkerReports(context: ReportContext): CheckerReport[] {
+  const active = context.histories.filter((history) => history.days.length > 0);
+  return [...groupBy(active, (history) => history.checker)]
+    .filter(([, histories]) => histories.length > 1)
+    .map(([checker, histories]) => ({
+      checker,
+      makers: histories.map((history) => history.maker),
+      ...floorReport(
+        mergeDays(histories.map((history) => history.days)),
+        lowest(histories.map((history) => floorsOf(history.settings.claims))),
+        context,
+      ),
+    }));
+}
+
+/** A maker with no claims does not lift the floor away: one stray name must not silence the alarm. */
+function lowest(floors: FloorOn[]): FloorOn {
+  return (day) => {
+    const lowestFloor = floors.reduce((low, floorOn) => Math.min(low, floorOn(day) ?? low), Number.POSITIVE_INFINITY);
+    return Number.isFinite(lowestFloor) ? lowestFloor : null;
+  };
+}

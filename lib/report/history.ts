@@ -1,0 +1,84 @@
+import { type Db, prepared } from "@/db/connection";
+import { streams } from "@/db/schema/events";
+import { compareText } from "@/lib/collections";
+import { type PairName, pairKey, partyNamer, settingsOf } from "@/lib/config/pairs";
+import type { Config, PairSettings } from "@/lib/config/schema";
+import type { Day } from "@/lib/time/days";
+import { contains, type Window } from "@/lib/time/window";
+import type { VerdictCounts } from "./types";
+
+export type Stream = typeof streams.$inferSelect;
+
+export interface DayCounts extends VerdictCounts {
+  day: Day;
+}
+
+/** A pair after pooling, with its daily counts from the start of history, oldest first. */
+export interface PairHistory extends PairName {
+  settings: PairSettings;
+  configured: boolean;
+  streams: Stream[];
+  days: DayCounts[];
+}
+
+/** Every pair that the ledger or the config names, with its counts up to `to`. Some may have none. */
+export function pairHistories(db: Db, config: Config, to: Day): PairHistory[] {
+  const partyFor = partyNamer(config);
+  const histories = new Map<string, PairHistory>();
+  const historyOf = (name: PairName, configured: boolean) => {
+    const known = histories.get(pairKey(name));
+    if (known) return known;
+    const history: PairHistory = { ...name, settings: settingsOf(config, name), configured, streams: [], days: [] };
+    histories.set(pairKey(name), history);
+    return history;
+  };
+  for (const { maker, checker } of config.pairs) historyOf({ maker, checker }, true);
+  for (const stream of db.select().from(streams).all()) {
+    historyOf({ maker: partyFor(stream.maker), checker: partyFor(stream.checker) }, false).streams.push(stream);
+  }
+  for (const history of histories.values()) {
+    history.days = mergeDays(history.streams.map((stream) => streamDays(db, stream.id, to)));
+  }
+  return [...histories.values()].sort((a, b) => compareText(a.checker, b.checker) || compareText(a.maker, b.maker));
+}
+
+export function streamDays(db: Db, stream: number, to: Day): DayCounts[] {
+  // One JSON text a stream crosses from SQLite several times faster than a row a day.
+  const json = prepared<string>(
+    db,
+    `SELECT json_group_array(json_array(day, decided, disagreed, undecided))
+     FROM (SELECT * FROM daily WHERE stream = ? AND day <= ? ORDER BY day)`,
+  );
+  const rows: [Day, number, number, number][] = JSON.parse(json.pluck().get(stream, to) ?? "[]");
+  return rows.map(([day, decided, disagreed, undecided]) => ({ day, decided, disagreed, undecided }));
+}
+
+export function mergeDays(runs: DayCounts[][]): DayCounts[] {
+  if (runs.length === 1) return runs[0] ?? [];
+  const merged = new Map<Day, DayCounts>();
+  for (const run of runs) {
+    for (const counts of run) {
+      const sum = merged.get(counts.day);
+      if (sum) addCounts(sum, counts);
+      else merged.set(counts.day, { ...counts });
+    }
+  }
+  return [...merged.values()].sort((a, b) => compareText(a.day, b.day));
+}
+
+export function countsIn(days: readonly DayCounts[], window: Window): VerdictCounts {
+  const sum = { decided: 0, disagreed: 0, undecided: 0 };
+  for (const counts of daysIn(days, window)) addCounts(sum, counts);
+  return sum;
+}
+
+export function daysIn(days: readonly DayCounts[], window: Window): DayCounts[] {
+  const start = days.findLastIndex(({ day }) => day < window.from) + 1;
+  return days.slice(start).filter(({ day }) => contains(window, day));
+}
+
+function addCounts(sum: VerdictCounts, counts: VerdictCounts): void {
+  sum.decided += counts.decided;
+  sum.disagreed += counts.disagreed;
+  sum.undecided += counts.undecided;
+}

@@ -1,0 +1,81 @@
+import type { PairCanaries } from "@/lib/canary/figures";
+import { claimOn, floorOf } from "@/lib/config/pairs";
+import type { Claim } from "@/lib/config/schema";
+import type { Independence } from "@/lib/independence/axes";
+import { correctedError, expectedEscapes } from "@/lib/stats/corrected-error";
+import { diagnose } from "@/lib/stats/diagnosis";
+import { labelCatch } from "@/lib/stats/label-catch";
+import { impliedCeiling } from "@/lib/stats/status";
+import type { ReportContext } from "./context";
+import { type FloorOn, floorReport } from "./floor";
+import { countsIn, type PairHistory } from "./history";
+import type { MarkCounter } from "./mark-counts";
+import type { LabelFigures, PairReport } from "./types";
+
+export interface PairEvidence {
+  canaries: PairCanaries;
+  labels: LabelFigures;
+  independence: Independence;
+}
+
+export function pairReport(history: PairHistory, evidence: PairEvidence, context: ReportContext): PairReport {
+  const { maker, checker, configured, settings, days } = history;
+  const { labels, independence } = evidence;
+  const { figures: canaries, alarm: catchAlarm } = evidence.canaries;
+  const held = floorReport(days, floorsOf(settings.claims), context);
+  const claim = claimOn(settings.claims, context.window.to);
+  const corrected = correctedError({
+    live: { k: held.verdicts.disagreed, n: held.verdicts.decided },
+    bad: { k: canaries.caught, n: canaries.bad },
+    good: { k: canaries.false_rejections, n: canaries.good },
+  });
+  const diagnosis = diagnose({
+    claims: claim ? { errorRate: claim.error_rate, catchRate: claim.catch_rate } : null,
+    floor: held.floor,
+    disagreement: held.disagreement,
+    alarmOpen: held.alarm.open,
+    catchAlarmOpen: catchAlarm.open,
+    evidence: [
+      { ...canaries, falseRejection: canaries.good > 0 ? canaries.false_rejections / canaries.good : null },
+      { ...labels, falseRejection: labels.false_rejection?.rate ?? null },
+    ],
+  });
+  return {
+    maker,
+    checker,
+    configured,
+    claims: claim ? { error_rate: claim.error_rate, catch_rate: claim.catch_rate } : null,
+    diagnosis,
+    ...held,
+    implied_ceiling: claim && held.disagreement ? impliedCeiling(held.disagreement, claim.error_rate) : null,
+    catch_alarm: catchAlarm,
+    canaries,
+    labels,
+    corrected_error: corrected.estimate,
+    corrected_error_why_not: corrected.why_not,
+    expected_escapes:
+      corrected.estimate && canaries.catch
+        ? expectedEscapes(held.verdicts.decided, corrected.estimate.rate, canaries.catch.rate)
+        : null,
+    independence,
+  };
+}
+
+export function floorsOf(claims: readonly Claim[] = []): FloorOn {
+  const floors = claims.map((claim) => ({ from: claim.from ?? "", floor: floorOf(claim) }));
+  return (day) => floors.findLast(({ from }) => from <= day)?.floor ?? null;
+}
+
+export function labelFigures({ streams, days }: PairHistory, marks: MarkCounter, context: ReportContext): LabelFigures {
+  const caught = marks(streams, "caught");
+  const missed = marks(streams, "missed");
+  const falseRejections = marks(streams, "false_rejection");
+  const passed = marks(streams, "passed");
+  return {
+    bad: caught + missed,
+    caught,
+    good: falseRejections + passed,
+    false_rejections: falseRejections,
+    ...labelCatch({ ...countsIn(days, context.sampleWindow), caught, missed, falseRejections, passed }),
+  };
+}

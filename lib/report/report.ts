@@ -1,0 +1,84 @@
+import { type Db, inSnapshot } from "@/db/connection";
+import { canariesByPair } from "@/lib/canary/figures";
+import { compareText } from "@/lib/collections";
+import type { Config } from "@/lib/config/schema";
+import { observeIndependence } from "@/lib/independence/observe";
+import { addDays, earliest } from "@/lib/time/days";
+import type { Window } from "@/lib/time/window";
+import { checkerReports } from "./checkers";
+import type { Audit, ReportContext } from "./context";
+import { resolveWindow } from "./extent";
+import { pairHistories } from "./history";
+import { markCounter } from "./mark-counts";
+import { labelFigures, pairReport } from "./pair";
+import { trendFindings } from "./trend-findings";
+import { type Finding, type PairReport, type Report, SEVERITIES } from "./types";
+
+const LISTED_EVENTS = 100;
+const SAMPLE_DAYS = 90;
+
+/** The report for a window: a function of the ledger, the config and the time, and of nothing else. */
+export function buildReport(db: Db, config: Config, asked: Partial<Window>, now: number): Report {
+  const report = buildWholeReport(db, config, asked, now);
+  const findings = report.findings.map((finding) => ({ ...finding, events: finding.events.slice(0, LISTED_EVENTS) }));
+  return { ...report, findings };
+}
+
+/** The same, with every event of every finding. */
+export function buildWholeReport(db: Db, config: Config, asked: Partial<Window>, now: number): Report {
+  return inSnapshot(db, () => {
+    const context = reportContext(db, config, asked, now);
+    const { window, sampleWindow, histories } = context;
+    const canariesOf = canariesByPair(context);
+    const sampledMarks = markCounter(db, sampleWindow);
+    const observed = observeIndependence(context);
+
+    const pairs: PairReport[] = [];
+    const trends: Audit = { findings: [], checks: [] };
+    for (const history of histories) {
+      const canaries = canariesOf(history);
+      if (!history.configured && history.days.length === 0 && !canaries.any) continue;
+      const labels = labelFigures(history, sampledMarks, context);
+      const pair = pairReport(history, { canaries, labels, independence: observed.independenceOf(history) }, context);
+      pairs.push(pair);
+      trends.findings.push(...trendFindings(history, pair, window));
+    }
+
+    const audits = [trends, observed];
+    return {
+      window,
+      sample_window: sampleWindow,
+      timezone: config.timezone,
+      pairs: pairs.sort((a, b) => concern(a) - concern(b)),
+      checkers: checkerReports(context),
+      checks: audits.flatMap((audit) => audit.checks),
+      findings: audits.flatMap((audit) => audit.findings).sort(worstFirst),
+    };
+  });
+}
+
+export function reportContext(db: Db, config: Config, asked: Partial<Window>, now: number): ReportContext {
+  const window = resolveWindow(db, asked, config.timezone, now);
+  const sampleWindow = { from: earliest(window.from, addDays(window.to, 1 - SAMPLE_DAYS)), to: window.to };
+  return { db, config, window, sampleWindow, now, histories: pairHistories(db, config, window.to) };
+}
+
+/** Lower is worse. A checker that clears its floor and misses its canaries belongs near the top. */
+function concern({ status, diagnosis, catch_alarm }: PairReport): number {
+  const worstFirst = [
+    status === "breach",
+    diagnosis === "rubber_stamp",
+    catch_alarm.open || diagnosis === "indiscriminate" || diagnosis === "overclaimed",
+    status === "below",
+    status === "silent",
+    status === "insufficient",
+    status === "unclaimed",
+    true,
+  ];
+  return worstFirst.indexOf(true);
+}
+
+function worstFirst(a: Finding, b: Finding): number {
+  const bySeverity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+  return bySeverity || compareText(a.kind, b.kind) || compareText(a.subject, b.subject);
+}

@@ -1,0 +1,68 @@
+import { count, counted, dayName, pairName, percent } from "@/lib/format";
+import { disagreementDropped, volumeDropped } from "@/lib/stats/drops";
+import { addDays } from "@/lib/time/days";
+import { lastDays, type Window } from "@/lib/time/window";
+import { countsIn, type PairHistory } from "./history";
+import type { Finding, PairReport } from "./types";
+
+/** Changes in a pair's own history. They page nobody, and the two drops need no claims. */
+export function trendFindings(history: PairHistory, pair: PairReport, window: Window): Finding[] {
+  const { maker, checker, days } = history;
+  const findings: Finding[] = [];
+  const add = (kind: string, span: Window, summary: string, next: string) => {
+    const evidence = { maker, checker, counted: "decided" as const, ...span };
+    const { decided } = countsIn(days, span);
+    const about = { subject: pairName(pair), maker, checker };
+    findings.push({
+      kind,
+      ...about,
+      severity: "warning",
+      count: decided,
+      events: [],
+      evidence,
+      summary,
+      next,
+      pages: false,
+    });
+  };
+
+  const cleared = pair.alarm.spans.flatMap(({ opened, cleared }) =>
+    cleared !== null && cleared >= window.from ? [{ from: opened, to: cleared }] : [],
+  );
+  const [first] = cleared;
+  if (first) {
+    const spans = cleared.map(({ from, to }) => `from ${dayName(from)} to ${dayName(to)}`).join(", and ");
+    add(
+      "breached_in_window",
+      { from: first.from, to: cleared.at(-1)?.to ?? first.to },
+      `${checker} was in breach of its floor on ${maker}'s work ${spans}.`,
+      "Spot-check what it approved on those days.",
+    );
+  }
+
+  const lastWeek = lastDays(7, window.to);
+  const recent = countsIn(days, lastWeek);
+  const earlier = countsIn(days, lastDays(56, addDays(window.to, -7)));
+  if (disagreementDropped({ k: recent.disagreed, n: recent.decided }, { k: earlier.disagreed, n: earlier.decided })) {
+    const [now, before] = [recent, earlier].map(({ disagreed, decided }) => percent(disagreed / decided));
+    add(
+      "disagreement_dropped",
+      lastWeek,
+      `${checker} disagreed with ${maker} on ${now} of proposals in the last 7 days, down from ${before} in the 8 weeks before.`,
+      "Look for a change of model or prompt, and run canaries.",
+    );
+  }
+
+  const earlierWeeks = [1, 2, 3, 4, 5, 6, 7, 8].map(
+    (back) => countsIn(days, lastDays(7, addDays(window.to, -7 * back))).decided,
+  );
+  if (volumeDropped(recent.decided, earlierWeeks)) {
+    add(
+      "volume_dropped",
+      lastWeek,
+      `${checker} gave ${counted(recent.decided, "verdict")} on ${maker}'s work in the last 7 days, after about ${count(earlier.decided / 8)} a week.`,
+      "Check that the checker still runs, and that its log still arrives.",
+    );
+  }
+  return findings;
+}
