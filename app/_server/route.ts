@@ -1,0 +1,95 @@
+import type { z } from "zod";
+import { type Caller, mayActAs, type Role } from "@/lib/access/roles";
+import { isUserError, UserError } from "@/lib/errors";
+import { running } from "@/lib/server/running";
+import type { Store } from "@/lib/store/store";
+import { validate } from "@/lib/validate";
+import { callerOf, isSameOrigin } from "./caller";
+import { DEFAULT_BODY_BYTES, jsonBody } from "./json-body";
+
+/** What a route takes and gives. It drives the checks below and the OpenAPI document. */
+export interface RouteSpec<Query = unknown, Body = unknown> {
+  summary: string;
+  /** The owner may always call it. */
+  roles: readonly Role[] | "anyone";
+  query?: z.ZodType<Query>;
+  /** Leave it out to read `request.body` yourself. */
+  body?: z.ZodType<Body>;
+  maxBodyBytes?: number;
+  response?: z.ZodType;
+}
+
+export interface RouteCall<Query, Body> {
+  request: Request;
+  store: Store;
+  now: number;
+  params: Record<string, string>;
+  query: Query;
+  body: Body;
+}
+
+type NextContext = { params: Promise<Record<string, string>> };
+export type RouteHandler = ((request: Request, context: NextContext) => Promise<Response>) & { spec: RouteSpec };
+
+/** A route for some roles: authorises, parses, and answers with JSON unless `handle` gives a Response. */
+export function route<Query = undefined, Body = undefined>(
+  spec: RouteSpec<Query, Body> & { roles: readonly Role[] },
+  handle: (call: RouteCall<Query, Body> & { caller: Caller }) => unknown,
+): RouteHandler {
+  return answering(spec, async (request, context) => {
+    const caller = authorise(request, spec.roles);
+    return handle({ ...(await parse(spec, request, context)), caller });
+  });
+}
+
+/** A route that needs no key or login. */
+export function openRoute<Query = undefined, Body = undefined>(
+  spec: Omit<RouteSpec<Query, Body>, "roles">,
+  handle: (call: RouteCall<Query, Body>) => unknown,
+): RouteHandler {
+  return answering({ ...spec, roles: "anyone" }, async (request, context) =>
+    handle(await parse(spec, request, context)),
+  );
+}
+
+/** The refusal of a wrong key or link: 401, or 429 once this address has sent too many. */
+export function failedLogin(request: Request, message: string): UserError {
+  const wait = running().failedLogins.fail(request.headers.get("x-dissent-peer") ?? "", Date.now());
+  return wait > 0 ? new UserError(`Too many failed logins. Wait ${wait} seconds.`, 429) : new UserError(message, 401);
+}
+
+function authorise(request: Request, roles: readonly Role[]): Caller {
+  const found = callerOf(request.headers);
+  if (!found && request.headers.has("authorization")) throw failedLogin(request, "This key is unknown or revoked.");
+  if (!found)
+    throw new UserError("Sign in, or send `Authorization: Bearer KEY`. `dissent keys create` makes a key.", 401);
+  const { caller, byCookie } = found;
+  if (!mayActAs(caller, roles))
+    throw new UserError(`This needs the ${roles.join(" or ")} role, not ${caller.role}.`, 403);
+  if (byCookie && !["GET", "HEAD"].includes(request.method) && !isSameOrigin(request.headers)) {
+    throw new UserError("This request came from another site.", 403);
+  }
+  return caller;
+}
+
+async function parse<Query, Body>(spec: Omit<RouteSpec<Query, Body>, "roles">, request: Request, context: NextContext) {
+  const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
+  const query = (spec.query && validate(spec.query, Object.fromEntries(given))) as Query;
+  const body = (spec.body &&
+    validate(spec.body, await jsonBody(request, spec.maxBodyBytes ?? DEFAULT_BODY_BYTES))) as Body;
+  return { request, store: running().store, now: Date.now(), params: (await context.params) ?? {}, query, body };
+}
+
+function answering(spec: RouteSpec, run: (request: Request, context: NextContext) => Promise<unknown>): RouteHandler {
+  const handler = async (request: Request, context: NextContext) => {
+    try {
+      const result = await run(request, context);
+      return result instanceof Response ? result : Response.json(result ?? {});
+    } catch (error) {
+      if (isUserError(error)) return Response.json({ error: error.message }, { status: error.status });
+      console.error(error);
+      return Response.json({ error: "Dissent could not do this. The server's log says why." }, { status: 500 });
+    }
+  };
+  return Object.assign(handler, { spec });
+}

@@ -1,0 +1,34 @@
+import { NextResponse } from "next/server";
+import { z } from "zod";
+import { isSameOrigin, sessionCookieName, sessionIn } from "@/app/_server/caller";
+import { failedLogin, openRoute, route } from "@/app/_server/route";
+import { signIn, signOut } from "@/lib/access/logins";
+import { UserError } from "@/lib/errors";
+
+/** A POST, so that a chat app's preview of the link cannot spend it. */
+export const POST = openRoute(
+  { summary: "Sign a browser in with a link's token", body: z.strictObject({ token: z.string() }) },
+  ({ request, store, body, now }) => {
+    const origin = request.headers.get("origin");
+    if (origin && !isSameOrigin(request.headers)) throw new UserError("This request came from another site.", 403);
+    const signedIn = signIn(store.db, body.token, now);
+    if (!signedIn)
+      throw failedLogin(request, "This link has been used, revoked or has expired. `dissent login` prints a new one.");
+    const response = NextResponse.json({});
+    response.cookies.set(sessionCookieName(), signedIn.session, {
+      httpOnly: true,
+      // Lax, so that the link in an alert opens signed in.
+      sameSite: "lax",
+      secure: origin?.startsWith("https:"),
+      expires: signedIn.expires,
+    });
+    return response;
+  },
+);
+
+export const DELETE = route({ summary: "Sign this browser out", roles: ["auditor"] }, ({ request, store, now }) => {
+  signOut(store.db, sessionIn(request.headers) ?? "", now);
+  const response = NextResponse.json({});
+  response.cookies.delete(sessionCookieName());
+  return response;
+});

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { counted } from "@/lib/format";
+import { type CommonOptions, runOnStore, subcommand } from "../command";
+
+export function addLedgerCommands(program: Command): void {
+  subcommand(program, "retract <import>", "take a wrong import out of the figures; auditors still see it")
+    .requiredOption("--reason <text>", "why, for the record")
+    .action((id: string, options: CommonOptions & { reason: string }) =>
+      runOnStore(options, async ({ db }) => {
+        const { retract } = await import("@/lib/ledger/retract");
+        const retracted = retract(db, { import: id, reason: options.reason }, Date.now());
+        return {
+          json: { import: id, retracted },
+          text: `Retracted ${counted(retracted, "event")}. They can be loaded again.`,
+        };
+      }),
+    );
+
+  subcommand(program, "rebuild", "make every table again from the ledger").action((options: CommonOptions) =>
+    // Without a look at the config, which would write through the very tables that may be damaged.
+    runOnStore({ ...options, despiteConfig: true }, async ({ db }) => {
+      const { rebuild } = await import("@/lib/ledger/rebuild");
+      const events = rebuild(db);
+      return { json: { events }, text: `Rebuilt from ${counted(events, "event")}.` };
+    }),
+  );
+}

@@ -1,0 +1,25 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@/lib/errors";
+import type { Store } from "@/lib/store/store";
+import type { Job } from "./job";
+
+/** Runs each job now and then on its timer. Gives a function that stops them, once the runs under way have ended. */
+export function startScheduler(store: Store, jobs: readonly Job[]): () => Promise<void> {
+  const stop = new AbortController();
+  const loops = jobs.map((job) => repeat(job, store, stop.signal));
+  return async () => {
+    stop.abort();
+    await Promise.all(loops);
+  };
+}
+
+async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<void> {
+  const pause = (milliseconds: number) => sleep(milliseconds, true, { signal: stopping }).catch(() => false);
+  for (let wait = 0; await pause(wait); wait = job.everyMs) {
+    try {
+      await job.run(store, Date.now(), stopping);
+    } catch (error) {
+      console.error(`The ${job.name} job failed: ${messageOf(error)}`);
+    }
+  }
+}
