@@ -1,0 +1,48 @@
+export const AXES = ["model", "context", "evidence", "control", "incentive", "authority"] as const;
+export type Axis = (typeof AXES)[number];
+
+export const AXIS_QUESTIONS: Record<Axis, string> = {
+  model: "Is it another mind?",
+  context: "Did the maker prime it?",
+  evidence: "Does it look for itself?",
+  control: "Who sets its terms?",
+  incentive: "Is yes the cheap answer?",
+  authority: "Does no stick?",
+};
+
+export const SEES = ["conversation", "rationale", "proposal"] as const;
+export const CHECKS = ["summary", "artifact", "sources"] as const;
+export const CONFIGURED_BY = ["maker", "shared", "owner"] as const;
+export const GOALS = ["ship", "neutral", "find_faults"] as const;
+export const ON_ERROR = ["approve", "block"] as const;
+export const REJECTION = ["advisory", "overridable", "final"] as const;
+export const PARTY_KINDS = ["model", "human", "program"] as const;
+
+/** Shared, partial, separate, or unknown. Unknown is never a pass. */
+export type Level = 0 | 1 | 2 | null;
+
+export interface Party {
+  name: string;
+  kind?: (typeof PARTY_KINDS)[number];
+  model?: string;
+  family?: string;
+}
+
+/** How the config says that a pair is set up. */
+export interface Declared {
+  sees?: (typeof SEES)[number];
+  checks?: (typeof CHECKS)[number];
+  configured_by?: (typeof CONFIGURED_BY)[number];
+  goal?: (typeof GOALS)[number];
+  on_error?: (typeof ON_ERROR)[number];
+  rejection?: (typeof REJECTION)[number];
+}
+
+/** An axis before the logs' findings lower it. */
+export interface Reading {
+  level: Level;
+  reason: string;
+  remedy: string | null;
+  /** What decided the level, where the config did not. */
+  inferredFrom?: "logs" | "names";
+}

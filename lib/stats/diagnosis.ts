@@ -1,0 +1,60 @@
+import { discriminates, MIN_OF_EACH_KIND } from "./discrimination";
+import { isUnder } from "./is-under";
+import type { Estimate, Rate } from "./rate";
+
+export const DIAGNOSES = [
+  "unclaimed",
+  "rubber_stamp",
+  "indiscriminate",
+  "overclaimed",
+  "maker_better_or_canaries_easy",
+  "unexplained",
+  "corroborated",
+  "unsettled",
+] as const;
+export type Diagnosis = (typeof DIAGNOSES)[number];
+
+/** How far under the claimed catch rate an interval may start and still support it. */
+export const CATCH_MARGIN = 0.15;
+
+/** What one source, canaries or labels, shows about the checker. */
+export interface CatchEvidence {
+  bad: number;
+  good: number;
+  catch: Estimate | null;
+  falseRejection: number | null;
+}
+
+export interface DiagnosisInput {
+  claims: { errorRate: number; catchRate: number } | null;
+  floor: number | null;
+  disagreement: Rate | null;
+  alarmOpen: boolean;
+  catchAlarmOpen: boolean;
+  evidence: CatchEvidence[];
+}
+
+/**
+ * Which claim is wrong, if any. A refuted floor only says that the error rate and the catch rate cannot both be as
+ * claimed; a measured catch rate tells them apart. Evidence against the checker outweighs evidence for it.
+ */
+export function diagnose(input: DiagnosisInput): Diagnosis {
+  const { claims, floor, disagreement, alarmOpen, catchAlarmOpen, evidence } = input;
+  if (claims === null) return "unclaimed";
+  const intervals = evidence.flatMap((source) => source.catch ?? []);
+  const refuted = alarmOpen || (floor !== null && disagreement !== null && isUnder(disagreement.high, floor));
+  const fails = catchAlarmOpen || intervals.some(({ high }) => isUnder(high, claims.catchRate));
+  const holds = intervals.some(({ low }) => !isUnder(low, claims.catchRate - CATCH_MARGIN));
+
+  if (refuted && fails) return "rubber_stamp";
+  if (evidence.some(isIndiscriminate)) return "indiscriminate";
+  if (fails) return "overclaimed";
+  if (refuted) return holds ? "maker_better_or_canaries_easy" : "unexplained";
+  return holds ? "corroborated" : "unsettled";
+}
+
+function isIndiscriminate(source: CatchEvidence): boolean {
+  const catchRate = source.catch?.rate ?? null;
+  if (catchRate === null || source.falseRejection === null) return false;
+  return Math.min(source.bad, source.good) >= MIN_OF_EACH_KIND && !discriminates(catchRate, source.falseRejection);
+}

@@ -1,0 +1,41 @@
+import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
+
+/** A share with its 95% interval. */
+export interface Rate {
+  rate: number;
+  low: number;
+  high: number;
+}
+
+/** `k` occurrences in `n` trials. */
+export interface Count {
+  k: number;
+  n: number;
+}
+
+/** A rate whose point may be withheld while its interval still says something. */
+export interface Estimate {
+  rate: number | null;
+  low: number;
+  high: number;
+}
+
+/** The chance that a 95% interval leaves on each side. */
+export const TAIL = 0.025;
+/** The normal quantile that leaves `TAIL` above it. */
+export const Z = 1.959963984540054;
+
+/**
+ * `k / n` with its 95% Clopper-Pearson interval: every true rate under which a count this low, or this high, has a
+ * chance of at least 2.5%. Its ends are beta quantiles. Unlike the normal approximation it keeps its coverage at the
+ * counts that matter here, such as no rejection in 74 verdicts. With no trials there is no rate.
+ */
+export function rate(k: number, n: number): Rate | null {
+  if (!(k >= 0 && k <= n)) throw new RangeError(`A count of ${k} is not between 0 and ${n}`);
+  if (n === 0) return null;
+  return {
+    rate: k / n,
+    low: k === 0 ? 0 : betaQuantile(TAIL, k, n - k + 1),
+    high: k === n ? 1 : betaQuantile(1 - TAIL, k + 1, n - k),
+  };
+}
