@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
-import { filesUnder, root } from "./run.mjs";
+import { fail, filesUnder, root } from "./run.mjs";
 
 export const nodeBundle = {
   absWorkingDir: root,
@@ -18,17 +18,14 @@ export async function bundle() {
   const workers = filesUnder("lib")
     .filter((file) => file.endsWith("/worker.ts"))
     .map((file) => ({ in: file, out: `${path.basename(path.dirname(file))}-worker` }));
-  const entryPoints = [{ in: "lib/cli/main.ts", out: "cli" }, { in: "lib/index.ts", out: "index" }, ...workers].filter(
-    (entry) => existsSync(path.join(root, entry.in)),
-  );
   const { metafile } = await build({
     ...nodeBundle,
-    entryPoints,
+    entryPoints: [{ in: "lib/cli/main.ts", out: "cli" }, { in: "lib/index.ts", out: "index" }, ...workers],
     outdir: "dist",
     splitting: true,
     chunkNames: "[name]-[hash]",
     metafile: true,
-  });
+  }).catch((error) => fail(error.errors ? "The code does not bundle." : error));
   for (const file of filesUnder("dist")) {
     if (file.endsWith(".js") && !(file in metafile.outputs)) rmSync(path.join(root, file));
   }

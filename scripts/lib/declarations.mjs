@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { filesUnder, root, run, tool } from "./run.mjs";
 
@@ -7,7 +7,6 @@ const OWN_IMPORT = /(from |import ?\(?)"((?:@|\.\.?)\/[^"]+)"/g;
 
 /** Writes the library's types to dist/types, with imports that resolve under any `moduleResolution`. */
 export function emitDeclarations() {
-  if (!existsSync(path.join(root, "lib/index.ts"))) return;
   rmSync(path.join(root, TYPES), { recursive: true, force: true });
   run(tool("typescript", "tsc", "--project", "tsconfig.types.json"));
 
