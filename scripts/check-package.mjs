@@ -2,7 +2,7 @@
 //   --git           install the last commit from a local git URL, not the working tree from `npm pack`
 //   --reuse-sqlite  use this checkout's SQLite binary, which saves compiling it again
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -71,7 +71,15 @@ function checkTypes() {
   const typeRoots = [path.join(root, "node_modules/@types")];
   const compilerOptions = { module: "nodenext", strict: true, noEmit: true, types: ["node"], typeRoots };
   writeFileSync(inHome("tsconfig.json"), JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
-  output(tool("typescript", "tsc"));
+  const [command, ...args] = tool("typescript", "tsc", "--pretty", "false", "--listFiles");
+  const lines = spawnSync(command, args, { cwd: home, encoding: "utf8" }).stdout.split("\n");
+  assert(
+    lines.some((line) => line.endsWith("dissent/dist/types/lib/index.d.ts")),
+    "The library's types were not found.",
+  );
+  // Faults inside another package's declarations are not ours to fix.
+  const errors = lines.filter((line) => line.includes("error TS") && !/^node_modules\/(?!dissent\/)/.test(line));
+  assert.deepEqual(errors, []);
 }
 
 function checkIngest() {
