@@ -16,6 +16,8 @@ export default {
   turbopack: {
     root: import.meta.dirname,
     resolveAlias: { "better-sqlite3": "./db/sqlite-shim.cjs" },
+    // The data folder is chosen at run time. File traces are only for standalone output, and are not shipped.
+    ignoreIssue: [{ path: "**", title: /Dynamic filesystem access/ }],
   },
   headers: async () => [{ source: "/:path*", headers: securityHeaders }],
 };
