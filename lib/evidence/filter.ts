@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { VERDICTS } from "@/lib/ledger/events";
 import { MARKS, type Mark } from "@/lib/ledger/marks";
 import { href } from "@/lib/links";
 import { windowQuery } from "@/lib/time/window";
@@ -21,9 +22,9 @@ export const evidenceFilter = windowQuery.extend({
   category: text("A canary's category of defect"),
   finding: text("The kind of a finding, to list its events"),
   subject: text("That finding's subject"),
-  verdict: text("approve, reject, revise, abstain or error"),
+  verdict: z.enum(VERDICTS).optional(),
   gate: text("A gate's name"),
-  decision: text("allow or refuse"),
+  decision: z.enum(["allow", "refuse"]).optional(),
   reason: text("A gate's reason code"),
   action_class: text("A gate's action class"),
   source: text("The file or configured source that the event came from"),
@@ -33,10 +34,23 @@ export const evidenceFilter = windowQuery.extend({
   token_id: text("A token's id"),
   content_hash: text("A content hash"),
   message_id: text("A message's id"),
-  q: text("Words to find in reasons"),
+  q: text("Text to find in reasons"),
+  retracted: z
+    .enum(["hide", "include", "only"])
+    .optional()
+    .describe("Retracted events are hidden, unless the filter names their import"),
 });
 export type EvidenceFilter = z.infer<typeof evidenceFilter>;
 
 export function evidenceHref(filter: EvidenceFilter): string {
   return href("/evidence", filter);
+}
+
+export function eventHref(seq: number): string {
+  return href("/evidence/event", { seq });
+}
+
+/** By a proposal, a token id, a content hash or a message id. */
+export function storyHref(id: string): string {
+  return href("/evidence/story", { id });
 }

@@ -1,0 +1,68 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { EmptyState } from "@/app/_components/empty-state";
+import { PageHeader } from "@/app/_components/section";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer, type Viewer } from "@/app/_server/viewer";
+import { isUserError } from "@/lib/errors";
+import { evidenceFilter } from "@/lib/evidence/filter";
+import { pageQuery, sampleQuery } from "@/lib/evidence/queries";
+import { eventTypes, select } from "@/lib/evidence/selection";
+import { dataExtent } from "@/lib/report/extent";
+import { requestedWindow } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+import { FilterForm } from "./filter-form";
+import { LookUpForm } from "./look-up-form";
+import { drawnSample, eventList } from "./results";
+
+export const metadata = { title: "Evidence" };
+
+export default async function EvidencePage(props: PageProps) {
+  const viewer = await requireViewer();
+  const { db } = viewer.store;
+  const { week, ...query } = await queryOf(props);
+  const { filter, results } = await answer(viewer, query, week);
+  return (
+    <>
+      <PageHeader title="Evidence" description="The events behind every number, as they were recorded." />
+      {dataExtent(db, viewer.config.timezone) === null && (
+        <EmptyState title="No logs yet" command="dissent ingest verdicts.jsonl">
+          Load a log and each of its rows appears here. Until then, the ledger holds only Dissent's own events.
+        </EmptyState>
+      )}
+      <div className="grid items-start gap-x-6 gap-y-3 lg:grid-cols-2">
+        <FilterForm filter={filter} types={eventTypes(db)} />
+        <LookUpForm />
+      </div>
+      {results}
+    </>
+  );
+}
+
+async function answer({ store: { db }, config, now }: Viewer, given: Record<string, string>, week?: string) {
+  try {
+    // The form has fields for days, so a week is shown as its days.
+    const { count, ...query }: Record<string, string | undefined> = {
+      ...(week && requestedWindow({ week })),
+      ...given,
+    };
+    const filter = validate(evidenceFilter, query);
+    const found = { db, filter, selection: select(db, config, filter, now) };
+    const results = query.seed
+      ? await drawnSample(found, validate(sampleQuery, query))
+      : eventList({ ...found, cursor: validate(pageQuery, query).cursor, countAll: count === "all" });
+    return { filter, results };
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    const results = (
+      <Callout
+        tone="bad"
+        title="These filters cannot be read"
+        actions={<ButtonLink href="/evidence">Clear them</ButtonLink>}
+      >
+        {error.message}
+      </Callout>
+    );
+    return { filter: {}, results };
+  }
+}

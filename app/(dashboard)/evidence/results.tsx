@@ -1,0 +1,100 @@
+import { Download } from "lucide-react";
+import { Button, ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { Code } from "@/app/_components/code";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Input } from "@/app/_components/fields";
+import { Actions, Section } from "@/app/_components/section";
+import type { Db } from "@/db/connection";
+import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
+import { countEvents, listEvents } from "@/lib/evidence/list";
+import { sampleEvents } from "@/lib/evidence/sample";
+import type { Selection } from "@/lib/evidence/selection";
+import { count, counted } from "@/lib/format";
+import { href } from "@/lib/links";
+import { EventTable } from "./event-table";
+import { FilterChips } from "./filter-form";
+
+const PAGE_SIZE = 50;
+const MOST_COUNTED = 10_000;
+
+interface ResultsProps {
+  db: Db;
+  selection: Selection;
+  filter: EvidenceFilter;
+}
+
+export function eventList({
+  db,
+  selection,
+  filter,
+  cursor,
+  countAll,
+}: ResultsProps & { cursor?: string; countAll: boolean }) {
+  const page = listEvents(db, selection, { cursor, limit: PAGE_SIZE });
+  const total = countEvents(db, selection, countAll ? -1 : MOST_COUNTED + 1);
+  const isCut = !countAll && total > MOST_COUNTED;
+  const actions = total > 0 && (
+    <>
+      {isCut && <ButtonLink href={href("/evidence", { ...filter, count: "all" })}>Count them all</ButtonLink>}
+      <ButtonLink download icon={Download} href={href("/api/v1/events/export", { ...filter, format: "csv" })}>
+        CSV
+      </ButtonLink>
+      <ButtonLink download icon={Download} href={href("/api/v1/events/export", { ...filter, format: "jsonl" })}>
+        JSON Lines
+      </ButtonLink>
+    </>
+  );
+  return (
+    <Section title={isCut ? `More than ${count(MOST_COUNTED)} events` : counted(total, "event")} actions={actions}>
+      <FilterChips filter={filter} />
+      {page.not_searched > 0 && (
+        <Callout tone="warn" title={`The last ${counted(page.not_searched, "event")} stored have not been searched`}>
+          They are being indexed. Search again in a moment.
+        </Callout>
+      )}
+      {total > 1 && <SampleForm filter={filter} />}
+      <EventTable label="Events, newest first" events={page.events} empty="No event fits these filters." />
+      <Actions>
+        {cursor && <ButtonLink href={evidenceHref(filter)}>Newest</ButtonLink>}
+        {page.next_cursor && (
+          <ButtonLink href={href("/evidence", { ...filter, cursor: page.next_cursor })}>Older</ButtonLink>
+        )}
+      </Actions>
+    </Section>
+  );
+}
+
+export async function drawnSample({ db, selection, filter }: ResultsProps, draw: { seed: string; size: number }) {
+  const { population, events } = await sampleEvents(db, selection, draw);
+  return (
+    <Section
+      title={`A random ${count(events.length)} of ${counted(population, "event")}`}
+      description={
+        <>
+          Those whose SHA-256 of <Code>{`${draw.seed}:`}</Code> and the event's number sorts first. Anyone can draw them
+          again from an export.
+        </>
+      }
+      actions={<ButtonLink href={evidenceHref(filter)}>Show them all</ButtonLink>}
+    >
+      <FilterChips filter={filter} />
+      <EventTable label="The sample" events={events} />
+    </Section>
+  );
+}
+
+function SampleForm({ filter }: { filter: EvidenceFilter }) {
+  return (
+    <Disclosure summary="Draw a random sample">
+      <form action="/evidence" className="flex flex-wrap items-end gap-2">
+        {Object.entries(filter).map(([name, value]) => (
+          <input key={name} type="hidden" name={name} value={value} />
+        ))}
+        <Input label="Seed: any text that you choose" name="seed" required />
+        <Input label="Size" name="size" type="number" min={1} max={1000} defaultValue={25} className="w-24" />
+        <Button type="submit">Draw</Button>
+      </form>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,27 @@
+import type { Db } from "@/db/connection";
+import type { Config } from "@/lib/config/schema";
+import { UserError } from "@/lib/errors";
+import { buildWholeReport } from "@/lib/report/report";
+import { requestedWindow } from "@/lib/time/window";
+import type { EvidenceFilter } from "./filter";
+
+export interface NamedEvents {
+  seqs: number[];
+  /** The parts of the filter that `seqs` already answers, each set to undefined. */
+  settles: EvidenceFilter;
+}
+
+const WINDOW = { week: undefined, from: undefined, to: undefined };
+
+/** Events that no column can select, such as a finding's. They come from the code that counted them. */
+export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now: number): NamedEvents | undefined {
+  if (filter.subject && !filter.finding) throw new UserError("A subject needs its finding.");
+  if (filter.finding) {
+    const { findings } = buildWholeReport(db, config, requestedWindow(filter), now);
+    const wanted = findings.filter(
+      ({ kind, subject }) => kind === filter.finding && subject === (filter.subject ?? subject),
+    );
+    return { seqs: wanted.flatMap((finding) => finding.events), settles: WINDOW };
+  }
+  return undefined;
+}
