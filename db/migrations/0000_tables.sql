@@ -42,6 +42,9 @@ CREATE TABLE `events` (
 CREATE INDEX `events_by_type` ON `events` (`type`,`at`);--> statement-breakpoint
 CREATE INDEX `events_by_stream` ON `events` (`stream`,`at`) WHERE stream IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `events_notable` ON `events` (`stream`,`at`) WHERE marks >= 256;--> statement-breakpoint
+CREATE INDEX `events_by_origin` ON `events` (`origin`,`at`);--> statement-breakpoint
+CREATE INDEX `events_by_outcome` ON `events` (`outcome`,`at`) WHERE outcome <> 'approve';--> statement-breakpoint
+CREATE INDEX `events_by_gate` ON `events` (`gate`,`at`) WHERE gate IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `events_by_proposal` ON `events` (`proposal_key`) WHERE proposal_key IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `events_by_content` ON `events` (`content_hash`) WHERE content_hash IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `events_by_token` ON `events` (`token_id`) WHERE token_id IS NOT NULL;--> statement-breakpoint

@@ -9,3 +9,6 @@ BEGIN SELECT RAISE(ABORT, 'The ledger is append-only: only its free text can be 
 CREATE TRIGGER ledger_no_replace BEFORE INSERT ON ledger
 WHEN NEW.seq <= (SELECT max(seq) FROM ledger)
 BEGIN SELECT RAISE(ABORT, 'The ledger is append-only'); END;
+--> statement-breakpoint
+-- Finds text in reasons. It holds no text itself, and is emptied whenever any is erased.
+CREATE VIRTUAL TABLE reason_search USING fts5(reason, content='', columnsize=0, tokenize='trigram');
