@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import { UserError } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
@@ -5,6 +6,7 @@ import { href } from "@/lib/links";
 import { newId, newSecret, sealedKind, secretDigest } from "@/lib/store/sealed";
 import { DAY_MS } from "@/lib/time/days";
 import { invitationEvent, loginEvent } from "./events";
+import { holderName } from "./keys";
 import type { Caller } from "./roles";
 
 const OWNER_LINK_MS = DAY_MS / 24;
@@ -27,14 +29,18 @@ export function ownerLink(db: Db, baseUrl: string, now: number): string {
   return baseUrl + href("/login", { token });
 }
 
+export const newInvitation = z.strictObject({
+  name: holderName.refine((name) => name.toLowerCase() !== "owner", 'An auditor cannot be named "owner"'),
+  days: z.int().min(1).max(365).default(14),
+});
+
 /** A read-only link that works until it expires or is revoked. So do the sessions opened with it. */
 export function inviteAuditor(
   db: Db,
-  { name, days, baseUrl }: { name: string; days: number; baseUrl: string },
+  { name, days, baseUrl }: z.infer<typeof newInvitation> & { baseUrl: string },
   now: number,
   by?: string,
 ): Invitation & { login: string } {
-  if (name.toLowerCase() === "owner") throw new UserError('An auditor cannot be named "owner".');
   const token = newSecret();
   const holder = { id: newId("inv"), name, role: "auditor" as const, expires: now + days * DAY_MS };
   inTransaction(db, () => {

@@ -1,6 +1,7 @@
+import { searchIndexJob } from "@/lib/evidence/search";
 import { dropExpiredSecrets } from "@/lib/store/sealed";
 import type { Job } from "./job";
 
 const tidyJob: Job = { name: "tidy", everyMs: 3_600_000, run: (store, now) => dropExpiredSecrets(store.db, now) };
 
-export const JOBS: readonly Job[] = [tidyJob];
+export const JOBS: readonly Job[] = [tidyJob, searchIndexJob];

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Db } from "@/db/connection";
 import { ROLES, type Role } from "@/lib/access/roles";
+import { withIsoTimes } from "@/lib/access/view";
 import { validate } from "@/lib/validate";
 import { type CommonOptions, type Outcome, runOnStore, subcommand } from "../command";
 import { table } from "../table";
@@ -23,13 +24,13 @@ export function addAccessCommands(program: Command): void {
     .action((options: CommonOptions & { role: Role; name: string }) =>
       runOnKeys(options, ({ createKey, newKey }, db) => {
         const created = createKey(db, validate(newKey, { role: options.role, name: options.name }), Date.now());
-        return { json: withIsoTime(created), text: created.key };
+        return { json: withIsoTimes(created), text: created.key };
       }),
     );
 
   subcommand(keys, "list", "list the keys in force").action((options: CommonOptions) =>
     runOnKeys(options, ({ listKeys }, db) => {
-      const list = listKeys(db).map(withIsoTime);
+      const list = listKeys(db).map(withIsoTimes);
       const rows = list.map((key) => [key.name, key.role, key.created, key.id]);
       return {
         json: { keys: list },
@@ -41,7 +42,7 @@ export function addAccessCommands(program: Command): void {
   subcommand(keys, "revoke <name>", "revoke a key, by its name or id").action((name: string, options: CommonOptions) =>
     runOnKeys(options, ({ revokeKey }, db) => {
       const revoked = revokeKey(db, name, Date.now());
-      return { json: withIsoTime(revoked), text: `Revoked ${revoked.name}.` };
+      return { json: withIsoTimes(revoked), text: `Revoked ${revoked.name}.` };
     }),
   );
 }
@@ -49,8 +50,4 @@ export function addAccessCommands(program: Command): void {
 /** A broken config must not stand in the way of revoking a key. */
 function runOnKeys(options: CommonOptions, work: (keys: typeof import("@/lib/access/keys"), db: Db) => Outcome) {
   return runOnStore({ ...options, despiteConfig: true }, async ({ db }) => work(await import("@/lib/access/keys"), db));
-}
-
-function withIsoTime<Key extends { created: number }>(key: Key) {
-  return { ...key, created: new Date(key.created).toISOString() } as Omit<Key, "created"> & { created: string };
 }

@@ -1,0 +1,76 @@
+"use client";
+
+import { type FormEvent, type ReactNode, useState } from "react";
+import { Button } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { CodeBlock } from "@/app/_components/code";
+import { ErrorText, Input, Select } from "@/app/_components/fields";
+import { useApi } from "@/app/_components/use-api";
+
+export function InviteForm() {
+  return (
+    <GrantForm path="/api/v1/invitations" action="Invite" shown="link">
+      <Input label="Auditor's name" name="name" required className="flex-1 basis-48" />
+      <Input label="Days" name="days" type="number" min={1} max={365} defaultValue={14} required className="w-24" />
+    </GrantForm>
+  );
+}
+
+export function KeyForm() {
+  return (
+    <GrantForm path="/api/v1/keys" action="Create key" shown="key">
+      <Input label="Key's name" name="name" required className="flex-1 basis-48" />
+      <Select label="Role" name="role">
+        <option value="writer">writer: sends logs</option>
+        <option value="agent">agent: proposes and sends</option>
+        <option value="auditor">auditor: reads everything</option>
+        <option value="owner">owner: may do anything</option>
+      </Select>
+    </GrantForm>
+  );
+}
+
+/** Makes a secret and shows it, this once. */
+function GrantForm({
+  path,
+  action,
+  shown,
+  children,
+}: {
+  path: string;
+  action: string;
+  shown: string;
+  children: ReactNode;
+}) {
+  const { post, pending, error } = useApi();
+  const [granted, setGranted] = useState<{ name: string; key?: string; login?: string }>();
+
+  async function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    if (pending) return;
+    const form = event.currentTarget;
+    const { days, ...fields } = Object.fromEntries(new FormData(form));
+    const answer = await post<typeof granted>(path, { ...fields, days: days && Number(days) });
+    setGranted(answer);
+    if (answer) form.reset();
+  }
+
+  return (
+    <>
+      <form onSubmit={submit} className="flex max-w-2xl flex-wrap items-end gap-2 print:hidden">
+        {children}
+        <Button type="submit" aria-disabled={pending}>
+          {action}
+        </Button>
+        <ErrorText>{error}</ErrorText>
+      </form>
+      <div role="status" className="empty:hidden">
+        {granted && (
+          <Callout tone="info" title={`Copy the ${shown} for ${granted.name} now. It is not shown again.`}>
+            <CodeBlock text={granted.key ?? granted.login ?? ""} copy />
+          </Callout>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+import Link from "next/link";
+import { ActionButton } from "@/app/_components/action-button";
+import { Tag } from "@/app/_components/badge";
+import { ButtonLink } from "@/app/_components/button";
+import { Code } from "@/app/_components/code";
+import { PageHeader, Section } from "@/app/_components/section";
+import { type Column, Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import { requireViewer } from "@/app/_server/viewer";
+import { loginEvent } from "@/lib/access/events";
+import { type Key, listKeys } from "@/lib/access/keys";
+import { listInvitations } from "@/lib/access/logins";
+import { eventViews } from "@/lib/evidence/event-view";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { readEvents } from "@/lib/ledger/read";
+import { EventTable } from "../evidence/event-table";
+import { InviteForm, KeyForm } from "./grant-forms";
+
+export const metadata = { title: "Access" };
+
+export default async function AccessPage() {
+  const { store, config, isOwner, now } = await requireViewer();
+  const logins = readEvents(store.db, loginEvent, { newestFirst: true, limit: 10 }).map(({ seq }) => seq);
+  return (
+    <>
+      <PageHeader title="Access" description="Who can read and write. Every change here is an event in the ledger." />
+      <Section
+        title="Auditors"
+        description={
+          <>
+            An invitation is a link to every page, read-only, until it expires or is revoked.
+            {!config.public_url && (
+              <>
+                {" "}
+                Set <Code>public_url</Code> for a link that works away from this machine.
+              </>
+            )}
+          </>
+        }
+      >
+        <Table
+          label="Open invitations"
+          rows={listInvitations(store.db, now)}
+          rowKey={({ id }) => id}
+          empty="Nobody is invited."
+          columns={[
+            nameColumn,
+            { header: "Invited", cell: ({ created }) => <Time at={created} /> },
+            { header: "Expires", cell: ({ expires }) => <Time at={expires} /> },
+            revokeColumn("invitations"),
+          ]}
+        />
+        {isOwner && <InviteForm />}
+      </Section>
+      <Section title="Keys" description="For programs. Give each its own, since events record the key that wrote them.">
+        <Table
+          label="Keys in force"
+          rows={listKeys(store.db)}
+          rowKey={({ id }) => id}
+          empty="There are no keys."
+          columns={[
+            nameColumn,
+            { header: "Role", cell: ({ role }) => <Tag>{role}</Tag> },
+            { header: "Created", cell: ({ created }) => <Time at={created} /> },
+            revokeColumn("keys"),
+          ]}
+        />
+        {isOwner && <KeyForm />}
+      </Section>
+      <Section
+        title="Recent logins"
+        actions={
+          <>
+            <ActionButton path="/api/v1/session/end-others" done="Your other browsers are signed out.">
+              Sign out my other browsers
+            </ActionButton>
+            <ButtonLink href={evidenceHref({ type: loginEvent.name })}>All logins</ButtonLink>
+          </>
+        }
+      >
+        <EventTable label="Recent logins" events={eventViews(store.db, logins)} empty="No browser has signed in." />
+      </Section>
+    </>
+  );
+}
+
+const nameColumn: Column<Key> = {
+  header: "Name",
+  cell: ({ name }) => (
+    <Link href={evidenceHref({ key: name })} prefetch={false} className="link wrap-anywhere">
+      {name}
+    </Link>
+  ),
+};
+
+function revokeColumn(kind: "keys" | "invitations"): Column<Key> {
+  return {
+    header: "Revoke",
+    hideHeader: true,
+    numeric: true,
+    cell: ({ id, name }) => (
+      <ActionButton
+        small
+        variant="danger"
+        path={`/api/v1/${kind}/${id}/revoke`}
+        label={`Revoke ${name}`}
+        confirm={`Revoke ${name}? It stops working at once.`}
+      >
+        Revoke
+      </ActionButton>
+    ),
+  };
+}

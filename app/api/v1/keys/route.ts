@@ -1,0 +1,12 @@
+import { route } from "@/app/_server/route";
+import { createKey, listKeys, newKey } from "@/lib/access/keys";
+import { withIsoTimes } from "@/lib/access/view";
+
+export const GET = route({ summary: "List the keys in force", roles: ["auditor"] }, ({ store }) => ({
+  keys: listKeys(store.db).map(withIsoTimes),
+}));
+
+export const POST = route(
+  { summary: "Make a key, which is shown this once", roles: ["owner"], body: newKey },
+  ({ store, caller, body, now }) => withIsoTimes(createKey(store.db, body, now, caller.name)),
+);

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isIP } from "node:net";
+
+/**
+ * Runs before every request: sets the security headers, and answers itself where the Host is not one of ours. Gives
+ * whether the request may go on.
+ */
+export function guardRequest(request: IncomingMessage, response: ServerResponse, ownNames: () => string[]): boolean {
+  const policy = contentPolicy(randomBytes(16).toString("base64"));
+  // Next takes the nonce for its scripts from the request's copy.
+  request.headers["content-security-policy"] = policy;
+  response.setHeader("content-security-policy", policy);
+  response.setHeader("x-content-type-options", "nosniff");
+  // Login links carry their token in the query.
+  response.setHeader("referrer-policy", "same-origin");
+  response.setHeader("cross-origin-resource-policy", "same-origin");
+  if (!request.url?.startsWith("/_next/static/")) response.setHeader("cache-control", "no-store");
+
+  if (isOwnHost(request.headers.host, ownNames)) return true;
+  response.writeHead(421, { "content-type": "application/json" });
+  response.end(
+    JSON.stringify({ error: "Dissent does not answer to this host name. Set it as public_url in the config." }),
+  );
+  return false;
+}
+
+/** A stranger's page can point its own name at this machine (DNS rebinding). It cannot do that with a bare address. */
+function isOwnHost(host: string | undefined, ownNames: () => string[]): boolean {
+  const name = URL.parse(`http://${host ?? ""}`)?.hostname;
+  if (!name) return false;
+  return name === "localhost" || isIP(name.replace(/^\[|\]$/g, "")) !== 0 || ownNames().includes(name);
+}
+
+function contentPolicy(nonce: string): string {
+  return [
+    "default-src 'self'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    // The charts position themselves with style attributes.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
