@@ -58,12 +58,15 @@ function csvRows(events: EventView[]): string {
     ...event,
     reason: event.text?.reason ?? event.data.reason,
     counted: event.counted.join(" "),
+    data: JSON.stringify(event.data),
   }));
-  // Every text is quoted, so that a spreadsheet set to split on semicolons cannot find a formula inside one.
-  return stringify(rows, { columns: COLUMNS, quoted_string: true, cast: { boolean: String, string: defused } });
+  return stringify(rows, { columns: COLUMNS, cast: { boolean: String, string: defused } });
 }
 
-/** Spreadsheets run a cell that starts with one of these, even after white space. */
+/**
+ * Spreadsheets run a cell that starts with one of these signs. One set to another separator starts a cell after a
+ * semicolon, tab or line break too.
+ */
 function defused(cell: string): string {
-  return cell.replace(/(^|[;\t\r\n])(?=\s*[=+\-@＝＋－＠])/gu, "$1'");
+  return cell.replace(/(?=[=+\-@＝＋－＠])(?<=(?:^|[;\t\r\n])[\s"]*)/gu, "'");
 }
