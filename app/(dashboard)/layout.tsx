@@ -1,12 +1,44 @@
 import type { ReactNode } from "react";
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { KeepFresh } from "@/app/_components/shell/keep-fresh";
 import { Shell } from "@/app/_components/shell/shell";
+import { SignOut } from "@/app/_components/shell/sign-out";
+import { requireViewer, type Viewer } from "@/app/_server/viewer";
+import { demoNote } from "@/lib/store/notes";
 
 export const dynamic = "force-dynamic";
 
-export default function DashboardLayout({ children }: { children: ReactNode }) {
+export default async function DashboardLayout({ children }: { children: ReactNode }) {
+  const viewer = await requireViewer();
+  const { config, isOwner, name, role } = viewer;
   return (
-    <Shell viewer={{ zone: "UTC", canAct: true }} counts={{}}>
+    <Shell
+      viewer={{ zone: config.timezone, canAct: isOwner }}
+      counts={{}}
+      banners={<Banners viewer={viewer} />}
+      footer={<SignOut name={name} role={role} />}
+    >
       {children}
+      <KeepFresh />
     </Shell>
+  );
+}
+
+function Banners({ viewer: { store } }: { viewer: Viewer }) {
+  const configProblem = store.configProblem();
+  return (
+    <>
+      {configProblem && (
+        <Callout
+          tone="bad"
+          title="The config cannot be read. The last good one is still in force."
+          actions={<ButtonLink href="/config">See the config</ButtonLink>}
+        >
+          <span className="whitespace-pre-line">{configProblem}</span>
+        </Callout>
+      )}
+      {demoNote.get(store.db) && <Callout tone="info">This is the demo. All its data is generated.</Callout>}
+    </>
   );
 }

@@ -1,3 +1,66 @@
-export default function ReviewPage() {
-  return <h1>Review</h1>;
+import { ChevronLeft, ChevronRight, Download } from "lucide-react";
+import type { Metadata } from "next";
+import { BadAddress } from "@/app/_components/bad-address";
+import { ButtonLink } from "@/app/_components/button";
+import { PageHeader } from "@/app/_components/section";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { dayName } from "@/lib/format";
+import { href } from "@/lib/links";
+import { addWeeks } from "@/lib/review/calendar";
+import { buildReview, type Review } from "@/lib/review/review";
+import { weekOf } from "@/lib/time/window";
+import { Changes } from "./_review/changes";
+import { FirstRun } from "./_review/first-run";
+import { Items } from "./_review/items";
+import { Notices } from "./_review/notices";
+import { Overview } from "./_review/overview";
+import { TheRest } from "./_review/rest";
+import { SignOff } from "./_review/sign-off";
+
+export const metadata: Metadata = { title: "Review" };
+
+export default async function ReviewPage(props: PageProps) {
+  const { store, config, now } = await requireViewer();
+  const { week: asked } = await queryOf(props);
+  let review: Review;
+  try {
+    review = buildReview(store.db, config, asked, now);
+  } catch (error) {
+    return <BadAddress title="Weekly review" error={error} reset="/" />;
+  }
+  const { week, report, items, lastData, today, weeks } = review;
+  if (lastData === null && items.length === 0 && review.signOffs.length === 0) return <FirstRun />;
+
+  return (
+    <>
+      <PageHeader
+        title="Weekly review"
+        description={`${week} · ${dayName(report.window.from)} to ${dayName(report.window.to)} · ${report.timezone}`}
+        actions={
+          <>
+            {weeks.some((other) => other.week < week) && (
+              <ButtonLink href={href("/", { week: addWeeks(week, -1) })} icon={ChevronLeft}>
+                Earlier
+              </ButtonLink>
+            )}
+            {week < weekOf(today) && (
+              <ButtonLink href={href("/", { week: addWeeks(week, 1) })}>
+                Later <ChevronRight aria-hidden />
+              </ButtonLink>
+            )}
+            <ButtonLink download href={href("/api/v1/review/markdown", { week })} icon={Download}>
+              Markdown
+            </ButtonLink>
+          </>
+        }
+      />
+      <Notices review={review} />
+      <Overview review={review} />
+      <Items review={review} />
+      <Changes changes={review.changes} />
+      <TheRest report={report} />
+      <SignOff review={review} />
+    </>
+  );
 }

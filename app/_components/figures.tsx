@@ -1,9 +1,8 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { count as grouped, percent } from "@/lib/format";
 import { TONES, type Tone } from "./tone";
-
-const percent = (share: number) => `${Number((share * 100).toPrecision(2))}%`;
 
 interface RateProps {
   value: { rate: number | null; low: number; high: number } | null | undefined;
@@ -36,7 +35,7 @@ export function Rate({ value, missing = "no data", stacked }: RateProps) {
 export function CountLink({ count, href, children }: { count: number; href: string; children?: ReactNode }) {
   const text = (
     <>
-      {count.toLocaleString("en-US")}
+      {grouped(count)}
       {children && <> {children}</>}
     </>
   );

@@ -1,5 +1,6 @@
 "use client";
 
+import { count } from "@/lib/format";
 import { ButtonLink } from "./button";
 import { useHrefWith } from "./url-state";
 
@@ -7,9 +8,7 @@ import { useHrefWith } from "./url-state";
 export function Pager({ page, size, total }: { page: number; size: number; total: number }) {
   const hrefWith = useHrefWith();
   if (total <= size) return null;
-  const [first, last, all] = [(page - 1) * size + 1, Math.min(page * size, total), total].map((count) =>
-    count.toLocaleString("en-US"),
-  );
+  const [first, last, all] = [(page - 1) * size + 1, Math.min(page * size, total), total].map(count);
   return (
     <div className="flex items-center gap-2">
       <p className="mr-auto text-muted text-sm">{`${first}–${last} of ${all}`}</p>

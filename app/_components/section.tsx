@@ -40,7 +40,13 @@ export function PageHeader({
 }
 
 /** A titled part of a page (h2). It draws no box: put a Card, Table or Stats inside. */
-export function Section({ title, description, actions, id, children }: Heading & { id?: string; children: ReactNode }) {
+export function Section({
+  title,
+  description,
+  actions,
+  id,
+  children,
+}: Heading & { id?: string; children?: ReactNode }) {
   return (
     <section id={id} className="flex min-w-0 scroll-mt-16 flex-col gap-3">
       <div className="flex break-after-avoid flex-wrap items-end justify-between gap-x-6 gap-y-2">

@@ -4,6 +4,7 @@ import { CalendarDays, ChevronDown } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useId, useRef } from "react";
+import { dayName } from "@/lib/format";
 import { Button } from "./button";
 import { Input } from "./fields";
 import { useHrefWith } from "./url-state";
@@ -48,7 +49,8 @@ export function WindowPicker({ window, latest, defaultLabel = "All history" }: W
     <>
       <Button icon={CalendarDays} popoverTarget={id}>
         <span className="sr-only">Window: </span>
-        {window.from} – {window.to}
+        {/* Browsers and Node can abbreviate September differently. */}
+        <span suppressHydrationWarning>{`${dayName(window.from)} – ${dayName(window.to)}`}</span>
         <ChevronDown aria-hidden />
       </Button>
       <div id={id} ref={panel} popover="auto" className="popover w-80">

@@ -1,0 +1,50 @@
+import { Badge } from "@/app/_components/badge";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Section } from "@/app/_components/section";
+import type { Tone } from "@/app/_components/tone";
+import { count } from "@/lib/format";
+import type { Change } from "@/lib/review/changes";
+import { someOf } from "@/lib/review/rest";
+
+const DIRECTIONS: Record<Change["direction"], { label: string; tone: Tone }> = {
+  worse: { label: "Worse", tone: "warn" },
+  other: { label: "Changed", tone: "neutral" },
+  better: { label: "Better", tone: "good" },
+};
+const SHOWN = 8;
+
+export function Changes({ changes }: { changes: Change[] | null }) {
+  if (!changes?.length) {
+    const description = changes
+      ? "No status, finding or claim has changed."
+      : "There is no earlier week to compare with.";
+    return <Section title="Since last week" description={description} />;
+  }
+  return (
+    <Section title="Since last week">
+      <ChangeList changes={changes.slice(0, SHOWN)} />
+      {changes.length > SHOWN && (
+        <Disclosure summary={`${count(changes.length - SHOWN)} more`}>
+          <ChangeList changes={changes.slice(SHOWN)} />
+        </Disclosure>
+      )}
+    </Section>
+  );
+}
+
+function ChangeList({ changes }: { changes: Change[] }) {
+  return (
+    <ul className="card divide-y">
+      {changes.map(({ direction, what, subjects }) => (
+        <li key={direction + what} className="grid break-inside-avoid grid-cols-[5.75rem_minmax(0,1fr)] px-4 py-2.5">
+          <span>
+            <Badge tone={DIRECTIONS[direction].tone}>{DIRECTIONS[direction].label}</Badge>
+          </span>
+          <p className="wrap-anywhere">
+            <span className="font-medium">{someOf(subjects)}</span> <span className="text-muted">· {what}</span>
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}

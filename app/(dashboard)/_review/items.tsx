@@ -1,0 +1,153 @@
+import Link from "next/link";
+import { Badge } from "@/app/_components/badge";
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Section } from "@/app/_components/section";
+import { Time } from "@/app/_components/time";
+import type { Tone } from "@/app/_components/tone";
+import { count, counted } from "@/lib/format";
+import type { AnsweredItem } from "@/lib/review/answers";
+import { type Entry, kindName, type Urgency } from "@/lib/review/entries";
+import { restOf } from "@/lib/review/rest";
+import type { Review } from "@/lib/review/review";
+import { ItemControls } from "./item-controls";
+
+const URGENCY_TONES: Record<Urgency, Tone> = { critical: "bad", serious: "warn", warning: "warn", setup: "unknown" };
+const ENTRIES_SHOWN = 2;
+const ENTRIES_FOLDED = 48;
+
+export function Items({ review }: { review: Review }) {
+  const { items, week, report } = review;
+  const { fine, tooFew } = restOf(report);
+  return (
+    <Section title="What needs you">
+      {items.length > 0 ? (
+        <ol className="card divide-y">
+          {items.map((item) => (
+            <Item key={week + item.id} item={item} week={week} />
+          ))}
+        </ol>
+      ) : fine.length > 0 ? (
+        <Callout tone="good" title="Nothing needs you this week">
+          {counted(fine.length, "pair clears its", "pairs clear their")} floor.
+          {tooFew.length > 0 && ` For ${count(tooFew.length)} more there were too few verdicts to tell.`}
+        </Callout>
+      ) : (
+        <Callout tone="unknown" title="Nothing was raised, but this is no all clear">
+          No pair gave enough verdicts this week to show that it clears its floor.
+        </Callout>
+      )}
+    </Section>
+  );
+}
+
+function Item({ item, week }: { item: AnsweredItem; week: string }) {
+  const { id, urgency, title, state, through, action, entries, unanswered, notes } = item;
+  const [only] = entries.length === 1 ? entries : [];
+  return (
+    <li aria-labelledby={`item-${id}`} className="flex break-inside-avoid flex-col gap-2 p-4">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
+        <Badge tone={URGENCY_TONES[urgency]}>{kindName(urgency)}</Badge>
+        <h3 id={`item-${id}`} className="wrap-anywhere min-w-0 font-semibold">
+          {only ? (
+            <Link href={only.href} prefetch={false} className="underline-offset-[3px] hover:underline">
+              {title}
+            </Link>
+          ) : (
+            title
+          )}
+        </h3>
+        <span role="status" className="text-muted text-sm sm:ml-auto">
+          {state === "acknowledged" && "Acknowledged"}
+          {state === "snoozed" && `Snoozed through ${through}`}
+          {state === "open" && unanswered < entries.length && `${count(unanswered)} new since you answered`}
+        </span>
+      </div>
+      {state === "open" ? (
+        <Explanation item={item} />
+      ) : (
+        <Disclosure summary="Details">
+          <Explanation item={item} />
+        </Disclosure>
+      )}
+      {notes.map(({ event, at, by, text }) => (
+        <blockquote key={event} className="border-line-strong border-l-2 pl-3">
+          <p className="wrap-anywhere whitespace-pre-line">{text}</p>
+          <footer className="text-faint text-xs">
+            {by}, <Time at={at} />
+          </footer>
+        </blockquote>
+      ))}
+      <ItemControls week={week} item={id} state={state}>
+        <ButtonLink
+          small
+          href={action.href}
+          variant={state === "open" && urgency === "critical" ? "primary" : undefined}
+        >
+          {action.label}
+        </ButtonLink>
+      </ItemControls>
+    </li>
+  );
+}
+
+function Explanation({ item: { summary, cause, next, entries } }: { item: AnsweredItem }) {
+  const [only] = entries.length === 1 ? entries : [];
+  const folded = entries.slice(ENTRIES_SHOWN, ENTRIES_SHOWN + ENTRIES_FOLDED);
+  const unlisted = entries.length - ENTRIES_SHOWN - folded.length;
+  return (
+    <div className="wrap-anywhere flex max-w-4xl flex-col gap-1.5">
+      {summary && (
+        <p>
+          {summary} {only && <EvidenceLink entry={only} />}
+        </p>
+      )}
+      {!only && (
+        <div className="border-l-2 pl-3">
+          <Entries entries={entries.slice(0, ENTRIES_SHOWN)} />
+          <Disclosure summary={`${count(entries.length - ENTRIES_SHOWN)} more`}>
+            <Entries entries={folded} />
+            {unlisted > 0 && (
+              <p className="text-muted text-sm">The Markdown export lists the other {count(unlisted)}.</p>
+            )}
+          </Disclosure>
+        </div>
+      )}
+      <p className="text-muted">
+        {cause && (
+          <>
+            <strong className="font-medium text-ink">Why:</strong> {cause}{" "}
+          </>
+        )}
+        <strong className="font-medium text-ink">Next:</strong> {next}
+      </p>
+    </div>
+  );
+}
+
+function Entries({ entries }: { entries: Entry[] }) {
+  return (
+    <ul className="flex flex-col gap-1.5 pb-1 text-sm">
+      {entries.map((entry) => (
+        <li key={entry.key}>
+          <Link href={entry.href} prefetch={false} className="link font-medium">
+            {entry.subject}
+          </Link>{" "}
+          <span className="text-muted">
+            {entry.summary} <EvidenceLink entry={entry} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function EvidenceLink({ entry }: { entry: Entry }) {
+  if (entry.evidence === entry.href) return null;
+  return (
+    <Link href={entry.evidence} prefetch={false} className="link whitespace-nowrap text-muted print:hidden">
+      Evidence
+    </Link>
+  );
+}

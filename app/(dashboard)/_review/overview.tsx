@@ -1,0 +1,136 @@
+import clsx from "clsx";
+import { Check, Ellipsis, type LucideIcon, Minus, PenLine } from "lucide-react";
+import Link from "next/link";
+import { CountLink } from "@/app/_components/figures";
+import { Stat, Stats } from "@/app/_components/stat";
+import { sumOf } from "@/lib/collections";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { count, counted, dayName } from "@/lib/format";
+import { href } from "@/lib/links";
+import type { DayState, WeekState } from "@/lib/review/calendar";
+import { restOf } from "@/lib/review/rest";
+import type { Review } from "@/lib/review/review";
+
+const WEEKS: Record<WeekState["state"], { label: string; icon: LucideIcon; look: string }> = {
+  signed: { label: "signed", icon: Check, look: "border-good-line bg-good-soft text-good" },
+  unsigned: { label: "not signed", icon: PenLine, look: "border-line-strong text-muted" },
+  in_progress: { label: "in progress", icon: Ellipsis, look: "border-line-strong text-muted" },
+  no_data: { label: "no data", icon: Minus, look: "border-dashed border-line-strong text-faint" },
+};
+
+const DAYS: Record<DayState, { label: string; look: string }> = {
+  data: { label: "data arrived", look: "border-transparent bg-line-strong" },
+  none: { label: "no data", look: "hatched border-warn" },
+  outside: { label: "not watched", look: "border-dashed" },
+};
+
+/** The week at a glance, and its place among the others. */
+export function Overview({ review }: { review: Review }) {
+  const { report, items } = review;
+  const { window, pairs } = report;
+  const { fine, dormant } = restOf(report);
+  const open = items.filter(({ state }) => state === "open");
+  const critical = items.filter(({ urgency }) => urgency === "critical").length;
+  const decided = sumOf(pairs, ({ verdicts }) => verdicts.decided);
+  const disagreed = sumOf(pairs, ({ verdicts }) => verdicts.disagreed);
+  return (
+    <div className="flex flex-col gap-3">
+      <Stats>
+        <Stat
+          label="Needs you"
+          value={count(open.length)}
+          tone={open.length === 0 ? undefined : open[0]?.urgency === "critical" ? "bad" : "warn"}
+          hint={`${count(items.length)} raised, ${count(critical)} critical`}
+        />
+        <Stat
+          label="Pairs with no fault found"
+          value={
+            <CountLink count={fine.length} href={href("/pairs", { show: "ok", ...window })}>
+              of {count(pairs.length - dormant.length)}
+            </CountLink>
+          }
+          hint={dormant.length > 0 && `${count(dormant.length)} more are dormant`}
+        />
+        <Stat
+          label="Verdicts"
+          value={<CountLink count={decided} href={evidenceHref({ counted: "decided", ...window })} />}
+          hint={
+            <CountLink count={disagreed} href={evidenceHref({ counted: "disagreed", ...window })}>
+              disagreed
+            </CountLink>
+          }
+        />
+        <Days days={review.days} />
+      </Stats>
+      <Weeks weeks={review.weeks} current={review.week} />
+    </div>
+  );
+}
+
+function Days({ days }: Pick<Review, "days">) {
+  const gaps = days.filter(({ state }) => state === "none").map(({ day }) => dayName(day).replace(/ \d+$/, ""));
+  const strip = (
+    <span className="flex h-7 items-center gap-1">
+      {days.map(({ day, state }) => {
+        const label = `${dayName(day)}: ${DAYS[state].label}`;
+        return (
+          <span
+            key={day}
+            role="img"
+            aria-label={label}
+            title={label}
+            className={clsx("h-5 w-3.5 rounded-sm border", DAYS[state].look)}
+          />
+        );
+      })}
+    </span>
+  );
+  const withData = days.filter(({ state }) => state === "data").length;
+  return (
+    <Stat
+      label="Days with data"
+      value={strip}
+      hint={
+        withData === 0
+          ? "None"
+          : gaps.length > 0
+            ? `None on ${gaps.join(", ")}`
+            : `${counted(withData, "day")}, no gaps`
+      }
+    />
+  );
+}
+
+function Weeks({ weeks, current }: { weeks: WeekState[]; current: string }) {
+  if (weeks.length < 2) return null;
+  const unsigned = weeks.filter(({ state }) => state === "unsigned").length;
+  return (
+    <nav aria-label="Weeks" className="flex flex-wrap items-center gap-x-4 gap-y-2">
+      <ul className="flex flex-wrap gap-1 max-sm:grid max-sm:w-full max-sm:grid-cols-6">
+        {weeks.map(({ week, state }) => {
+          const { label, icon: Icon, look } = WEEKS[state];
+          return (
+            <li key={week}>
+              <Link
+                href={href("/", { week })}
+                prefetch={false}
+                title={`${week}: ${label}`}
+                aria-label={`${week}: ${label}`}
+                aria-current={week === current ? "page" : undefined}
+                className={clsx(
+                  "flex h-7 items-center justify-center gap-1 rounded-md border text-xs hover:border-ink sm:px-1.5",
+                  "aria-[current]:border-ink aria-[current]:font-semibold aria-[current]:ring-1 aria-[current]:ring-ink",
+                  look,
+                )}
+              >
+                <Icon aria-hidden className="size-3" />
+                {week.slice(5)}
+              </Link>
+            </li>
+          );
+        })}
+      </ul>
+      {unsigned > 0 && <p className="text-muted text-sm">{counted(unsigned, "week was", "weeks were")} never signed</p>}
+    </nav>
+  );
+}

@@ -1,0 +1,122 @@
+import type { ReactNode } from "react";
+import { ToneIcon } from "@/app/_components/badge";
+import { ButtonLink } from "@/app/_components/button";
+import { Code } from "@/app/_components/code";
+import { Disclosure } from "@/app/_components/disclosure";
+import { PairName } from "@/app/_components/pair-name";
+import { Actions, Section } from "@/app/_components/section";
+import type { Tone } from "@/app/_components/tone";
+import { sumOf } from "@/lib/collections";
+import { pairKey } from "@/lib/config/pairs";
+import { count, counted } from "@/lib/format";
+import { href, pairHref } from "@/lib/links";
+import { type Concern, DORMANT_DAYS } from "@/lib/pairs/concern";
+import { pairSummary } from "@/lib/pairs/sentences";
+import type { PairReport, Report } from "@/lib/report/types";
+import { kindName } from "@/lib/review/entries";
+import { type CheckGroup, restOf, someOf } from "@/lib/review/rest";
+import type { Window } from "@/lib/time/window";
+
+const PAIRS_LISTED = 25;
+
+/** What asks nothing of the owner, folded. */
+export function TheRest({ report }: { report: Report }) {
+  const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
+  const { window } = report;
+  const total = (groups: CheckGroup[]) => sumOf(groups, ({ subjects }) => subjects.length);
+  const unsettled = fine.filter(({ diagnosis }) => diagnosis !== "corroborated").length;
+  return (
+    <>
+      {tooFew.length + dormant.length + notCheckable.length > 0 && (
+        <Section title="Not known" description="Neither good nor bad: the data cannot say.">
+          {tooFew.length > 0 && (
+            <Fold tone="unknown" summary={`${counted(tooFew.length, "pair")} gave too few verdicts to tell`}>
+              <Pairs pairs={tooFew} concern="insufficient" window={window} />
+            </Fold>
+          )}
+          {dormant.length > 0 && (
+            <Fold
+              tone="unknown"
+              summary={`${counted(dormant.length, "pair")} gave no verdict in ${DORMANT_DAYS / 7} weeks`}
+            >
+              <Pairs pairs={dormant} concern="dormant" window={window} />
+            </Fold>
+          )}
+          {notCheckable.length > 0 && (
+            <Fold tone="unknown" summary={`${counted(total(notCheckable), "check")} could not run`}>
+              {notCheckable.map(({ kind, missing, subjects }) => (
+                <Line key={kind + missing} name={kindName(kind)}>
+                  The log lacks <Code>{missing}</Code> for {someOf(subjects)}.
+                </Line>
+              ))}
+            </Fold>
+          )}
+        </Section>
+      )}
+      {fine.length + passed.length > 0 && (
+        <Section title="Fine">
+          {fine.length > 0 && (
+            <Fold
+              tone="good"
+              summary={`${counted(fine.length, "pair clears its", "pairs clear their")} floor${unsettled > 0 ? `, ${count(unsettled)} with a catch rate still unproven` : ""}`}
+            >
+              <Pairs pairs={fine} concern="ok" window={window} />
+            </Fold>
+          )}
+          {passed.length > 0 && (
+            <Fold tone="good" summary={`${counted(total(passed), "check")} passed`}>
+              {passed.map(({ kind, checked, subjects }) => (
+                <Line key={kind} name={kindName(kind)}>
+                  None in {counted(checked, "event")}, for {someOf(subjects)}.
+                </Line>
+              ))}
+            </Fold>
+          )}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Fold({ tone, summary, children }: { tone: Tone; summary: string; children: ReactNode }) {
+  const line = (
+    <span className="flex gap-2">
+      <ToneIcon tone={tone} className="mt-[3px]" />
+      {summary}
+    </span>
+  );
+  return (
+    <Disclosure boxed summary={line}>
+      {children}
+    </Disclosure>
+  );
+}
+
+function Pairs({ pairs, concern, window }: { pairs: PairReport[]; concern: Concern; window: Window }) {
+  return (
+    <>
+      {pairs.slice(0, PAIRS_LISTED).map((pair) => (
+        <Line
+          key={pairKey(pair)}
+          name={<PairName maker={pair.maker} checker={pair.checker} href={pairHref(pair, { ...window })} />}
+        >
+          {pairSummary(pair)}
+        </Line>
+      ))}
+      {pairs.length > PAIRS_LISTED && (
+        <Actions>
+          <ButtonLink href={href("/pairs", { show: concern, ...window })}>See all {count(pairs.length)}</ButtonLink>
+        </Actions>
+      )}
+    </>
+  );
+}
+
+function Line({ name, children }: { name: ReactNode; children: ReactNode }) {
+  return (
+    <p className="wrap-anywhere break-inside-avoid text-sm">
+      <span className="block font-medium">{name}</span>
+      <span className="text-muted">{children}</span>
+    </p>
+  );
+}

@@ -1,0 +1,26 @@
+"use client";
+
+import { usePathname, useRouter } from "next/navigation";
+import { useEffect, useRef } from "react";
+
+const FRESH_MS = 60_000;
+
+/** Next keeps a layout as first drawn. This redraws old banners and counts on a move, or on coming back to the tab. */
+export function KeepFresh() {
+  const router = useRouter();
+  const path = usePathname();
+  const drawn = useRef(Date.now());
+
+  useEffect(() => {
+    function refreshIfOld() {
+      if (document.hidden || Date.now() - drawn.current < FRESH_MS) return;
+      drawn.current = Date.now();
+      router.refresh();
+    }
+    refreshIfOld();
+    document.addEventListener("visibilitychange", refreshIfOld);
+    return () => document.removeEventListener("visibilitychange", refreshIfOld);
+  }, [router, path]);
+
+  return null;
+}

@@ -1,0 +1,28 @@
+"use client";
+
+import { LogOut } from "lucide-react";
+import { useState } from "react";
+import { Button } from "../button";
+import { ErrorText } from "../fields";
+
+/** Who is signed in, and the way out. */
+export function SignOut({ name, role }: { name: string; role: string }) {
+  const [failed, setFailed] = useState(false);
+
+  async function signOut() {
+    const response = await fetch("/api/v1/session", { method: "DELETE" }).catch(() => undefined);
+    if (response?.ok || response?.status === 401) window.location.assign("/login");
+    else setFailed(true);
+  }
+
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-x-2">
+      <p className="min-w-0 flex-1">
+        <span className="block truncate font-medium text-ink">{name}</span>
+        {role !== "owner" && <span className="text-xs">Auditor, read-only</span>}
+      </p>
+      <Button small variant="ghost" icon={LogOut} onClick={signOut} aria-label="Sign out" title="Sign out" />
+      <ErrorText>{failed && "The server did not answer, so you are still signed in."}</ErrorText>
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import { route } from "@/app/_server/route";
+import { buildReview } from "@/lib/review/review";
+import { windowQuery } from "@/lib/time/window";
+
+export const GET = route(
+  {
+    summary: "A week's review, by default the latest with data",
+    roles: ["auditor"],
+    query: windowQuery.pick({ week: true }),
+  },
+  ({ store, query, now }) => {
+    const review = buildReview(store.db, store.config(), query.week, now);
+    const { week, version, items, changes, days, weeks, differences } = review;
+    const signOffs = review.signOffs.map(({ seq, at, origin }) => ({ event: seq, at: new Date(at), by: origin.key }));
+    return { week, version, items, changes, days, weeks, sign_offs: signOffs, differences };
+  },
+);

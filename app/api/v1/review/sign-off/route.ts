@@ -1,0 +1,7 @@
+import { route } from "@/app/_server/route";
+import { signOff, signOffRequest } from "@/lib/review/actions";
+
+export const POST = route(
+  { summary: "Sign a week off, putting its figures and config in the ledger", roles: ["owner"], body: signOffRequest },
+  ({ store, body, caller, now }) => ({ event: signOff(store, body, caller.name, now) }),
+);

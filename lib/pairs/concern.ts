@@ -1,0 +1,50 @@
+import type { PairReport } from "@/lib/report/types";
+import { addDays, type Day } from "@/lib/time/days";
+
+/** The one thing to say of a pair, from its status and diagnosis together. Worst first. */
+export const CONCERNS = [
+  "rubber_stamp",
+  "breach",
+  "indiscriminate",
+  "overclaimed",
+  "undecided",
+  "below",
+  "silent",
+  "unclaimed",
+  "insufficient",
+  "dormant",
+  "ok",
+] as const;
+export type Concern = (typeof CONCERNS)[number];
+
+/** A pair that the config does not list stops being missed after this many days without a verdict. */
+export const DORMANT_DAYS = 56;
+
+export function concernOf(pair: PairReport, lastDay: Day): Concern {
+  const { status, diagnosis, verdicts } = pair;
+  if (diagnosis === "rubber_stamp") return "rubber_stamp";
+  if (status === "breach") return "breach";
+  if (diagnosis === "indiscriminate" || diagnosis === "overclaimed") return diagnosis;
+  if (verdicts.undecided > verdicts.decided) return "undecided";
+  if (status === "below" || isBelowOver90Days(pair)) return "below";
+  if (verdicts.decided > 0) return status;
+  return pair.configured || (pair.last_active ?? "") > addDays(lastDay, -DORMANT_DAYS) ? "silent" : "dormant";
+}
+
+/** Worst concern first, and within one, the furthest under its floor, then the busiest. */
+export function worstPairsFirst(pairs: readonly PairReport[], lastDay: Day): { pair: PairReport; concern: Concern }[] {
+  return pairs
+    .map((pair) => ({ pair, concern: concernOf(pair, lastDay) }))
+    .sort(
+      (a, b) =>
+        CONCERNS.indexOf(a.concern) - CONCERNS.indexOf(b.concern) ||
+        (a.pair.p_value ?? 1) - (b.pair.p_value ?? 1) ||
+        b.pair.verdicts.decided - a.pair.verdicts.decided,
+    );
+}
+
+/** A quiet pair has too few verdicts in every single week, and would otherwise never be raised. */
+function isBelowOver90Days({ last_90_days, floor }: PairReport): boolean {
+  const high = last_90_days?.disagreement?.high;
+  return high !== undefined && floor !== null && high < floor;
+}

@@ -1,0 +1,54 @@
+import { DateTime } from "luxon";
+import { sumOf } from "@/lib/collections";
+import type { FloorOn } from "@/lib/report/floor";
+import { countsIn, type DayCounts, daysIn } from "@/lib/report/history";
+import { type Rate, rate } from "@/lib/stats/rate";
+import { addDays, daysBetween, earlier } from "@/lib/time/days";
+import type { Window } from "@/lib/time/window";
+
+const UNIT_DAYS = { day: 1, week: 7, month: 30, quarter: 91, year: 365 };
+export type Unit = keyof typeof UNIT_DAYS;
+
+const MOST_BUCKETS = 100;
+const FEWEST_BUCKETS = 10;
+/** With fewer verdicts than this in a bucket, its band is too wide to read. */
+const READABLE_VERDICTS = 30;
+
+export interface Bucket extends Window {
+  decided: number;
+  disagreed: number;
+  disagreement: Rate | null;
+  /** As claimed on the bucket's last day. */
+  floor: number | null;
+}
+
+/** Disagreement over a span, in calendar buckets that suit its length and volume. Buckets with no verdicts are kept. */
+export function disagreementSeries(
+  days: readonly DayCounts[],
+  floorOn: FloorOn,
+  span: Window,
+): { unit: Unit; buckets: Bucket[] } {
+  const unit = unitFor(daysIn(days, span), daysBetween(span.from, span.to) + 1);
+  const buckets: Bucket[] = [];
+  for (let from = span.from; from <= span.to; ) {
+    const end = DateTime.fromISO(from, { zone: "UTC" }).endOf(unit).toFormat("yyyy-MM-dd");
+    const to = earlier(end, span.to);
+    const { decided, disagreed } = countsIn(days, { from, to });
+    buckets.push({ from, to, decided, disagreed, disagreement: rate(disagreed, decided), floor: floorOn(to) });
+    if (to === span.to) break;
+    from = addDays(to, 1);
+  }
+  return { unit, buckets };
+}
+
+/** The finest unit that is neither crowded nor thin, short of leaving too few buckets to show a trend. */
+function unitFor(active: readonly DayCounts[], length: number): Unit {
+  const verdicts = sumOf(active, ({ decided }) => decided);
+  const units = Object.entries(UNIT_DAYS) as [Unit, number][];
+  const fitting = units.find(([, size], index) => {
+    if (length / size > MOST_BUCKETS) return false;
+    const coarser = units[index + 1]?.[1] ?? Number.POSITIVE_INFINITY;
+    return verdicts / Math.min(active.length, length / size) >= READABLE_VERDICTS || length / coarser < FEWEST_BUCKETS;
+  });
+  return fitting?.[0] ?? "year";
+}

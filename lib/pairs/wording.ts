@@ -1,0 +1,105 @@
+import type { Diagnosis } from "@/lib/stats/diagnosis";
+import type { Status } from "@/lib/stats/status";
+import type { Concern } from "./concern";
+
+export const STATUS_LABELS: Record<Status, string> = {
+  breach: "In breach",
+  below: "Under floor",
+  silent: "Silent",
+  insufficient: "Too few verdicts",
+  unclaimed: "No claims",
+  ok: "Clears floor",
+};
+
+export const CONCERN_LABELS: Record<Concern, string> = {
+  ...STATUS_LABELS,
+  rubber_stamp: "Rubber stamp",
+  indiscriminate: "Indiscriminate",
+  overclaimed: "Overclaimed",
+  undecided: "Mostly undecided",
+  dormant: "Dormant",
+};
+
+/** What the owner can do next, each of which has a page. */
+export type Step = "inspect" | "claim" | "canaries" | "spot_check" | "sources" | "undecided";
+
+export interface Advice {
+  /** What it means, or what probably lies behind it. */
+  cause: string;
+  next: string;
+  step: Step;
+}
+
+export const ADVICE: Record<Diagnosis, Advice & { label: string }> = {
+  rubber_stamp: {
+    label: "Rubber stamp",
+    cause: "The checker approves too much and misses known faults.",
+    next: "Treat its approvals as unchecked until its model or prompt is fixed.",
+    step: "inspect",
+  },
+  indiscriminate: {
+    label: "Indiscriminate",
+    cause: "The checker rejects good work about as often as bad, so its rejections say nothing about quality.",
+    next: "Read its reasons, then change its prompt or model.",
+    step: "inspect",
+  },
+  overclaimed: {
+    label: "Overclaimed",
+    cause: "The checker catches less than you claim, whatever its rate of disagreement suggests.",
+    next: "See what it misses, then improve it or lower the claimed catch rate.",
+    step: "inspect",
+  },
+  maker_better_or_canaries_easy: {
+    label: "Better maker, or easy canaries",
+    cause:
+      "The checker does catch known faults. Either the maker errs less than you claim, or those faults are too easy.",
+    next: "Spot-check its approvals to tell which.",
+    step: "spot_check",
+  },
+  unexplained: {
+    label: "Unexplained",
+    cause: "Either the checker has stopped looking, or the maker errs less than you claim.",
+    next: "Run canaries to tell which.",
+    step: "canaries",
+  },
+  unclaimed: {
+    label: "No claims",
+    cause: "Without a claimed error rate and catch rate there is no floor, so no alarm can open.",
+    next: "State what you believe, to get a floor.",
+    step: "claim",
+  },
+  unsettled: {
+    label: "Catch rate unsettled",
+    cause: "Nothing yet shows whether the checker catches what you claim. A noisy checker can clear a floor too.",
+    next: "Run canaries to settle it.",
+    step: "canaries",
+  },
+  corroborated: {
+    label: "Corroborated",
+    cause: "The evidence supports the claimed catch rate, to within 15 points.",
+    next: "Keep canaries running, so that a change shows.",
+    step: "canaries",
+  },
+};
+
+const SILENCE: Advice = {
+  cause: "Either the checker has stopped running, or its log has stopped arriving.",
+  next: "Check the source of its log. Until then, nothing is known about it.",
+  step: "sources",
+};
+
+const OWN_ADVICE: Partial<Record<Concern, Advice>> = {
+  silent: SILENCE,
+  dormant: SILENCE,
+  undecided: {
+    cause: "The checker is crashing, timing out or abstaining.",
+    next: "Read its errors, and check what happens to a proposal that gets no answer.",
+    step: "undecided",
+  },
+};
+
+export function adviceFor(concern: Concern, diagnosis: Diagnosis): Advice {
+  if (concern === "below" && diagnosis === "unsettled") return ADVICE.unexplained;
+  if (concern === "below" && diagnosis === "corroborated") return ADVICE.maker_better_or_canaries_easy;
+  return OWN_ADVICE[concern] ?? ADVICE[diagnosis];
+}

@@ -1,0 +1,47 @@
+import type { StoredEvent } from "@/lib/ledger/read";
+import type { AnswerData } from "./events";
+import type { ReviewItem } from "./items";
+
+export type Answer = StoredEvent<AnswerData, { note?: string }>;
+
+export interface AnsweredItem extends ReviewItem {
+  state: "open" | "acknowledged" | "snoozed";
+  /** The last week of the snooze. */
+  through?: string;
+  /** In an open group, how many entries have no answer while others do. */
+  unanswered: number;
+  /** From this week and earlier ones, oldest first. */
+  notes: { event: number; at: number; by?: string; text: string }[];
+}
+
+const NOTES_SHOWN = 3;
+
+/**
+ * Lays the owner's answers, oldest first, over a week's items. An acknowledgement lasts for its week and a snooze for
+ * its span. An item stays open until every entry in it is covered.
+ */
+export function withAnswers(items: ReviewItem[], answers: Answer[], week: string): AnsweredItem[] {
+  const sofar = answers.filter(({ data }) => data.week <= week);
+  const standing = new Map<string, AnswerData>();
+  for (const { data } of sofar) {
+    if (data.outcome !== "noted") for (const key of data.entries) standing.set(key, data);
+  }
+  const covers = ({ outcome, week: from, through = from }: AnswerData) => outcome !== "reopened" && week <= through;
+
+  return items.map((item) => {
+    const keys = new Set(item.entries.map(({ key }) => key));
+    const covering = [...keys].flatMap((key) => standing.get(key) ?? []).filter(covers);
+    const notes = sofar
+      .flatMap(({ seq, at, origin, data, text }) =>
+        text?.note && data.entries.some((key) => keys.has(key))
+          ? { event: seq, at, by: origin.key, text: text.note }
+          : [],
+      )
+      .slice(-NOTES_SHOWN);
+    const unanswered = keys.size - covering.length;
+    if (unanswered > 0) return { ...item, notes, unanswered, state: "open" };
+    if (covering.some(({ outcome }) => outcome !== "snoozed"))
+      return { ...item, notes, unanswered, state: "acknowledged" };
+    return { ...item, notes, unanswered, state: "snoozed", through: covering.map(({ through }) => through).sort()[0] };
+  });
+}

@@ -1,0 +1,64 @@
+import { type Db, prepared } from "@/db/connection";
+import { addDays, type Day, earlier, startOfDay } from "@/lib/time/days";
+import { instantsOf, type Window, weekOf, windowOfWeek } from "@/lib/time/window";
+import { signOffEvent } from "./events";
+
+/** A day that has not come yet, or lies before the first data, is not a gap. */
+export type DayState = "data" | "none" | "outside";
+
+export interface WeekState {
+  week: string;
+  state: "signed" | "unsigned" | "in_progress" | "no_data";
+}
+
+const WEEKS_SHOWN = 12;
+
+export function addWeeks(week: string, count: number): string {
+  return weekOf(addDays(windowOfWeek(week).from, 7 * count));
+}
+
+/** Which days of a week have data. `watched` runs from the first data to today. */
+export function daysOfWeek(db: Db, window: Window, watched: Window, zone: string): { day: Day; state: DayState }[] {
+  return [0, 1, 2, 3, 4, 5, 6].map((offset) => {
+    const day = addDays(window.from, offset);
+    if (hasData(db, { from: day, to: day }, zone)) return { day, state: "data" };
+    return { day, state: day < watched.from || day > watched.to ? "outside" : "none" };
+  });
+}
+
+/** The run of weeks around the one on show, oldest first, and which of them were signed. */
+export function weeksAround(db: Db, week: string, watched: Window, zone: string): WeekState[] {
+  const current = weekOf(watched.to);
+  const last = earlier(addWeeks(week, WEEKS_SHOWN / 2), current);
+  const weeks = Array.from({ length: WEEKS_SHOWN }, (_, index) => addWeeks(last, index + 1 - WEEKS_SHOWN)).filter(
+    (each) => each >= weekOf(watched.from),
+  );
+  const signed = signedWeeks(db, startOfDay(windowOfWeek(weeks[0] ?? week).from, zone));
+  return weeks.map((each) => {
+    if (signed.has(each)) return { week: each, state: "signed" };
+    if (!hasData(db, windowOfWeek(each), zone)) return { week: each, state: "no_data" };
+    return { week: each, state: each === current ? "in_progress" : "unsigned" };
+  });
+}
+
+/** Canaries and scans are Dissent's own doing, so they do not make up for a log that stopped. */
+const LOGGED_TYPES = JSON.stringify(["verdict", "gate", "approval", "send"]);
+
+function hasData(db: Db, window: Window, zone: string): boolean {
+  const { start, end } = instantsOf(window, zone);
+  const first = prepared(
+    db,
+    `SELECT 1 FROM events INDEXED BY events_by_type
+     WHERE type IN (SELECT value FROM json_each(?)) AND at >= ? AND at < ? AND NOT retracted LIMIT 1`,
+  );
+  return first.get(LOGGED_TYPES, start, end) !== undefined;
+}
+
+/** Reads only the week of each, since a sign-off holds every pair's figures. */
+function signedWeeks(db: Db, since: number): Set<string> {
+  const weeks = prepared<string>(
+    db,
+    "SELECT leaf ->> '$.data.week' FROM events JOIN ledger USING (seq) WHERE type = ? AND at >= ?",
+  );
+  return new Set(weeks.pluck().all(signOffEvent.name, since));
+}

@@ -1,0 +1,80 @@
+import { hash } from "node:crypto";
+import { groupBy, sumOf } from "@/lib/collections";
+import { count, counted, percent } from "@/lib/format";
+import { href } from "@/lib/links";
+import { type Concern, concernOf } from "@/lib/pairs/concern";
+import type { Action } from "@/lib/pairs/steps";
+import { adviceFor } from "@/lib/pairs/wording";
+import type { Report } from "@/lib/report/types";
+import { type ChangesOf, type Entry, entriesOf, kindName, RAISED, type Urgency } from "./entries";
+
+/** One thing to read and answer: a single problem, or many of one kind. */
+export interface ReviewItem {
+  /** Follows from the entries, so an answer cannot cover one that arrived after the page was drawn. */
+  id: string;
+  urgency: Urgency;
+  title: string;
+  summary: string;
+  cause?: string;
+  next: string;
+  action: Action;
+  /** Worst first. */
+  entries: Entry[];
+}
+
+/** More entries of one kind than this become one item. */
+const MOST_APART = 3;
+
+/** What needs the owner in a report, worst first. However many pairs there are, the list stays short. */
+export function reviewItems(report: Report, changesOf: ChangesOf = () => []): ReviewItem[] {
+  const kinds = groupBy(entriesOf(report, changesOf), ({ urgency, kind }) => `${urgency} ${kind}`);
+  return [...kinds.values()].flatMap((entries) => {
+    const [worst] = entries;
+    if (worst && entries.length > MOST_APART) return groupItem(worst, entries, report);
+    return entries.map((entry) => {
+      const { urgency, title, summary, cause, next, action } = entry;
+      return { id: idOf([entry.key]), urgency, title, summary, cause, next, action, entries: [entry] };
+    });
+  });
+}
+
+export function idOf(keys: string[]): string {
+  return hash("sha256", JSON.stringify(keys.toSorted())).slice(0, 16);
+}
+
+function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
+  const shared = { id: idOf(entries.map(({ key }) => key)), urgency: worst.urgency, entries };
+  const concern = worst.kind as Concern;
+  const raised = RAISED[concern];
+  const pairs = raised ? report.pairs.filter((pair) => concernOf(pair, report.window.to) === concern) : [];
+  if (!raised || !pairs[0]) {
+    return {
+      ...shared,
+      title: `${kindName(worst.kind)}: ${count(entries.length)} cases`,
+      summary: "",
+      next: worst.next,
+      action: { label: "Start with the first", href: worst.action.href },
+    };
+  }
+
+  const decided = sumOf(pairs, ({ verdicts }) => verdicts.decided);
+  const disagreed = sumOf(pairs, ({ verdicts }) => verdicts.disagreed);
+  const checkers = new Set(pairs.map(({ checker }) => checker));
+  const who =
+    checkers.size === 1
+      ? `All have ${pairs[0].checker} as their checker`
+      : `They involve ${count(checkers.size)} checkers`;
+  const total = `, with ${count(disagreed)} of ${counted(decided, "verdict")} (${percent(disagreed / decided)}) in disagreement`;
+  // Where diagnoses differ within a group, its advice must not rest on any one of them.
+  const diagnoses = new Set(pairs.map(({ diagnosis }) => diagnosis));
+  const { cause, next } = adviceFor(concern, diagnoses.size === 1 ? pairs[0].diagnosis : "unexplained");
+  const list = { label: `See all ${count(pairs.length)}`, href: href("/pairs", { show: concern, ...report.window }) };
+  return {
+    ...shared,
+    title: `${count(pairs.length)} pairs ${raised.many}`,
+    summary: `${who}${decided > 0 ? total : ""}.`,
+    cause,
+    next: concern === "unclaimed" ? "Set default claims in the config, to give every pair a floor at once." : next,
+    action: concern === "unclaimed" ? { label: "Set default claims", href: "/config" } : list,
+  };
+}

@@ -1,0 +1,81 @@
+import { count, counted, dayName, pairName, words } from "@/lib/format";
+import { pairSummary } from "@/lib/pairs/sentences";
+import type { PairReport } from "@/lib/report/types";
+import type { AnsweredItem } from "./answers";
+import { kindName } from "./entries";
+import { restOf, someOf } from "./rest";
+import type { Review } from "./review";
+
+/** A week's review as a Markdown document, with links under `baseUrl`. Groups are written out in full. */
+export function reviewMarkdown(review: Review, baseUrl: string): string {
+  const { week, report, items, changes, days } = review;
+  const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
+  const gaps = days.filter(({ state }) => state === "none").map(({ day }) => dayName(day));
+  const pairLine = (pair: PairReport) => `${pairName(pair)}: ${pairSummary(pair)}`;
+  const blocks = [
+    `# Weekly review ${week}`,
+    plain(`${dayName(report.window.from)} to ${dayName(report.window.to)} (${report.timezone}).`),
+    gaps.length > 0 ? `No data arrived on ${gaps.join(", ")}.` : "",
+    ...signOffBlocks(review),
+    "## What needs you",
+    ...(items.length > 0 ? items.flatMap((item) => itemBlocks(item, baseUrl)) : ["Nothing was raised."]),
+    ...list(
+      "## Since last week",
+      (changes ?? []).map(({ what, subjects }) => `${what}: ${subjects.join(", ")}`),
+    ),
+    ...list("## Not known", [
+      ...tooFew.map(pairLine),
+      ...(dormant.length > 0 ? [`Dormant: ${someOf(dormant.map(pairName))}`] : []),
+      ...notCheckable.map(
+        ({ kind, missing, subjects }) => `${kindName(kind)} is not checkable without ${missing}: ${someOf(subjects)}`,
+      ),
+    ]),
+    ...list("## Fine", [
+      ...fine.map(pairLine),
+      ...passed.map(({ kind, checked }) => `${kindName(kind)}: none in ${counted(checked, "event")}`),
+    ]),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function signOffBlocks({ signOffs, differences }: Review): string[] {
+  if (signOffs.length === 0) return ["Not signed off."];
+  return [
+    ...signOffs.map(({ seq, at, origin, data, text }) =>
+      plain(
+        `Signed off by ${origin.key} at ${new Date(at).toISOString()} (event ${seq}), with ` +
+          `${counted(data.items.open, "item")} open. ${text?.note ?? ""}`,
+      ),
+    ),
+    ...list(
+      "## Changed since it was signed",
+      differences.map(({ subject, figure, signed, now }) => `${subject}, ${figure}: signed as ${signed}, now ${now}`),
+    ),
+  ];
+}
+
+function itemBlocks(item: AnsweredItem, baseUrl: string): string[] {
+  const { title, urgency, state, through, summary, cause, next, action, entries, notes } = item;
+  const link = (label: string, path: string) => `[${plain(label)}](<${baseUrl}${path}>)`;
+  const members = entries.map((entry) => `- ${link(entry.subject, entry.href)}: ${plain(entry.summary)}`);
+  return [
+    `### ${plain(title)}`,
+    `*${kindName(urgency)}, ${words(state)}${through ? ` through ${through}` : ""}.* ${plain(summary)}`.trim(),
+    cause ? `**Likely cause.** ${plain(cause)}` : "",
+    `**Next.** ${plain(next)} ${link(action.label, action.href)}`,
+    entries.length > 1 ? `All ${count(entries.length)}:\n\n${members.join("\n")}` : "",
+    ...notes.map(({ by, text }) => `> ${plain(`Note by ${by}: ${text}`)}`),
+  ];
+}
+
+function list(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? [heading, lines.map((line) => `- ${plain(line)}`).join("\n")] : [];
+}
+
+/** One line in which nothing is markup: no tag, link, emphasis, mention, maths or block of its own. */
+function plain(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .replace(/[\\`*_[\]<>|~#!&$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, "\\$&");
+}

@@ -1,0 +1,49 @@
+import { groupBy, sumOf } from "@/lib/collections";
+import { count } from "@/lib/format";
+import { type Concern, concernOf } from "@/lib/pairs/concern";
+import type { Check, PairReport, Report } from "@/lib/report/types";
+
+/** Checks of one kind with the same result, over all their subjects. */
+export interface CheckGroup {
+  kind: string;
+  subjects: string[];
+  checked: number;
+  missing?: string;
+}
+
+/** What asks nothing of the owner. What is fine is kept apart from what is merely not known. */
+export interface Rest {
+  fine: PairReport[];
+  tooFew: PairReport[];
+  dormant: PairReport[];
+  passed: CheckGroup[];
+  notCheckable: CheckGroup[];
+}
+
+export function restOf({ pairs, checks, window }: Report): Rest {
+  const having = (concern: Concern) => pairs.filter((pair) => concernOf(pair, window.to) === concern);
+  return {
+    fine: having("ok"),
+    tooFew: having("insufficient"),
+    dormant: having("dormant"),
+    passed: grouped(checks.filter(({ result }) => result === "passed")),
+    notCheckable: grouped(checks.filter(({ result }) => result === "not_checkable")),
+  };
+}
+
+function grouped(checks: Check[]): CheckGroup[] {
+  return [...groupBy(checks, ({ kind, missing }) => `${kind} ${missing}`).values()].flatMap((all) =>
+    all.slice(0, 1).map(({ kind, missing }) => ({
+      kind,
+      missing,
+      subjects: all.map(({ subject }) => subject),
+      checked: sumOf(all, ({ checked }) => checked),
+    })),
+  );
+}
+
+/** "a, b, c and 12 more". */
+export function someOf(names: readonly string[], shown = 3): string {
+  if (names.length <= shown + 1) return names.join(", ");
+  return `${names.slice(0, shown).join(", ")} and ${count(names.length - shown)} more`;
+}

@@ -1,0 +1,85 @@
+import { sql } from "drizzle-orm";
+import { type Db, inSnapshot } from "@/db/connection";
+import { ledger } from "@/db/schema/ledger";
+import type { Config } from "@/lib/config/schema";
+import { UserError } from "@/lib/errors";
+import { readEvents, type StoredEvent } from "@/lib/ledger/read";
+import { modelChangeFinder } from "@/lib/pairs/model-changes";
+import { dataExtent } from "@/lib/report/extent";
+import { buildReport } from "@/lib/report/report";
+import type { Report } from "@/lib/report/types";
+import { type Day, dayOf, earlier, startOfDay } from "@/lib/time/days";
+import { weekOf, windowOfWeek } from "@/lib/time/window";
+import { type AnsweredItem, withAnswers } from "./answers";
+import { addWeeks, daysOfWeek, type WeekState, weeksAround } from "./calendar";
+import { type Change, changesSince, type Difference, differencesFrom } from "./changes";
+import { answerEvent, type SignOffData, signOffEvent } from "./events";
+import { figuresOf } from "./figures";
+import { idOf, reviewItems } from "./items";
+
+/** A week's report and what it asks of the owner. */
+export interface Agenda {
+  week: string;
+  report: Report;
+  items: AnsweredItem[];
+  /** Names this set of items. A sign-off quotes it, so that nothing is signed unseen. */
+  version: string;
+}
+
+export interface Review extends Agenda {
+  today: Day;
+  /** The last day with any data, in any week. Null in an empty store. */
+  lastData: Day | null;
+  days: ReturnType<typeof daysOfWeek>;
+  weeks: WeekState[];
+  /** Null for the first week with data. */
+  changes: Change[] | null;
+  /** Newest first. */
+  signOffs: StoredEvent<SignOffData, { note?: string }>[];
+  /** Between the newest sign-off and the week as it reads now. */
+  differences: Difference[];
+}
+
+/** The review of an ISO week, or else of the latest week with data. */
+export function buildReview(db: Db, config: Config, asked: string | undefined, now: number): Review {
+  return inSnapshot(db, () => {
+    const zone = config.timezone;
+    const today = dayOf(now, zone);
+    const extent = dataExtent(db, zone);
+    const agenda = buildAgenda(db, config, asked ?? weekOf(earlier(extent?.to ?? today, today)), now);
+    const { week, report } = agenda;
+    const watched = { from: extent?.from ?? today, to: today };
+    const figures = figuresOf(report);
+    const lastWeek = windowOfWeek(addWeeks(week, -1));
+    const signOffs = readEvents(db, signOffEvent, {
+      start: startOfDay(lastWeek.to, zone),
+      where: sql`${ledger.leaf} ->> '$.data.week' = ${week}`,
+      newestFirst: true,
+    });
+    return {
+      ...agenda,
+      today,
+      lastData: extent?.to ?? null,
+      days: daysOfWeek(db, report.window, watched, zone),
+      weeks: weeksAround(db, week, watched, zone),
+      changes:
+        lastWeek.to < watched.from ? null : changesSince(figuresOf(buildReport(db, config, lastWeek, now)), figures),
+      signOffs,
+      differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
+    };
+  });
+}
+
+export function buildAgenda(db: Db, config: Config, asked: string, now: number): Agenda {
+  const window = windowOfWeek(asked);
+  const week = weekOf(window.from);
+  if (window.from > dayOf(now, config.timezone)) throw new UserError(`The week ${week} has not begun.`);
+  const report = buildReport(db, config, window, now);
+  const items = reviewItems(report, modelChangeFinder(db, config, window.to));
+  return {
+    week,
+    report,
+    items: withAnswers(items, readEvents(db, answerEvent), week),
+    version: idOf(items.map(({ id }) => id)),
+  };
+}
