@@ -19,6 +19,8 @@ export interface GateData {
   external: boolean;
   dry_run?: boolean;
   override_by?: string;
+  /** A keyed digest of the recipients and subject. */
+  envelope?: string;
 }
 
 export const gateEvent = eventType<GateData, RowText & { reason?: string; recipients?: string[]; subject?: string }>(
@@ -53,10 +55,31 @@ export interface SendData {
   id?: string;
   message_id?: string;
   content_hash?: string;
+  /** Other hashes that a gate may have logged for it, such as with other line ends. */
+  content_hashes?: string[];
   transport?: string;
+  /** Keyed digests of the recipients and subject: as they are, and with the subject's digits left out. */
+  envelope?: string;
+  group?: string;
+  set_aside?: SetAside;
 }
 
-export const sendEvent = eventType<SendData, RowText & { recipients?: string[]; subject?: string }>("send");
+export type SetAside = "to_owner" | "by_hand";
+
+export interface SendText extends RowText {
+  /** With cc and bcc. */
+  recipients?: string[];
+  subject?: string;
+  headers?: Record<string, string>;
+}
+
+export const sendEvent = eventType<SendData, SendText>("send");
+
+/** The owner's word that a group of sends, past and future, is written by hand; or the taking back of it. */
+export const byHandEvent = eventType<{ group: string; outcome: "marked" | "unmarked" }, { note?: string }>("by_hand");
+
+/** Stored sends, by number, that a change of the owner's addresses or the `by_hand` rules puts in another light. */
+export const reassessmentEvent = eventType<Record<SetAside | "neither", number[]>>("reassessment");
 
 export interface ScanData {
   id?: string;
