@@ -1,3 +1,66 @@
+CREATE TABLE `gate_approvals` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`recorded` integer NOT NULL,
+	`gate` text NOT NULL,
+	`token_id` text NOT NULL,
+	`action_class` text NOT NULL,
+	`content_hash` text,
+	`expires` integer
+);
+--> statement-breakpoint
+CREATE INDEX `gate_approvals_in_time` ON `gate_approvals` (`gate`,`at`);--> statement-breakpoint
+CREATE INDEX `gate_approvals_by_token` ON `gate_approvals` (`gate`,`token_id`,`at`);--> statement-breakpoint
+CREATE TABLE `gate_daily` (
+	`day` text NOT NULL,
+	`gate` text NOT NULL,
+	`scope` text NOT NULL,
+	`decision` text NOT NULL,
+	`reason` text NOT NULL,
+	`action_class` text NOT NULL,
+	`matchable` integer NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`gate`, `day`, `scope`, `decision`, `reason`, `action_class`, `matchable`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `gate_decisions` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`recorded` integer NOT NULL,
+	`gate` text NOT NULL,
+	`scope` text NOT NULL,
+	`decision` text NOT NULL,
+	`reason` text NOT NULL,
+	`action_class` text NOT NULL,
+	`matchable` integer NOT NULL,
+	`token_id` text,
+	`envelope` text
+);
+--> statement-breakpoint
+CREATE INDEX `gate_decisions_in_time` ON `gate_decisions` (`gate`,`scope`,`decision`,`at`);--> statement-breakpoint
+CREATE INDEX `gate_decisions_by_token` ON `gate_decisions` (`gate`,`token_id`,`at`) WHERE token_id IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `gate_decisions_by_envelope` ON `gate_decisions` (`envelope`,`at`) WHERE envelope IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `gate_freezes` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`gate` text NOT NULL,
+	`frozen` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `gate_freezes_in_time` ON `gate_freezes` (`gate`,`at`);--> statement-breakpoint
+CREATE TABLE `sends` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`recorded` integer NOT NULL,
+	`message_id` text,
+	`hashes` text NOT NULL,
+	`envelope` text,
+	`group_key` text,
+	`set_aside` text
+);
+--> statement-breakpoint
+CREATE INDEX `sends_in_time` ON `sends` (`at`);--> statement-breakpoint
+CREATE INDEX `sends_by_group` ON `sends` (`group_key`,`at`);--> statement-breakpoint
 CREATE TABLE `current_config` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`digest` text NOT NULL,
