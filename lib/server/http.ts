@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import path from "node:path";
 import { messageOf, UserError } from "@/lib/errors";
@@ -14,6 +14,8 @@ export interface HttpOptions {
   /** 0 takes any free port. */
   port: number;
   host: string;
+  /** Sees each request before Next does. False means that it has answered. */
+  guard?: (request: IncomingMessage, response: ServerResponse) => boolean;
 }
 
 export interface HttpServer {
@@ -23,7 +25,7 @@ export interface HttpServer {
 }
 
 /** Serves the built pages and API from this process, so that they share `globalThis` with the scheduler. */
-export async function startHttp({ port, host }: HttpOptions): Promise<HttpServer> {
+export async function startHttp({ port, host, guard }: HttpOptions): Promise<HttpServer> {
   const root = packageRoot();
   if (!existsSync(path.join(root, ".next/BUILD_ID"))) {
     throw new UserError(`The dashboard is not built. Run \`npm run build\` in ${root}.`);
@@ -38,7 +40,9 @@ export async function startHttp({ port, host }: HttpOptions): Promise<HttpServer
     // Overwritten, never read from the client: rate limits depend on it.
     request.headers["x-dissent-peer"] = request.socket.remoteAddress ?? "unknown";
     starting
-      .then((app) => app.getRequestHandler()(request, response))
+      .then(async (app) => {
+        if (guard?.(request, response) ?? true) await app.getRequestHandler()(request, response);
+      })
       .catch((error) => {
         console.error(error);
         response.destroy();
