@@ -39,3 +39,8 @@ export function pairName({ maker, checker }: { maker: string; checker: string })
 export function words(code: string): string {
   return code.replaceAll("_", " ");
 }
+
+/** "3 Jun 2026 to 9 Jun 2026", or the one day. */
+export function spanName({ from, to }: { from: string; to: string }): string {
+  return from === to ? dayName(from) : `${dayName(from)} to ${dayName(to)}`;
+}

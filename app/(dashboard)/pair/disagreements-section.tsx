@@ -1,0 +1,30 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Section } from "@/app/_components/section";
+import { requireViewer } from "@/app/_server/viewer";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { listEvents } from "@/lib/evidence/list";
+import { select } from "@/lib/evidence/selection";
+import { count } from "@/lib/format";
+import { EventTable } from "../evidence/event-table";
+import type { PairProps } from "./summary";
+
+const SHOWN = 8;
+
+export async function DisagreementsSection({ pair: { maker, checker, verdicts }, report }: PairProps) {
+  const { store, config, now } = await requireViewer();
+  const filter = { maker, checker, counted: "disagreed" as const, ...report.window };
+  const { events } = listEvents(store.db, select(store.db, config, filter, now), { limit: SHOWN });
+  return (
+    <Section
+      title="Latest disagreements"
+      description="Read a few. A real check gives reasons that you would have given."
+      actions={
+        verdicts.disagreed > 0 && (
+          <ButtonLink href={evidenceHref(filter)}>See all {count(verdicts.disagreed)}</ButtonLink>
+        )
+      }
+    >
+      <EventTable label="Latest disagreements" events={events} empty="It did not disagree once in these days." />
+    </Section>
+  );
+}

@@ -1,0 +1,78 @@
+import { Settings2 } from "lucide-react";
+import type { Metadata } from "next";
+import { BadAddress } from "@/app/_components/bad-address";
+import { ButtonLink } from "@/app/_components/button";
+import { EmptyState } from "@/app/_components/empty-state";
+import { PairName } from "@/app/_components/pair-name";
+import { PageHeader } from "@/app/_components/section";
+import { OwnerOnly } from "@/app/_components/viewer";
+import { WindowPicker } from "@/app/_components/window-picker";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { dayName, pairName } from "@/lib/format";
+import { href } from "@/lib/links";
+import { dataExtent } from "@/lib/report/extent";
+import { buildReport } from "@/lib/report/report";
+import type { Report } from "@/lib/report/types";
+import { requestedWindow, windowQuery } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+import { CatchSection } from "./catch-section";
+import { DisagreementsSection } from "./disagreements-section";
+import { Summary } from "./summary";
+import { TrendSection } from "./trend-section";
+
+export async function generateMetadata(props: PageProps): Promise<Metadata> {
+  const { maker, checker } = await queryOf(props);
+  return { title: maker && checker ? pairName({ maker, checker }) : "Pair" };
+}
+
+export default async function PairPage(props: PageProps) {
+  const { store, config, now } = await requireViewer();
+  const { maker = "", checker = "", week, from, to } = await queryOf(props);
+  let report: Report;
+  try {
+    report = buildReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
+  } catch (error) {
+    return <BadAddress title="Pair" error={error} reset={href("/pair", { maker, checker })} />;
+  }
+  const pair = report.pairs.find((other) => other.maker === maker && other.checker === checker);
+  const header = (
+    <PageHeader
+      title={maker && checker ? <PairName maker={maker} checker={checker} /> : "Pair"}
+      back={{ href: href("/pairs", { week, from, to }), label: "Pairs" }}
+      actions={
+        <>
+          <WindowPicker window={report.window} latest={dataExtent(store.db, config.timezone)?.to ?? report.window.to} />
+          {pair && (
+            <OwnerOnly>
+              <ButtonLink href={href("/pair/setup", { maker, checker })} icon={Settings2}>
+                Set up
+              </ButtonLink>
+            </OwnerOnly>
+          )}
+        </>
+      }
+    />
+  );
+  if (!pair) {
+    return (
+      <>
+        {header}
+        <EmptyState title="No such pair" actions={<ButtonLink href="/pairs">See all pairs</ButtonLink>}>
+          Neither the config nor any verdict up to {dayName(report.window.to)} names it. A raw name that the config
+          pools is listed under its party.
+        </EmptyState>
+      </>
+    );
+  }
+
+  return (
+    <>
+      {header}
+      <Summary pair={pair} report={report} />
+      <TrendSection pair={pair} report={report} />
+      <CatchSection pair={pair} report={report} />
+      <DisagreementsSection pair={pair} report={report} />
+    </>
+  );
+}

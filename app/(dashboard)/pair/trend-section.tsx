@@ -1,0 +1,104 @@
+import { Legend } from "@/app/_components/chart";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Card, Section } from "@/app/_components/section";
+import { Table } from "@/app/_components/table";
+import { requireViewer } from "@/app/_server/viewer";
+import { pairKey } from "@/lib/config/pairs";
+import { dayName, spanName } from "@/lib/format";
+import { modelChangeFinder } from "@/lib/pairs/model-changes";
+import { type Bucket, disagreementSeries } from "@/lib/pairs/series";
+import { rateTicks, timeTicks } from "@/lib/pairs/ticks";
+import { pairHistories } from "@/lib/report/history";
+import { floorsOf } from "@/lib/report/pair";
+import { earlier, later } from "@/lib/time/days";
+import { contains, lastDays } from "@/lib/time/window";
+import { floorColumns } from "../pairs/floor-columns";
+import type { PairProps } from "./summary";
+import { TrendChart } from "./trend-chart";
+
+/** A week alone shows no trend, so a short window is drawn with the days that led up to it. */
+const CONTEXT_DAYS = 90;
+const MOMENTS_LISTED = 8;
+
+export async function TrendSection({ pair, report: { window } }: PairProps) {
+  const { store, config } = await requireViewer();
+  const { maker, checker } = pair;
+  const history = pairHistories(store.db, config, window.to).find((other) => pairKey(other) === pairKey(pair));
+  const first = history?.days[0]?.day;
+  if (!history || !first)
+    return <Section title="Disagreement over time" description="There are no verdicts to draw." />;
+
+  const span = { from: later(first, earlier(window.from, lastDays(CONTEXT_DAYS, window.to).from)), to: window.to };
+  const { unit, buckets } = disagreementSeries(history.days, floorsOf(history.settings.claims), span);
+  const changes = modelChangeFinder(store.db, config, span.to)(pair).filter(({ day }) => contains(span, day));
+  const alarms = pair.alarm.spans.filter(({ cleared }) => (cleared ?? span.to) >= span.from);
+  const moments = [
+    ...changes.map(({ day, role, from, to }) => ({ day, text: `The ${role} changed from ${from} to ${to}.` })),
+    ...alarms.map(({ opened, cleared }) => ({
+      day: opened,
+      text: cleared
+        ? `The alarm opened, and cleared on ${dayName(cleared)}.`
+        : "The alarm opened, and has not cleared.",
+    })),
+  ].sort((a, b) => a.day.localeCompare(b.day));
+  const isWider = span.from < window.from;
+
+  return (
+    <Section
+      title="Disagreement over time"
+      description={`By ${unit}, ${spanName(span)}.${isWider ? " The other figures cover only the chosen days, marked under the chart." : ""}`}
+    >
+      <Card>
+        <TrendChart
+          buckets={buckets}
+          span={span}
+          time={timeTicks(span)}
+          rates={rateTicks(buckets)}
+          chosenFrom={isWider ? window.from : undefined}
+          alarms={alarms.map(({ opened, cleared }) => ({ from: later(opened, span.from), to: cleared ?? span.to }))}
+          changes={changes.map(({ day }) => day)}
+        />
+        <Legend
+          entries={[
+            { label: "Disagreement", swatch: "h-0.5 w-4 bg-ink" },
+            { label: "95% interval", swatch: "h-3 w-4 bg-ink/10" },
+            ...(pair.floor === null ? [] : [{ label: "Floor", swatch: "w-4 border-bad border-t-2 border-dashed" }]),
+            ...(alarms.length > 0 ? [{ label: "Alarm open", swatch: "h-3 w-4 bg-bad/15" }] : []),
+            ...(changes.length > 0 ? [{ label: "Change of model", swatch: "h-3 border-info border-l-2" }] : []),
+            ...(isWider ? [{ label: "Chosen days", swatch: "h-1 w-4 bg-muted" }] : []),
+            ...(buckets.some(({ decided }) => decided === 0)
+              ? [{ label: "No verdicts", swatch: "hatched h-3 w-4" }]
+              : []),
+          ]}
+        />
+        {moments.length > 0 && (
+          <ul className="flex flex-col gap-0.5 border-t pt-3 text-sm">
+            {moments.slice(-MOMENTS_LISTED).map(({ day, text }) => (
+              <li key={day + text} className="flex gap-3">
+                <span className="w-24 shrink-0 text-muted">{dayName(day)}</span>
+                <span className="wrap-anywhere min-w-0">{text}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Card>
+      <div className="print:hidden">
+        <Disclosure summary="The same as a table">
+          <Table<Bucket>
+            compact
+            label={`Disagreement by ${unit}`}
+            rows={buckets.toReversed()}
+            rowKey={({ from }) => from}
+            columns={[
+              { header: "Days", cell: spanName },
+              ...floorColumns<Bucket>((bucket) => [
+                { ...bucket, verdicts: bucket },
+                { maker, checker, from: bucket.from, to: bucket.to },
+              ]),
+            ]}
+          />
+        </Disclosure>
+      </div>
+    </Section>
+  );
+}

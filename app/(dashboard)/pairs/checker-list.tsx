@@ -1,0 +1,61 @@
+import Link from "next/link";
+import { CountLink } from "@/app/_components/figures";
+import { Paged } from "@/app/_components/paged";
+import { PairState } from "@/app/_components/pair-state";
+import { type Column, Table } from "@/app/_components/table";
+import { CONCERNS } from "@/lib/pairs/concern";
+import type { PairsQuery } from "@/lib/pairs/list";
+import type { CheckerReport } from "@/lib/report/types";
+import type { Window } from "@/lib/time/window";
+import type { HrefWith } from "./concern-filter";
+import { floorColumns } from "./floor-columns";
+
+interface CheckerListProps {
+  rows: CheckerReport[];
+  query: PairsQuery;
+  window: Window;
+  hrefWith: HrefWith;
+}
+
+export function CheckerList({ rows, query, window, hrefWith }: CheckerListProps) {
+  const pairsOf = (checker: string) => hrefWith({ view: undefined, show: undefined, q: undefined, checker });
+  const columns: Column<CheckerReport>[] = [
+    {
+      header: "Checker",
+      cell: ({ checker }) => (
+        <Link href={pairsOf(checker)} prefetch={false} className="font-medium underline-offset-[3px] hover:underline">
+          {checker}
+        </Link>
+      ),
+    },
+    { header: "Floor status", cell: ({ status }) => <PairState state={status} /> },
+    {
+      header: "Makers",
+      numeric: true,
+      cell: (row) => <CountLink count={row.makers.length} href={pairsOf(row.checker)} />,
+    },
+    ...floorColumns<CheckerReport>((row) => [row, { checker: row.checker, ...window }]),
+  ];
+  const worstFirst = rows.toSorted(
+    (a, b) => CONCERNS.indexOf(a.status) - CONCERNS.indexOf(b.status) || b.verdicts.decided - a.verdicts.decided,
+  );
+  return (
+    <>
+      <p className="max-w-3xl text-muted text-sm">
+        Each checker that has several makers, with all its verdicts together, against the lowest of their floors. Thin
+        pairs that settle nothing alone can settle it here. This says nothing about catch rates.
+      </p>
+      <Paged rows={worstFirst} page={query.page}>
+        {(shown) => (
+          <Table
+            label="Checkers"
+            columns={columns}
+            rows={shown}
+            rowKey={({ checker }) => checker}
+            empty={query.q ? "No checker with several makers fits this filter." : "No checker has more than one maker."}
+          />
+        )}
+      </Paged>
+    </>
+  );
+}

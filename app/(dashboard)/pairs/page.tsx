@@ -1,0 +1,113 @@
+import { Search } from "lucide-react";
+import type { Metadata } from "next";
+import Form from "next/form";
+import { BadAddress } from "@/app/_components/bad-address";
+import { Button, ButtonLink } from "@/app/_components/button";
+import { EmptyState } from "@/app/_components/empty-state";
+import { Input } from "@/app/_components/fields";
+import { PageHeader } from "@/app/_components/section";
+import { Tabs } from "@/app/_components/tabs";
+import { WindowPicker } from "@/app/_components/window-picker";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { href } from "@/lib/links";
+import { namedPairs, nameFits, type PairsQuery, pairsQuery } from "@/lib/pairs/list";
+import { dataExtent } from "@/lib/report/extent";
+import { buildReport } from "@/lib/report/report";
+import type { Report } from "@/lib/report/types";
+import { requestedWindow } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+import { CheckerList } from "./checker-list";
+import { ConcernFilter, type HrefWith } from "./concern-filter";
+import { PairGrid } from "./pair-grid";
+import { PairList } from "./pair-list";
+
+export const metadata: Metadata = { title: "Pairs" };
+
+const VIEWS = { list: "List", grid: "Grid", checkers: "By checker" };
+
+export default async function PairsPage(props: PageProps) {
+  const { store, config, now } = await requireViewer();
+  const { page: _page, ...given } = await queryOf(props);
+  let query: PairsQuery;
+  let report: Report;
+  try {
+    query = validate(pairsQuery, await queryOf(props));
+    report = buildReport(store.db, config, requestedWindow(query), now);
+  } catch (error) {
+    return <BadAddress title="Pairs" error={error} reset="/pairs" />;
+  }
+  const hrefWith: HrefWith = (changes) => href("/pairs", { ...given, ...changes });
+  const latest = dataExtent(store.db, config.timezone)?.to;
+  const named = namedPairs(report, query);
+  const rows = named.filter(({ concern }) => !query.show || concern === query.show);
+  const header = (
+    <PageHeader
+      title="Pairs"
+      description="Which checks are real? Each maker and checker, held against the floor that your claims set."
+      actions={latest && <WindowPicker window={report.window} latest={latest} />}
+    />
+  );
+  if (report.pairs.length === 0) {
+    return (
+      <>
+        {header}
+        <EmptyState
+          title={latest ? "No pair had given a verdict by the end of these days" : "No pairs yet"}
+          command="dissent ingest verdicts.jsonl"
+          actions={<ButtonLink href="/sources">Add a source</ButtonLink>}
+        >
+          A pair appears as soon as a log names a maker, a checker and a verdict.
+        </EmptyState>
+      </>
+    );
+  }
+
+  return (
+    <>
+      {header}
+      <div className="flex flex-col gap-3">
+        <div className="flex flex-wrap items-center justify-between gap-3">
+          <Tabs
+            label="View"
+            tabs={Object.entries(VIEWS).map(([view, label]) => ({
+              label,
+              href: hrefWith({ view }),
+              current: view === query.view,
+            }))}
+          />
+          <Form action="/pairs" scroll={false} role="search" className="flex gap-2 max-sm:w-full print:hidden">
+            {Object.entries(given).map(
+              ([name, value]) => name !== "q" && <input key={name} type="hidden" name={name} value={value} />,
+            )}
+            <Input
+              key={query.q}
+              hideLabel
+              label="Maker or checker"
+              placeholder="Maker or checker"
+              type="search"
+              name="q"
+              defaultValue={query.q}
+              className="flex-1 sm:w-64"
+            />
+            <Button type="submit" icon={Search}>
+              Find
+            </Button>
+          </Form>
+        </div>
+        {query.view === "checkers" ? (
+          <CheckerList
+            rows={report.checkers.filter(({ checker }) => nameFits(checker, query.q))}
+            query={query}
+            window={report.window}
+            hrefWith={hrefWith}
+          />
+        ) : (
+          <ConcernFilter rows={named} query={query} hrefWith={hrefWith} />
+        )}
+        {query.view === "list" && <PairList rows={rows} query={query} window={report.window} hrefWith={hrefWith} />}
+        {query.view === "grid" && <PairGrid rows={rows} query={query} />}
+      </div>
+    </>
+  );
+}

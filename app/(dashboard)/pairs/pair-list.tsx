@@ -1,0 +1,130 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
+import Link from "next/link";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Rate, Unknown } from "@/app/_components/figures";
+import { Paged } from "@/app/_components/paged";
+import { PairName } from "@/app/_components/pair-name";
+import { PairState } from "@/app/_components/pair-state";
+import { type Column, Table } from "@/app/_components/table";
+import { Tabs } from "@/app/_components/tabs";
+import { pairKey } from "@/lib/config/pairs";
+import { dayName, percent } from "@/lib/format";
+import { pairHref } from "@/lib/links";
+import { measuredCatch, type PairRow, type PairsQuery, SORTS, type Sort, sortPairs } from "@/lib/pairs/list";
+import { ADVICE, STATUS_LABELS } from "@/lib/pairs/wording";
+import type { Window } from "@/lib/time/window";
+import type { HrefWith } from "./concern-filter";
+import { floorColumns } from "./floor-columns";
+
+interface PairListProps {
+  rows: PairRow[];
+  query: PairsQuery;
+  window: Window;
+  hrefWith: HrefWith;
+}
+
+/** What each column sorts by, in the columns' order. */
+const COLUMN_SORTS: Sort[] = ["name", "state", "verdicts", "rate", "floor", "catch", "independence"];
+
+export function PairList({ rows, query, window, hrefWith }: PairListProps) {
+  const { week, from, to } = query;
+  const columns: Column<PairRow>[] = [
+    {
+      header: "Maker → checker",
+      cell: ({ pair }) => (
+        <PairName maker={pair.maker} checker={pair.checker} href={pairHref(pair, { week, from, to })} />
+      ),
+    },
+    { header: "State", cell: (row) => <State {...row} /> },
+    ...floorColumns<PairRow>(({ pair }) => [pair, { maker: pair.maker, checker: pair.checker, ...window }]),
+    { header: "Catch rate", numeric: true, cell: (row) => <Catch {...row} /> },
+    { header: "Independence", numeric: true, cell: (row) => <Independence {...row} /> },
+  ];
+  const sortHref = (sort: Sort) =>
+    hrefWith({ sort, order: sort === query.sort && query.order === "asc" ? "desc" : undefined });
+  const Arrow = query.order === "asc" ? ArrowUp : ArrowDown;
+  const sortable = columns.map((column, index): Column<PairRow> => {
+    const sort = COLUMN_SORTS[index] ?? "state";
+    const isSorted = sort === query.sort;
+    const control = (
+      <Link
+        href={sortHref(sort)}
+        scroll={false}
+        prefetch={false}
+        className="inline-flex min-h-6 items-center gap-1 hover:text-ink"
+      >
+        {column.header}
+        {isSorted && <Arrow aria-hidden className="size-3" />}
+      </Link>
+    );
+    return { ...column, control, sorted: isSorted ? (query.order === "asc" ? "ascending" : "descending") : undefined };
+  });
+
+  return (
+    <>
+      <div className="md:hidden print:hidden">
+        <Disclosure summary={`Sorted by ${query.sort}${query.order === "desc" ? ", reversed" : ""}`}>
+          <Tabs
+            label="Sort by"
+            tabs={SORTS.map((sort) => ({ label: sort, href: sortHref(sort), current: sort === query.sort }))}
+          />
+        </Disclosure>
+      </div>
+      <Paged rows={sortPairs(rows, query)} page={query.page}>
+        {(shown) => (
+          <Table
+            label="Pairs"
+            columns={sortable}
+            rows={shown}
+            rowKey={({ pair }) => pairKey(pair)}
+            empty="No pair fits this filter."
+          />
+        )}
+      </Paged>
+    </>
+  );
+}
+
+/** The concern, and under it whichever of status and diagnosis it leaves unsaid. */
+function State({ pair, concern }: PairRow) {
+  const { status, diagnosis, alarm } = pair;
+  const other = concern === diagnosis ? STATUS_LABELS[status] : ADVICE[diagnosis].label;
+  return (
+    <>
+      <PairState state={concern} />
+      <span className="mt-0.5 block text-faint text-xs">
+        {alarm.open && alarm.since ? `Alarm since ${dayName(alarm.since)}` : concern !== "unclaimed" && other}
+      </span>
+    </>
+  );
+}
+
+function Catch({ pair }: PairRow) {
+  const measured = measuredCatch(pair);
+  return (
+    <>
+      {measured ? <Rate value={measured.estimate} /> : <Unknown>not measured</Unknown>}
+      <span className="block text-faint text-xs">
+        {[measured && `on ${measured.source}`, pair.claims && `${percent(pair.claims.catch_rate)} claimed`]
+          .filter(Boolean)
+          .join(", ")}
+      </span>
+    </>
+  );
+}
+
+function Independence({ pair: { independence } }: PairRow) {
+  const { score, weakest, axes } = independence;
+  const { level } = axes[weakest];
+  if (Object.values(axes).every((axis) => axis.level === null)) return <Unknown />;
+  return (
+    <>
+      {score} <span className="text-faint">of 12</span>
+      {level !== 2 && (
+        <span className={`block text-xs ${level === 0 ? "font-medium text-bad" : "text-faint"}`}>
+          {weakest} {level === null ? "unknown" : level === 0 ? "shared" : "partial"}
+        </span>
+      )}
+    </>
+  );
+}
