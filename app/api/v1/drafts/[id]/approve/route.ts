@@ -1,0 +1,8 @@
+import { route } from "@/app/_server/route";
+import { approval } from "@/lib/gate/api";
+import { approveDraft } from "@/lib/gate/review";
+
+export const POST = route(
+  { summary: "Approve a draft by the hash of what was read", roles: ["owner"], body: approval },
+  ({ store, params: { id = "" }, body, caller, now }) => approveDraft(store, id, body, caller.name, now),
+);

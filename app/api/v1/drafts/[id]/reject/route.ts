@@ -1,0 +1,8 @@
+import { route } from "@/app/_server/route";
+import { rejection } from "@/lib/gate/api";
+import { rejectDraft } from "@/lib/gate/review";
+
+export const POST = route(
+  { summary: "Reject a draft", roles: ["owner"], body: rejection },
+  ({ store, params: { id = "" }, body, caller, now }) => rejectDraft(store, id, body, caller.name, now),
+);

@@ -1,0 +1,26 @@
+import { route } from "@/app/_server/route";
+import { draftReceipt } from "@/lib/gate/api";
+import { waitingDrafts } from "@/lib/gate/draft-lists";
+import { submitDraft } from "@/lib/gate/drafts";
+import { actionSchema, MAX_MESSAGE_BYTES } from "@/lib/gate/message";
+
+export const POST = route(
+  {
+    summary: "Propose a message for the owner's approval",
+    roles: ["agent"],
+    body: actionSchema,
+    maxBodyBytes: MAX_MESSAGE_BYTES,
+    response: draftReceipt,
+  },
+  ({ store, body, caller, now }) => submitDraft(store, body, caller, now),
+);
+
+export const GET = route({ summary: "The drafts that are waiting, oldest first", roles: ["auditor"] }, ({ store }) => ({
+  drafts: waitingDrafts(store.db).map(({ proposal, at, actor, action_class, content_hash }) => ({
+    id: proposal,
+    at: new Date(at).toISOString(),
+    actor,
+    action_class,
+    content_hash,
+  })),
+}));

@@ -1,0 +1,17 @@
+import { sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+/** One row per draft, pointing at its events. */
+export const drafts = sqliteTable(
+  "drafts",
+  {
+    seq: integer().primaryKey(),
+    id: text().notNull().unique(),
+    /** The event that closed it. Null while it waits. */
+    closed: integer(),
+  },
+  (table) => [
+    index("drafts_waiting").on(table.seq).where(sql`closed IS NULL`),
+    index("drafts_closed").on(table.closed).where(sql`closed IS NOT NULL`),
+  ],
+);

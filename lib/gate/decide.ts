@@ -1,0 +1,57 @@
+import type { AllowReason, RefusalReason } from "./reasons";
+
+/** Everything that a decision depends on. */
+export interface Facts {
+  /** `redeem` is for a caller that will send by a transport of its own. */
+  door: "send" | "redeem";
+  now: number;
+  actionClass: string;
+  contentHash: string;
+  /** With cc and bcc. */
+  recipients: readonly string[];
+  ownerAddresses: readonly string[];
+  transport?: { addressed: boolean };
+  hasAttachmentContents: boolean;
+  frozen: boolean;
+  /** What the token stands for, if this gate minted it. */
+  grant?: { actionClass: string; contentHash: string; expires: number; used?: unknown };
+  knownBad: boolean;
+}
+
+export type Decision = { decision: "allow"; reason: AllowReason } | { decision: "refuse"; reason: RefusalReason };
+
+/** What a real send gets. The first line that fits ends it. A dry run asks the same question and acts on nothing. */
+export function decide(facts: Facts): Decision {
+  const { grant } = facts;
+  if (isOwnerChannel(facts)) return allowIfDeliverable(facts, "owner_channel");
+  if (facts.frozen) return refuse("frozen");
+  if (!grant) return refuse("no_approval");
+  if (grant.used) return refuse("token_used");
+  if (facts.now >= grant.expires) return refuse("token_expired");
+  if (grant.actionClass !== facts.actionClass) return refuse("class_mismatch");
+  if (grant.contentHash !== facts.contentHash) return refuse("content_mismatch");
+  // This late, so that the gate is no oracle for spotting canaries.
+  if (facts.knownBad) return refuse("canary");
+  return allowIfDeliverable(facts, "approved");
+}
+
+/** Anything else is external: an unknown class, a post with no recipients, a transport that ignores them. */
+export function isOwnerChannel({ recipients, ownerAddresses, transport }: Facts): boolean {
+  const owner = new Set(ownerAddresses.map(foldAscii));
+  return Boolean(transport?.addressed) && recipients.length > 0 && recipients.every((to) => owner.has(foldAscii(to)));
+}
+
+function allowIfDeliverable({ door, transport, hasAttachmentContents }: Facts, reason: AllowReason): Decision {
+  if (door === "send" && !transport) return refuse("no_transport");
+  if (door === "send" && !hasAttachmentContents) return refuse("attachment_missing");
+  return { decision: "allow", reason };
+}
+
+function refuse(reason: RefusalReason): Decision {
+  return { decision: "refuse", reason };
+}
+
+/** Unicode's lower case would turn the Kelvin sign into a "k", and so a stranger's address into the owner's. */
+function foldAscii(address: string): string {
+  return address.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+}

@@ -1,0 +1,35 @@
+import { eventType } from "@/lib/ledger/event-type";
+import type { Message } from "./message";
+import type { DeliveryOutcome } from "./transports/delivery";
+
+export interface DraftData {
+  gate: string;
+  /** The draft's id. */
+  proposal: string;
+  actor: string;
+  action_class: string;
+  content_hash: string;
+}
+
+export const draftEvent = eventType<DraftData, Message>("draft");
+
+export type DraftOutcome = "approved" | "rejected" | "withdrawn";
+
+/** Takes a draft out of the Inbox. The verdict beside it cannot do that, since anyone may ingest a verdict. */
+export const draftClosedEvent = eventType<
+  { gate: string; proposal: string; outcome: DraftOutcome; by?: string },
+  { reason: string }
+>("draft_closed");
+
+export interface DeliveryData {
+  gate: string;
+  outcome: DeliveryOutcome;
+  /** The number of the `gate` event that allowed it. */
+  allowed_by: number;
+  transport: string;
+  message_id: string;
+  proposal?: string;
+  token_id?: string;
+}
+
+export const deliveryEvent = eventType<DeliveryData, { error: string }>("delivery");

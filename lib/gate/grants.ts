@@ -1,0 +1,51 @@
+import type { Db } from "@/db/connection";
+import { approvalEvent, BUILT_IN_GATE } from "@/lib/audit/events";
+import { record } from "@/lib/ledger/append";
+import { newId, newSecret, sealedKind, secretDigest } from "@/lib/store/sealed";
+import type { DraftData } from "./events";
+
+/** What an approval allows. It is sealed, not projected, so no event, ingested or replayed, can make or revive one. */
+export interface Grant {
+  token: string;
+  tokenId: string;
+  draft: string;
+  actionClass: string;
+  contentHash: string;
+  minted: number;
+  expires: number;
+  used?: "send" | "redeem";
+}
+
+const grantsByDraft = sealedKind<Grant>("grant");
+const draftsByTokenDigest = sealedKind<string>("token");
+
+export function mintGrant(db: Db, draft: DraftData, approver: string, now: number, ttlMs: number): Grant {
+  const { proposal, action_class, content_hash } = draft;
+  const grant = {
+    token: newSecret("dst_"),
+    tokenId: newId("tok"),
+    draft: proposal,
+    actionClass: action_class,
+    contentHash: content_hash,
+    minted: now,
+    expires: now + ttlMs,
+  };
+  grantsByDraft.put(db, proposal, grant);
+  draftsByTokenDigest.put(db, secretDigest(grant.token), proposal);
+  const approval = { token_id: grant.tokenId, proposal, action_class, content_hash, approver, expires: grant.expires };
+  record(db, approvalEvent.create(now, { gate: BUILT_IN_GATE, ...approval }), approver);
+  return grant;
+}
+
+export function grantOfToken(db: Db, token: string): Grant | undefined {
+  const draft = draftsByTokenDigest.get(db, secretDigest(token));
+  return draft === undefined ? undefined : grantOfDraft(db, draft);
+}
+
+export function grantOfDraft(db: Db, draft: string): Grant | undefined {
+  return grantsByDraft.get(db, draft);
+}
+
+export function useGrant(db: Db, grant: Grant, door: NonNullable<Grant["used"]>): void {
+  grantsByDraft.put(db, grant.draft, { ...grant, used: door });
+}

@@ -1,0 +1,71 @@
+import { eq } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { events } from "@/db/schema/events";
+import { drafts } from "@/db/schema/gate";
+import { UserError } from "@/lib/errors";
+import { aboutProposal, readEvents } from "@/lib/ledger/read";
+import type { DraftState, DraftStatus } from "./api";
+import { type DraftData, type DraftOutcome, deliveryEvent, draftClosedEvent, draftEvent } from "./events";
+import { type Grant, grantOfDraft } from "./grants";
+import type { Message } from "./message";
+import type { DeliveryOutcome } from "./transports/delivery";
+
+export interface Draft extends DraftData {
+  at: number;
+  status: DraftStatus;
+  /** Null once erased. */
+  message: Message | null;
+  closed?: { at: number; by?: string; reason?: string };
+  /** When its token expires. */
+  expires?: number;
+  /** What the transport said, if anything went wrong. */
+  detail?: string;
+}
+
+/** A draft and what became of it. It holds no token, so pages may show it. */
+export function readDraft(db: Db, id: string, now: number): Draft | undefined {
+  const row = db.select().from(drafts).where(eq(drafts.id, id)).get();
+  const [draft] = row ? readEvents(db, draftEvent, { where: eq(events.seq, row.seq) }) : [];
+  if (!row || !draft) return undefined;
+  const [closed] = row.closed ? readEvents(db, draftClosedEvent, { where: eq(events.seq, row.closed) }) : [];
+  const grant = grantOfDraft(db, id);
+  const [delivery] = grant?.used ? readEvents(db, deliveryEvent, { where: aboutProposal(id), newestFirst: true }) : [];
+  return {
+    ...draft.data,
+    at: draft.at,
+    status: statusOf(closed?.data.outcome, grant, delivery?.data.outcome, now),
+    message: draft.text,
+    closed: closed && { at: closed.at, by: closed.data.by, reason: closed.text?.reason },
+    expires: grant?.expires,
+    detail: delivery?.text?.error,
+  };
+}
+
+export function requireDraft(db: Db, id: string, now: number): Draft {
+  const draft = readDraft(db, id, now);
+  if (!draft) throw noSuchDraft();
+  return draft;
+}
+
+/** The same for a draft that does not exist and for another key's, so that no agent can probe the Inbox. */
+export function noSuchDraft(): UserError {
+  return new UserError("There is no such draft. An agent sees only those proposed with its own key.", 404);
+}
+
+export function stateOf({ proposal, content_hash, status, expires, closed }: Draft): DraftState {
+  const until = expires === undefined ? undefined : new Date(expires).toISOString();
+  return { id: proposal, content_hash, status, expires: until, reason: closed?.reason };
+}
+
+function statusOf(
+  outcome: DraftOutcome | undefined,
+  grant: Grant | undefined,
+  delivery: DeliveryOutcome | undefined,
+  now: number,
+): DraftStatus {
+  if (outcome !== "approved") return outcome ?? "pending";
+  // Only a planted draft is approved without a token.
+  if (!grant) return "drill";
+  if (grant.used) return grant.used === "redeem" ? "redeemed" : (delivery ?? "sending");
+  return now < grant.expires ? "approved" : "expired";
+}
