@@ -133,6 +133,15 @@ CREATE TABLE `streams` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `streams_unique` ON `streams` (`maker`,`checker`,`maker_model`,`checker_model`);--> statement-breakpoint
+CREATE TABLE `drafts` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`closed` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `drafts_id_unique` ON `drafts` (`id`);--> statement-breakpoint
+CREATE INDEX `drafts_waiting` ON `drafts` (`seq`) WHERE closed IS NULL;--> statement-breakpoint
+CREATE INDEX `drafts_closed` ON `drafts` (`closed`) WHERE closed IS NOT NULL;--> statement-breakpoint
 CREATE TABLE `ledger` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`leaf` text NOT NULL,
