@@ -1,5 +1,6 @@
 import { closeSync, existsSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import picomatch from "picomatch";
 import { UserError } from "@/lib/errors";
 import { languageOf } from "./language";
@@ -11,7 +12,8 @@ import type { Allowance, OwnPrimitive } from "./settings";
 import { failure, walk } from "./walk";
 
 export interface ScanOptions {
-  allow?: Allowance[];
+  /** A glob's own `base`, where it has one, replaces the scan's. */
+  allow?: (Allowance & { base?: string })[];
   primitives?: OwnPrimitive[];
   /** The folder that relative paths and globs start from. The working directory unless given. */
   base?: string;
@@ -21,13 +23,16 @@ const HEAD_BYTES = 4096;
 const LARGEST_MIB = 16;
 
 /** Finds the places under `paths` that send mail or messages, and sets apart those in the allowed files. */
-export function scanPaths(paths: string[], { allow = [], primitives = [], base = "." }: ScanOptions = {}): ScanResult {
+export async function scanPaths(
+  paths: string[],
+  { allow = [], primitives = [], base = "." }: ScanOptions = {},
+): Promise<ScanResult> {
   if (paths.length === 0) throw new UserError("There is no path to scan.");
   const missing = paths.find((path) => path === "" || !existsSync(resolve(base, path)));
   if (missing !== undefined) throw new UserError(`Cannot scan "${missing}": there is no such file or folder.`);
 
   const rules = compileRules(primitives);
-  const allowances = allow.map(({ glob, reason }) => ({ reason, matches: globMatcher(glob) }));
+  const allowances = allow.map((given) => ({ base, ...given, matches: globMatcher(given.glob) }));
   const result: ScanResult = { files: 0, findings: [], allowed: [], skipped: [], unread: [] };
   const wasRead = new Map<string, boolean>();
 
@@ -40,14 +45,18 @@ export function scanPaths(paths: string[], { allow = [], primitives = [], base =
         continue;
       }
       const file = join(given, relative(root, entry.path)).replaceAll(sep, "/");
-      const spellings = [file, entry.path, relative(base, entry.path), relative(root, entry.path) || basename(root)];
-      const reason = allowances.find(({ matches }) => spellings.some(matches))?.reason;
+      const spellings = [file, entry.path, relative(root, entry.path) || basename(root)];
+      const reason = allowances.find((each) =>
+        [...spellings, relative(each.base, entry.path)].some(each.matches),
+      )?.reason;
       const outcome = "stats" in entry ? scanFile(entry.path, entry.stats, rules) : entry;
       wasRead.set(entry.path, Array.isArray(outcome));
 
       if (Array.isArray(outcome)) {
         holdsCode = true;
         result.files++;
+        // Syntax trees are freed only when the event loop turns.
+        await setImmediate();
         for (const { line, primitive } of outcome) {
           if (reason === undefined) result.findings.push({ file, line: line + 1, primitive });
           else result.allowed.push({ file, line: line + 1, primitive, reason });

@@ -85,8 +85,10 @@ function withoutCalls(name: string): string {
 function endOfSubcommands(words: string[], subcommands: string[]): number | undefined {
   let end = 0;
   for (const subcommand of subcommands) {
-    end = words.findIndex((word, index) => index >= end && word.split("=")[0] === subcommand) + 1;
-    if (end === 0) return undefined;
+    const found = words.findIndex((word, index) => index >= end && word.split("=")[0] === subcommand);
+    // Only options and their values may come between: `git commit -m send-email` sends nothing.
+    if (found < 0 || (found > end && !words[end]?.startsWith("-"))) return undefined;
+    end = found + 1;
   }
   return end;
 }
