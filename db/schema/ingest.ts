@@ -1,0 +1,86 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+/** What each import took from each of its sources. A record of work: `rebuild` keeps it, and no figure depends on it. */
+export const imports = sqliteTable(
+  "imports",
+  {
+    id: text().notNull(),
+    source: text().notNull(),
+    file: text().notNull(),
+    format: text().notNull(),
+    via: text({ enum: ["command", "request", "upload", "follow", "library"] }).notNull(),
+    key: text(),
+    /** The mapping given beside the source's own, as JSON, so that a retry reads rows in the same way. */
+    mapping: text().notNull(),
+    status: text({ enum: ["running", "done", "failed"] }).notNull(),
+    error: text(),
+    /** The host and process that is running it. */
+    host: text().notNull(),
+    pid: integer().notNull(),
+    started: integer().notNull(),
+    heartbeat: integer().notNull(),
+    progress: real().notNull(),
+    accepted: integer().notNull(),
+    duplicate: integer().notNull(),
+    skipped: integer().notNull(),
+    refused: integer().notNull(),
+    /** When the latest of its accepted events happened. */
+    lastEvent: integer("last_event"),
+  },
+  (table) => [
+    primaryKey({ columns: [table.id, table.source] }),
+    index("imports_by_start").on(table.started),
+    index("imports_by_source").on(table.source, table.started),
+    index("imports_running").on(table.heartbeat).where(sql`status = 'running'`),
+  ],
+);
+
+/** Rows that could not be loaded, until they are loaded, dismissed or erased. */
+export const refusedRows = sqliteTable(
+  "refused_rows",
+  {
+    id: integer().primaryKey(),
+    import: text().notNull(),
+    source: text().notNull(),
+    file: text().notNull(),
+    line: integer().notNull(),
+    cause: text().notNull(),
+    at: integer().notNull(),
+    /** Of the row's text, to know it when its file is read again. */
+    digest: text().notNull(),
+    raw: text(),
+    /** The row as its reader gave it, as JSON. Null where it could not be read at all, and so cannot be retried. */
+    item: text(),
+  },
+  (table) => [
+    index("refused_by_import").on(table.import),
+    index("refused_by_file").on(table.source, table.file, table.line),
+  ],
+);
+
+/** How far each followed file has been read. It is committed with the rows, so a crash loses and doubles nothing. */
+export const followedFiles = sqliteTable(
+  "followed_files",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    source: text().notNull(),
+    path: text().notNull(),
+    inode: text().notNull(),
+    offset: integer().notNull(),
+    lines: integer().notNull(),
+    /** A digest of each block that has been read, as JSON, which shows whether it is still the same file. */
+    blocks: text().notNull(),
+    modified: real().notNull(),
+    seen: integer().notNull(),
+    problem: text(),
+  },
+  (table) => [index("followed_by_source").on(table.source)],
+);
+
+/** How often each row that has no id has occurred in a followed file. */
+export const followedCounts = sqliteTable(
+  "followed_counts",
+  { file: integer().notNull(), identity: text().notNull(), count: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.file, table.identity] })],
+);

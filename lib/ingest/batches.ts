@@ -1,0 +1,97 @@
+import { isUserError } from "@/lib/errors";
+import type { NewEvent } from "@/lib/ledger/event-type";
+import { MIB } from "./limits";
+import type { Item, RowItem } from "./reader";
+import { type Conversion, rowConverter } from "./row/converter";
+import { rowMapper } from "./row/mapper";
+import { type DateOrder, orderShownBy } from "./row/time";
+import type { Mapping } from "./settings";
+
+/** What one transaction stores. */
+export interface Batch {
+  events: NewEvent[];
+  refused: Refusal[];
+  /** How many records held no event, by reason. */
+  skipped: Record<string, number>;
+  isLast: boolean;
+}
+
+export interface Refusal {
+  line: number;
+  message: string;
+  raw?: string;
+  /** Missing where the record could not be read at all. */
+  row?: RowItem["row"];
+}
+
+/** Gives the same items each time that it is called. */
+export type ItemSource = () => AsyncIterable<Item[]> | Iterable<Item[]>;
+
+const BATCH_ITEMS = 10_000;
+const BATCH_TEXT = 8 * MIB;
+
+/** Turns items into events and refusals, in batches of bounded size. It always gives a last batch, even an empty one. */
+export async function* batches(
+  read: ItemSource,
+  conversion: Conversion,
+  occurrence: (identity: string) => number,
+): AsyncGenerator<Batch> {
+  let convert = rowConverter(conversion, occurrence);
+  let isOrderSought = false;
+  let batch = emptyBatch();
+  let [size, textSize] = [0, 0];
+  for await (const items of untilUnreadable(read)) {
+    for (const item of items) {
+      let result = "row" in item ? convert(item) : item;
+      if ("needsOrder" in result && result.needsOrder && !isOrderSought) {
+        isOrderSought = true;
+        const mapping = { ...conversion.mapping, date_order: await orderShownIn(read, conversion.mapping) };
+        convert = rowConverter({ ...conversion, mapping }, occurrence);
+        result = convert(item as RowItem);
+      }
+      const { raw, row } = item as Partial<RowItem>;
+      if ("event" in result) batch.events.push(result.event);
+      else if ("skipped" in result) batch.skipped[result.skipped] = (batch.skipped[result.skipped] ?? 0) + 1;
+      else batch.refused.push({ line: item.line, message: result.problem, raw, row });
+
+      textSize += (raw?.length ?? 0) + (typeof row?.content === "string" ? row.content.length : 0);
+      if (++size < BATCH_ITEMS && textSize < BATCH_TEXT) continue;
+      yield batch;
+      batch = emptyBatch();
+      [size, textSize] = [0, 0];
+    }
+  }
+  yield { ...batch, isLast: true };
+}
+
+function emptyBatch(): Batch {
+  return { events: [], refused: [], skipped: {}, isLast: false };
+}
+
+/** Where an input breaks off, the rows before the break are kept, and the break is one more problem. */
+export async function* untilUnreadable(read: ItemSource): AsyncGenerator<Item[]> {
+  let lastLine: number | undefined;
+  try {
+    for await (const items of read()) {
+      lastLine = items.at(-1)?.line ?? lastLine;
+      yield items;
+    }
+  } catch (error) {
+    if (!isUserError(error) || lastLine === undefined) throw error;
+    yield [{ line: lastLine + 1, problem: `${error.message} Nothing after this was read.` }];
+  }
+}
+
+/** Reads the whole input once more: a single 25/03 settles every 04/03, unless there is an 03/25 as well. */
+async function orderShownIn(read: ItemSource, mapping: Mapping): Promise<DateOrder | undefined> {
+  const mapRow = rowMapper(mapping);
+  const shown = new Set<DateOrder | undefined>();
+  for await (const items of untilUnreadable(read)) {
+    for (const item of items) {
+      const mapped = "row" in item ? mapRow(item.row) : item;
+      if ("fields" in mapped) shown.add(orderShownBy(mapped.fields.at)).add(orderShownBy(mapped.fields.expires));
+    }
+  }
+  shown.delete(undefined);
+  return shown.size === 1 ? [...shown][0] : undefined;
+}

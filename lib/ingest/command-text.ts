@@ -1,0 +1,61 @@
+import { groupBy } from "@/lib/collections";
+import { count, counted } from "@/lib/format";
+import type { Preview, PreviewRow } from "./preview";
+import type { IngestResult } from "./result";
+
+const SHOWN_CAUSES = 10;
+
+export function resultText(result: IngestResult): string {
+  const { accepted, duplicate, skipped, refused } = result;
+  const parts = [
+    `Loaded ${counted(accepted, "event")} as ${result.import}.`,
+    duplicate > 0 && `${count(duplicate)} ${duplicate === 1 ? "was" : "were"} already stored.`,
+    accepted + duplicate + skipped + refused === 0 && "The input holds no rows.",
+  ];
+  const skips = Object.entries(result.skipped_reasons).map(([why, rows]) => `Skipped ${count(rows)}: ${why}.`);
+  return [parts.filter(Boolean).join(" "), ...skips, ...refusalLines(result)].join("\n");
+}
+
+function refusalLines({ refused, problems }: IngestResult): string[] {
+  if (refused === 0) return [];
+  const causes = [...groupBy(problems, ({ file, message }) => `${file}\0${message}`).values()];
+  const lines = causes.slice(0, SHOWN_CAUSES).map((same) => {
+    const numbers = same.slice(0, 3).map((problem) => problem.line);
+    const where = `${same.length === 1 ? "line" : "lines"} ${numbers.join(", ")}${same.length > 3 ? " and more" : ""}`;
+    return `  ${same[0]?.file}, ${where}: ${same[0]?.message.replace(/\s+/g, " ")}`;
+  });
+  const next = "The Sources page lists them. Running the command again, once mended, loads only what is missing.";
+  return [`Refused ${counted(refused, "row")}:`, ...lines, next];
+}
+
+export function previewText({ file, format, columns, rows, readable, skipped, refused, complete }: Preview): string {
+  const tried = complete ? "" : `Of the first ${count(readable + skipped + refused)} rows, `;
+  return [
+    `${file}, read as ${format}. Columns: ${columns.join(", ") || "none"}`,
+    ...rows.map((row) => `  line ${row.line}: ${rowText(row)}`),
+    `${tried}${count(readable)} can be read, ${count(skipped)} would be skipped and ${count(refused)} refused.`,
+  ].join("\n");
+}
+
+function rowText(row: PreviewRow): string {
+  if ("message" in row) return `refused. ${row.message.replace(/\s+/g, " ")}`;
+  const { type, at, ...fields } = row.event;
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return [type, at, ...given.map(([field, value]) => `${field}=${JSON.stringify(value)}`)].join(" ");
+}
+
+/** Shows how far a long import is: in place on a terminal, and now and then in a log. */
+export function progressLine(stream: NodeJS.WriteStream) {
+  const everyMs = stream.isTTY ? 250 : 5000;
+  const erase = stream.isTTY ? "\r\x1b[K" : "";
+  let due = Date.now() + Math.max(1000, everyMs);
+  return {
+    show({ accepted, duplicate, skipped, refused }: IngestResult, share: number): void {
+      if (Date.now() < due) return;
+      due = Date.now() + everyMs;
+      const text = `Read ${count(accepted + duplicate + skipped + refused)} rows (${Math.floor(share * 100)}%)`;
+      stream.write(stream.isTTY ? erase + text : `${text}\n`);
+    },
+    clear: () => stream.write(erase),
+  };
+}

@@ -1,0 +1,72 @@
+import { createReadStream, rmSync, statSync } from "node:fs";
+import path from "node:path";
+import type { Outcome } from "@/lib/cli/command";
+import type { IngestFlags } from "@/lib/cli/commands/ingest";
+import type { Store } from "@/lib/store/store";
+import { validate } from "@/lib/validate";
+import { previewText, progressLine, resultText } from "./command-text";
+import { ingest } from "./ingest";
+import { fileInput } from "./input";
+import type { ReadOptions } from "./plan";
+import { type Preview, preview } from "./preview";
+import type { Input } from "./reader";
+import { sourceName } from "./request";
+import { numberOf } from "./row/values";
+import { mappingSchema } from "./settings";
+import { spool } from "./spool";
+
+/** `dissent ingest`. */
+export async function runIngest(store: Store, files: string[], flags: IngestFlags): Promise<Outcome> {
+  const options = readOptions(flags);
+  const spooled: string[] = [];
+  try {
+    const inputs: Input[] = [];
+    for (const file of files) {
+      const stream = streamOf(file);
+      if (stream) spooled.push(await spool(store.dir, stream));
+      const name = file === "-" ? "standard input" : path.basename(path.resolve(file));
+      inputs.push(fileInput(stream ? (spooled.at(-1) as string) : file, name));
+    }
+    return await (flags.dryRun ? showPreviews : load)(store, inputs, options);
+  } finally {
+    for (const file of spooled) rmSync(file, { force: true });
+  }
+}
+
+function readOptions(flags: IngestFlags): ReadOptions {
+  const { format, map, set, word, threshold, at, timezone } = flags;
+  const mapping = validate(mappingSchema, {
+    ...{ format, map, set, at, timezone, words: word },
+    type: flags.type?.toLowerCase(),
+    threshold: numberOf(threshold) ?? threshold,
+    direction: flags.direction?.toLowerCase(),
+    date_order: flags.dateOrder?.toLowerCase(),
+  });
+  return { source: flags.source && validate(sourceName, flags.source), mapping };
+}
+
+/** Standard input and pipes, such as `<(zcat log)`, can be read only once. */
+function streamOf(file: string): AsyncIterable<Uint8Array> | undefined {
+  if (file === "-" || file === "/dev/stdin") return process.stdin;
+  return statSync(file, { throwIfNoEntry: false })?.isFIFO() ? createReadStream(file) : undefined;
+}
+
+async function load(store: Store, inputs: Input[], options: ReadOptions): Promise<Outcome> {
+  const progress = progressLine(process.stderr);
+  try {
+    const result = await ingest(store, inputs, { ...options, via: "command", onProgress: progress.show });
+    return { json: result, text: resultText(result), attention: result.refused > 0 };
+  } finally {
+    progress.clear();
+  }
+}
+
+async function showPreviews(store: Store, inputs: Input[], options: ReadOptions): Promise<Outcome> {
+  const previews: Preview[] = [];
+  for (const input of inputs) previews.push(await preview(store, input, options));
+  return {
+    json: { dry_run: true, files: previews },
+    text: `${previews.map(previewText).join("\n\n")}\nNothing was stored.`,
+    attention: previews.some((each) => each.refused > 0),
+  };
+}

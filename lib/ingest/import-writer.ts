@@ -1,0 +1,107 @@
+import { hostname } from "node:os";
+import { type Db, inTransaction, prepared } from "@/db/connection";
+import type { imports } from "@/db/schema/ingest";
+import { messageOf } from "@/lib/errors";
+import { append } from "@/lib/ledger/append";
+import type { Batch } from "./batches";
+import { RefusedRows } from "./refused";
+import { type IngestResult, LISTED_PROBLEMS } from "./result";
+import type { Mapping } from "./settings";
+
+export type Via = (typeof imports.$inferSelect)["via"];
+
+export interface ImportFacts {
+  id: string;
+  via: Via;
+  key?: string;
+  mapping: Mapping;
+}
+
+/** One file or request of an import. */
+export interface Part {
+  source: string;
+  file: string;
+  format: string;
+}
+
+export interface Stage {
+  /** The share of the import that is done. */
+  progress: number;
+  isFinal: boolean;
+  /** When the batch counts as stored. */
+  now: number;
+}
+
+/** Stores an import's batches. The events, the refused rows and the counts of each are committed together. */
+export class ImportWriter {
+  readonly result: IngestResult;
+  private readonly refusedRows: RefusedRows;
+
+  constructor(
+    private readonly db: Db,
+    private readonly facts: ImportFacts,
+  ) {
+    const counts = { accepted: 0, duplicate: 0, skipped: 0, refused: 0 };
+    this.result = { import: facts.id, ...counts, problems: [], skipped_reasons: {} };
+    this.refusedRows = new RefusedRows(db, facts.id);
+  }
+
+  write(part: Part, batch: Batch, { progress, isFinal, now }: Stage): void {
+    const { db, facts } = this;
+    const counts = inTransaction(db, () => {
+      const leaves = append(db, batch.events, { import: facts.id, source: part.source, key: facts.key }, now);
+      // Every request has the same name, so there a row on the same line is not the same row.
+      if (facts.via === "command" || facts.via === "upload") this.refusedRows.forgetEarlier(part, batch);
+      this.refusedRows.keep(part, batch.refused, now);
+      const counts = {
+        accepted: leaves.length,
+        duplicate: batch.events.length - leaves.length,
+        skipped: Object.values(batch.skipped).reduce((sum, count) => sum + count, 0),
+        refused: batch.refused.length,
+      };
+      const lastEvent = leaves.length === 0 ? null : leaves.reduce((latest, leaf) => Math.max(latest, leaf.at), 0);
+      const running = { host: hostname(), pid: process.pid, now, heartbeat: Date.now(), progress };
+      const given = { key: facts.key, mapping: JSON.stringify(facts.mapping) };
+      prepared(db, ADD_COUNTS).run({ ...facts, ...given, ...part, ...running, ...counts, lastEvent });
+      if (isFinal) this.finish("done", null);
+      return counts;
+    });
+    this.tally(part, batch, counts);
+  }
+
+  /** Notes why the import stopped, if the store can still be written. */
+  fail(error: unknown): void {
+    try {
+      this.finish("failed", messageOf(error));
+    } catch {
+      // As on a full disk. An import whose process has gone reads as interrupted.
+    }
+  }
+
+  private finish(status: "done" | "failed", error: string | null): void {
+    prepared(this.db, "UPDATE imports SET status = ?, error = ? WHERE id = ?").run(status, error, this.facts.id);
+  }
+
+  private tally(
+    { file }: Part,
+    batch: Batch,
+    counts: Record<"accepted" | "duplicate" | "skipped" | "refused", number>,
+  ) {
+    const { result } = this;
+    for (const kind of ["accepted", "duplicate", "skipped", "refused"] as const) result[kind] += counts[kind];
+    for (const [reason, count] of Object.entries(batch.skipped)) {
+      result.skipped_reasons[reason] = (result.skipped_reasons[reason] ?? 0) + count;
+    }
+    for (const { line, message } of batch.refused.slice(0, LISTED_PROBLEMS - result.problems.length)) {
+      result.problems.push({ file, line, message });
+    }
+  }
+}
+
+const ADD_COUNTS = `INSERT INTO imports (id, source, file, format, via, key, mapping, status, host, pid, started, heartbeat,
+    progress, accepted, duplicate, skipped, refused, last_event)
+  VALUES (@id, @source, @file, @format, @via, @key, @mapping, 'running', @host, @pid, @now, @heartbeat,
+    @progress, @accepted, @duplicate, @skipped, @refused, @lastEvent)
+  ON CONFLICT DO UPDATE SET status = 'running', host = @host, pid = @pid, heartbeat = @heartbeat, progress = @progress,
+    accepted = accepted + @accepted, duplicate = duplicate + @duplicate, skipped = skipped + @skipped,
+    refused = refused + @refused, last_event = coalesce(max(last_event, @lastEvent), last_event, @lastEvent)`;

@@ -1,0 +1,13 @@
+export const MIB = 1024 * 1024;
+
+export const MAX_LINE_BYTES = MIB;
+export const MAX_NESTING = 64;
+/** After unzipping. */
+export const MAX_REQUEST_BYTES = 64 * MIB;
+/** A line that runs on this far ends the reading, since the input is no log. */
+export const ENDLESS_LINE_BYTES = 64 * MIB;
+/** A log of one repeated line unzips to about 350 times its size, and a bomb to 1,000. */
+export const MAX_GZIP_RATIO = 600;
+
+/** How much of an over-long or broken record is kept, to show which one it was. */
+export const EXCERPT_BYTES = 500;

@@ -1,0 +1,62 @@
+import { sendFacts } from "@/lib/audit/send-facts";
+import type { Config } from "@/lib/config/schema";
+import { isUserError, UserError } from "@/lib/errors";
+import { storeSecret } from "@/lib/store/sealed";
+import type { Store } from "@/lib/store/store";
+import type { ItemSource } from "./batches";
+import type { Part } from "./import-writer";
+import { headOf } from "./input";
+import type { Input } from "./reader";
+import { chooseReader } from "./readers";
+import type { Conversion } from "./row/converter";
+import { type Mapping, mergeMappings } from "./settings";
+
+export interface ReadOptions {
+  /** What to file the events under, in place of the file's name. A source of that name in the config gives its mapping. */
+  source?: string;
+  /** Wins over the source's own. */
+  mapping?: Mapping;
+  now?: number;
+}
+
+/** An input with its reader chosen. */
+export interface PlannedPart extends Part {
+  read: ItemSource;
+  progress?(): number;
+}
+
+export function conversionFor(store: Store, { source, mapping = {}, now = Date.now() }: ReadOptions): Conversion {
+  const config = store.config();
+  return {
+    mapping: mergeMappings(configuredMapping(config, source), mapping),
+    config,
+    secret: storeSecret(store.db, "identity"),
+    sendFacts: sendFacts(store.db, config),
+    now,
+  };
+}
+
+export async function planPart(
+  input: Input,
+  { mapping, config }: Conversion,
+  source = input.name,
+): Promise<PlannedPart> {
+  try {
+    const head = await headOf(input);
+    const reader = chooseReader(input, head, mapping.format);
+    const read = () => reader.read(input, { head, config });
+    return { source, file: input.name, format: reader.name, read, progress: input.progress };
+  } catch (error) {
+    throw cannotRead(input.name, error);
+  }
+}
+
+export function cannotRead(name: string, error: unknown): unknown {
+  return isUserError(error) ? new UserError(`Cannot read ${name}. ${error.message}`, error.status) : error;
+}
+
+function configuredMapping(config: Config, source?: string): Mapping {
+  if (source === undefined || !Object.hasOwn(config.sources, source)) return {};
+  const { follow: _follow, ...mapping } = config.sources[source] ?? {};
+  return mapping;
+}

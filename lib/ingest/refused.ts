@@ -1,0 +1,84 @@
+import { hash } from "node:crypto";
+import { and, eq, lt, ne, or, sql } from "drizzle-orm";
+import { type Db, prepared } from "@/db/connection";
+import { refusedRows } from "@/db/schema/ingest";
+import type { Batch, Refusal } from "./batches";
+import { MIB } from "./limits";
+
+/** Past these an import's refused rows are only counted, so that a huge file in the wrong format cannot fill the disk. */
+export const KEPT_REFUSALS = 10_000;
+const KEPT_TEXT = 64 * MIB;
+
+/** Sets the refused rows of one import aside. */
+export class RefusedRows {
+  private kept = 0;
+  private keptText = 0;
+
+  constructor(
+    private readonly db: Db,
+    private readonly importId: string,
+  ) {}
+
+  keep(from: { source: string; file: string }, refusals: Refusal[], now: number): void {
+    for (const { line, message, raw, row } of refusals) {
+      if (this.kept >= KEPT_REFUSALS || this.keptText >= KEPT_TEXT) return;
+      const item = row && JSON.stringify({ row, raw }, (_, value) => (Number.isNaN(value) ? "NaN" : value));
+      this.kept++;
+      this.keptText += (raw?.length ?? 0) + (item?.length ?? 0);
+      prepared(this.db, INSERT).run(
+        this.importId,
+        from.source,
+        from.file,
+        line,
+        message,
+        now,
+        digestOf(raw),
+        raw,
+        item,
+      );
+    }
+  }
+
+  /** A row that is read again, from the same file or a grown copy, takes the place of its earlier refusal. */
+  forgetEarlier(from: { source: string; file: string }, { events, refused }: Batch): void {
+    const { source, file, import: importId, id, line, digest } = refusedRows;
+    const earlier = this.db
+      .select({ id, line, digest })
+      .from(refusedRows)
+      .where(and(eq(source, from.source), eq(file, from.file), ne(importId, this.importId)))
+      .all();
+    if (earlier.length === 0) return;
+    const readAgain = new Map([
+      ...events.map((event) => [event.line, (event.text as { raw?: string }).raw] as const),
+      ...refused.map((refusal) => [refusal.line, refusal.raw] as const),
+    ]);
+    for (const row of earlier.filter((each) => readAgain.has(each.line))) {
+      if (digestOf(readAgain.get(row.line)) !== row.digest) continue;
+      prepared(this.db, "DELETE FROM refused_rows WHERE id = ?").run(row.id);
+    }
+  }
+}
+
+/** Removes the rows that were refused before a time, or that mention a proposal. Gives how many. */
+export function eraseRefusedRows(db: Db, { before, proposal }: { before?: number; proposal?: string }): number {
+  const { at, raw, item } = refusedRows;
+  const mentions = (text: string) =>
+    or(sql`instr(${raw}, ${text})`, sql`instr(${item}, ${JSON.stringify(text).slice(1, -1)})`);
+  return db
+    .delete(refusedRows)
+    .where(
+      and(before === undefined ? undefined : lt(at, before), proposal === undefined ? undefined : mentions(proposal)),
+    )
+    .run().changes;
+}
+
+export function dismissRefusedRows(db: Db, importId: string): number {
+  return db.delete(refusedRows).where(eq(refusedRows.import, importId)).run().changes;
+}
+
+function digestOf(raw = ""): string {
+  return hash("sha256", raw, "base64url").slice(0, 16);
+}
+
+const INSERT = `INSERT INTO refused_rows (import, source, file, line, cause, at, digest, raw, item)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;

@@ -1,0 +1,16 @@
+import { z } from "zod";
+
+export const LISTED_PROBLEMS = 100;
+
+export const ingestResult = z.object({
+  import: z.string(),
+  accepted: z.int(),
+  duplicate: z.int(),
+  skipped: z.int(),
+  refused: z.int(),
+  /** The first hundred refused rows. */
+  problems: z.array(z.object({ file: z.string(), line: z.int(), message: z.string() })),
+  /** Why records were skipped, with how many. */
+  skipped_reasons: z.record(z.string(), z.int()),
+});
+export type IngestResult = z.infer<typeof ingestResult>;

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { embeddedJson } from "./columns";
+import { FLAG_WORDS, type Words, wordKey } from "./words";
+
+const MAX_NAME_LENGTH = 1000;
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
+/** How databases, pandas and Python write an empty cell. Read as a name, it would join unrelated rows. */
+const NOTHING = /^(?:null|none|nan|n\/a|undefined|\\N)$/i;
+const NUMBER = /^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?$/i;
+
+class Fault {
+  constructor(readonly message: string) {}
+}
+
+/** A field whose JSON and CSV spellings come out the same. */
+function field<Value>(read: (value: unknown) => Value | Fault) {
+  return z.transform((value: unknown, context): Value => {
+    const result = value === undefined ? new Fault("it is missing") : read(value);
+    if (!(result instanceof Fault)) return result;
+    context.issues.push({ code: "custom", message: result.message, input: value });
+    return z.NEVER;
+  });
+}
+
+export const name = field(readName);
+
+export const optionalName = field((value) => (isNothing(value) ? undefined : readName(value))).optional();
+
+export const freeText = field((value) =>
+  typeof value === "object" ? JSON.stringify(value) : String(value),
+).optional();
+
+export const digest = field((value) => {
+  const text = isNothing(value) ? undefined : readName(value);
+  if (typeof text !== "string") return text;
+  const bare = text.replace(/^sha-?256[:=]/i, "");
+  return /^[\da-f]+$/i.test(bare) ? bare.toLowerCase() : bare;
+}).optional();
+
+export const amount = field((value) => {
+  if (isNothing(value)) return undefined;
+  const number = numberOf(value);
+  if (number !== undefined && number >= 0 && number <= Number.MAX_SAFE_INTEGER) return number;
+  return new Fault(`expected a plain number that is not negative, and found ${quoted(value)}`);
+}).optional();
+
+export const flag = field((value) => {
+  const found = FLAG_WORDS.get(wordKey(value));
+  return found ? found === "true" : new Fault(`expected true or false, and found ${quoted(value)}`);
+});
+
+/** An array, JSON or Python's spelling of one, or items between commas, semicolons or bars. */
+export const list = field((value) => {
+  const items = typeof value === "string" ? (embeddedJson(value) ?? splitList(value)) : value;
+  if (!Array.isArray(items) || items.some((item) => typeof item === "object")) {
+    return new Fault(`expected a list of words, and found ${quoted(value)}`);
+  }
+  return items.map((item) => String(item).trim()).filter(Boolean);
+});
+
+export const nameList = list.refine(
+  (items) => items.length <= 64 && items.every((item) => typeof readName(item) === "string"),
+  "expected at most 64 names, without control characters",
+);
+
+export function word<Ours extends string>(words: Words<Ours>) {
+  const ours = [...new Set(words.values())];
+  return field((value) => {
+    const found = words.get(value as string) ?? words.get(wordKey(value));
+    if (found) return found;
+    const remedy = `say what it means, as in --word ${quoted(`${shown(value)}=${ours[0]}`)}`;
+    if (numberOf(value) === undefined) return new Fault(`${quoted(value)} is none of ${ours.join(", ")}: ${remedy}`);
+    const scores = ours[0] === "approve" ? "give --threshold and --direction, or " : "";
+    return new Fault(`${shown(value)} is a number, and could mean either: ${scores}${remedy}`);
+  });
+}
+
+/** A decimal comma is read as one, except in "1,250", where it could as well group thousands. */
+export function numberOf(value: unknown): number | undefined {
+  if (typeof value === "number") return value;
+  const text = typeof value === "string" ? value.trim() : "";
+  if (text.length > 64 || !NUMBER.test(text) || /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) return undefined;
+  return Number(text.replace(",", "."));
+}
+
+export function isNothing(value: unknown): boolean {
+  return typeof value === "string" && value.length < 12 && NOTHING.test(value.trim());
+}
+
+export function quoted(value: unknown): string {
+  return `"${shown(value)}"`;
+}
+
+function shown(value: unknown): string {
+  const text = typeof value === "object" ? JSON.stringify(value) : String(value);
+  return text.length > 60 ? `${text.slice(0, 60)}…` : text;
+}
+
+function readName(value: unknown): string | Fault {
+  if (typeof value === "object") {
+    return new Fault(`expected a name, and found ${quoted(value)}: a dotted path in --map can pick a part of it`);
+  }
+  const text = String(value).trim();
+  if (text.length > MAX_NAME_LENGTH) return new Fault(`it is longer than ${MAX_NAME_LENGTH} characters`);
+  return UNPRINTABLE.test(text) ? new Fault("it holds a control character") : text;
+}
+
+function splitList(text: string): string[] {
+  if (/^\[.*\]$/s.test(text)) return splitList(text.slice(1, -1)).map((item) => item.trim().replace(/^'|'$/g, ""));
+  // A display name in quotes may hold a comma.
+  return text.match(/(?:"[^"]{0,200}"|[^,;|]){1,1000}/g) ?? [];
+}

@@ -1,0 +1,51 @@
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
+import path from "node:path";
+import { UserError } from "@/lib/errors";
+import { newId } from "@/lib/store/sealed";
+import { DAY_MS } from "@/lib/time/days";
+import { MIB } from "./limits";
+
+/** Copies a stream to a private file in the data folder, so that it can be read twice. The caller removes it. */
+export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array>): Promise<string> {
+  mkdirSync(spoolFolder(dataDir), { recursive: true, mode: 0o700 });
+  dropStaleSpools(dataDir, Date.now() - DAY_MS);
+  const file = path.join(spoolFolder(dataDir), newId("upl"));
+  const handle: FileHandle = await open(file, "wx", 0o600);
+  try {
+    for await (const chunk of chunks) await handle.appendFile(chunk);
+    return file;
+  } catch (error) {
+    rmSync(file, { force: true });
+    throw error;
+  } finally {
+    await handle.close();
+  }
+}
+
+export function spoolFolder(dataDir: string): string {
+  return path.join(dataDir, "incoming");
+}
+
+/** Passes chunks on until they are past the limit. */
+export async function* limited<Chunk extends Uint8Array>(chunks: AsyncIterable<Chunk>, maxBytes: number) {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    yield chunk;
+  }
+}
+
+export function tooLarge(maxBytes: number): UserError {
+  const advice = "Nothing was stored. Send it in parts, or load it with `dissent ingest`.";
+  return new UserError(`The request is larger than ${maxBytes / MIB} MiB once unzipped. ${advice}`, 413);
+}
+
+/** Those left by a crash, or by an upload that was never loaded. */
+function dropStaleSpools(dataDir: string, before: number): void {
+  for (const name of readdirSync(spoolFolder(dataDir))) {
+    const file = path.join(spoolFolder(dataDir), name);
+    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? before) < before) rmSync(file, { force: true });
+  }
+}

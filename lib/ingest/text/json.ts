@@ -1,0 +1,56 @@
+import { messageOf } from "@/lib/errors";
+import { MAX_LINE_BYTES, MAX_NESTING } from "../limits";
+import { type Head, type Input, type Item, isRow, type ProblemItem, type Reader, type RowItem } from "../reader";
+import { jsonValues } from "./json-values";
+import { lines, type Piece } from "./lines";
+import { isNestedDeeperThan, parseJson } from "./parse-json";
+
+const ARRAY = /^\s*\[\s*(?:[{\]]|$)/;
+const INDENTED_OBJECT = /^\s*\{[^\n]*(?<!\}\s?)\r?\n\s*"/;
+const OBJECT_LINE = /^[ \t]*\{\s*["}]/m;
+
+/** JSON Lines, an array of objects, or indented objects one after another. */
+export const jsonReader: Reader = {
+  name: "json",
+  // Not only the first line, which may be torn or a banner.
+  recognises: ({ text }) => /^\s*(?:\{|\[\s*(?:[[{\]\d]|$))/.test(text) || OBJECT_LINE.test(text),
+  read: (input, { head }) => readJson(input, head),
+};
+
+/**
+ * Reads each JSON object of an input and hands it to `convert`, which is all that a reader of a JSON format has to
+ * write. What is not a JSON object becomes a problem, and the reading goes on.
+ */
+export async function* readJson(
+  input: Input,
+  head: Head,
+  convert?: (record: RowItem) => Item[],
+  { maxBytes = MAX_LINE_BYTES } = {},
+): AsyncGenerator<Item[]> {
+  const split = ARRAY.test(head.text) || INDENTED_OBJECT.test(head.text) ? jsonValues : lines;
+  for await (const pieces of split(input.open(), { maxBytes })) {
+    const items: Item[] = [];
+    for (const piece of pieces) {
+      const item = "text" in piece ? recordOf(piece) : piece;
+      if (!item) continue;
+      if (convert && "row" in item) for (const converted of convert(item)) items.push(converted);
+      else items.push(item);
+    }
+    yield items;
+  }
+}
+
+function recordOf({ line, text }: Piece): RowItem | ProblemItem | undefined {
+  const raw = text.trim();
+  if (raw === "") return undefined;
+  const tooDeep = () => ({ line, raw, problem: `The row is nested more than ${MAX_NESTING} levels deep.` });
+  try {
+    const row = parseJson(raw);
+    if (isNestedDeeperThan(MAX_NESTING, row)) return tooDeep();
+    return isRow(row) ? { line, row, raw } : { line, raw, problem: "The row is JSON, but not an object." };
+  } catch (error) {
+    if (error instanceof RangeError) return tooDeep();
+    const cause = raw.startsWith("{") && !raw.endsWith("}") ? "it is cut short" : messageOf(error);
+    return { line, raw, problem: `The row is not valid JSON: ${cause}.` };
+  }
+}
