@@ -142,6 +142,68 @@ CREATE TABLE `drafts` (
 CREATE UNIQUE INDEX `drafts_id_unique` ON `drafts` (`id`);--> statement-breakpoint
 CREATE INDEX `drafts_waiting` ON `drafts` (`seq`) WHERE closed IS NULL;--> statement-breakpoint
 CREATE INDEX `drafts_closed` ON `drafts` (`closed`) WHERE closed IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `followed_counts` (
+	`file` integer NOT NULL,
+	`identity` text NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`file`, `identity`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `followed_files` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`source` text NOT NULL,
+	`path` text NOT NULL,
+	`inode` text NOT NULL,
+	`offset` integer NOT NULL,
+	`lines` integer NOT NULL,
+	`blocks` text NOT NULL,
+	`modified` real NOT NULL,
+	`seen` integer NOT NULL,
+	`problem` text
+);
+--> statement-breakpoint
+CREATE INDEX `followed_by_source` ON `followed_files` (`source`);--> statement-breakpoint
+CREATE TABLE `imports` (
+	`id` text NOT NULL,
+	`source` text NOT NULL,
+	`file` text NOT NULL,
+	`format` text NOT NULL,
+	`via` text NOT NULL,
+	`key` text,
+	`mapping` text NOT NULL,
+	`status` text NOT NULL,
+	`error` text,
+	`host` text NOT NULL,
+	`pid` integer NOT NULL,
+	`started` integer NOT NULL,
+	`heartbeat` integer NOT NULL,
+	`progress` real NOT NULL,
+	`accepted` integer NOT NULL,
+	`duplicate` integer NOT NULL,
+	`skipped` integer NOT NULL,
+	`refused` integer NOT NULL,
+	`last_event` integer,
+	PRIMARY KEY(`id`, `source`)
+);
+--> statement-breakpoint
+CREATE INDEX `imports_by_start` ON `imports` (`started`);--> statement-breakpoint
+CREATE INDEX `imports_by_source` ON `imports` (`source`,`started`);--> statement-breakpoint
+CREATE INDEX `imports_running` ON `imports` (`heartbeat`) WHERE status = 'running';--> statement-breakpoint
+CREATE TABLE `refused_rows` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`import` text NOT NULL,
+	`source` text NOT NULL,
+	`file` text NOT NULL,
+	`line` integer NOT NULL,
+	`cause` text NOT NULL,
+	`at` integer NOT NULL,
+	`digest` text NOT NULL,
+	`raw` text,
+	`item` text
+);
+--> statement-breakpoint
+CREATE INDEX `refused_by_import` ON `refused_rows` (`import`);--> statement-breakpoint
+CREATE INDEX `refused_by_file` ON `refused_rows` (`source`,`file`,`line`);--> statement-breakpoint
 CREATE TABLE `ledger` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`leaf` text NOT NULL,
