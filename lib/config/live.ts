@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { eq } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { currentConfig, events } from "@/db/schema/events";
+import { reassessSends } from "@/lib/audit/reassess";
 import { isUserError, messageOf, UserError } from "@/lib/errors";
 import { readEvents } from "@/lib/ledger/read";
 import { sealedKind } from "@/lib/store/sealed";
@@ -27,7 +28,8 @@ export class LiveConfig {
     try {
       const { config, version } = this.load(this.read());
       // On every use, since another process may have recorded another config.
-      recordConfig(this.db, version, Date.now());
+      const now = Date.now();
+      recordConfig(this.db, version, now, () => reassessSends(this.db, config, now));
       return { config, problem: null };
     } catch (error) {
       if (!isUserError(error)) throw error;

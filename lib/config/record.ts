@@ -10,7 +10,7 @@ import { type ConfigData, configEvent } from "./event";
 /** Settings that can hold a secret. Only their outline is recorded. No figure may depend on one. */
 const SECRET_PATHS = /^(gate\.transports|alerts\.(channels|ping)|pairs\.\d+\.canaries\.via)$/;
 /** Addresses are recorded as they are, but in the part of the event that can be erased. */
-const ADDRESS_PATHS = /^gate\.owner_addresses$/;
+const ADDRESS_PATHS = /^(gate\.owner_addresses|reconcile\.by_hand)$/;
 
 export type ConfigVersion = Omit<NewEvent<ConfigData, { private: Record<string, unknown> }>, "at">;
 
@@ -25,14 +25,18 @@ export function versionOf(db: Db, written: Record<string, unknown>): ConfigVersi
 }
 
 /** Records a version unless it is the one in force. A store that has never had any settings needs no event. */
-export function recordConfig(db: Db, version: ConfigVersion, now: number): void {
+export function recordConfig(db: Db, version: ConfigVersion, now: number, onRecorded: () => void): void {
   const isEmpty = Object.keys(version.data.settings).length === 0;
   const isInForce = () => {
     const current = db.select().from(currentConfig).get();
     return current ? current.digest === version.data.digest : isEmpty;
   };
   if (isInForce()) return;
-  inTransaction(db, () => isInForce() || record(db, { ...version, at: now }));
+  inTransaction(db, () => {
+    if (isInForce()) return;
+    record(db, { ...version, at: now });
+    onRecorded();
+  });
 }
 
 function withoutPrivate(value: unknown, path: string, withheld: Record<string, unknown>): unknown {

@@ -1,7 +1,7 @@
 import { IANAZone } from "luxon";
 import { z } from "zod";
 import { alertSettings } from "@/lib/alerts/settings";
-import { auditedGateSettings } from "@/lib/audit/settings";
+import { auditedGateSettings, reconcileSettings } from "@/lib/audit/settings";
 import { canarySettings, pairCanarySettings } from "@/lib/canary/settings";
 import { gateSettings } from "@/lib/gate/settings";
 import { CHECKS, CONFIGURED_BY, GOALS, ON_ERROR, PARTY_KINDS, REJECTION, SEES } from "@/lib/independence/axes";
@@ -78,6 +78,7 @@ export const configSchema = z.strictObject({
   sources: z.record(z.string(), sourceSettings).default({}),
   gate: gateSettings.prefault({}),
   gates: z.record(z.string(), auditedGateSettings).default({}),
+  reconcile: reconcileSettings.prefault({}),
   scan: scanSettings.prefault({}),
   alerts: alertSettings.prefault({}),
 });

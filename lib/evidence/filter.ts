@@ -27,6 +27,8 @@ export const evidenceFilter = windowQuery.extend({
   decision: z.enum(["allow", "refuse"]).optional(),
   reason: text("A gate's reason code"),
   action_class: text("A gate's action class"),
+  scope: z.enum(["external", "owner", "dry_run"]).optional().describe("Whom a gate's decision was about"),
+  after: z.iso.datetime({ offset: true }).optional().describe("Only events later than this instant"),
   source: text("The file or configured source that the event came from"),
   import: text("The import that loaded it"),
   key: text("The key or login that wrote it"),

@@ -91,17 +91,18 @@ function pairClauses(db: Db, config: Config, { maker, checker, counted }: Eviden
 }
 
 function narrowing(db: Db, filter: EvidenceFilter): Clause[] {
-  const { verdict, decision, gate, reason, action_class, type } = filter;
+  const { verdict, decision, gate, reason, action_class, scope, type } = filter;
   const clauses = originClauses(db, filter);
   for (const outcome of [verdict, decision]) {
     if (outcome === "approve" || outcome === "allow") clauses.push([sql`e.outcome = ${outcome}`]);
     else if (outcome) clauses.push([sql`e.outcome = ${outcome} AND e.outcome <> 'approve'`, "events_by_outcome"]);
   }
   if (gate) clauses.push([sql`e.gate = ${gate}`, "events_by_gate"]);
-  const data = (field: string) => sql`(SELECT leaf ->> ${`$.data.${field}`} FROM ledger WHERE seq = e.seq)`;
-  if (reason) clauses.push([sql`${data("reason")} = ${reason}`]);
-  if (action_class) clauses.push([sql`${data("action_class")} = ${action_class}`]);
-  const implied = verdict || filter.counted ? "verdict" : decision || reason ? "gate" : undefined;
+  const details = Object.entries({ reason, action_class, scope }).filter(([, value]) => value);
+  for (const [column, value] of details) {
+    clauses.push([sql`(SELECT ${sql.identifier(column)} FROM gate_decisions WHERE seq = e.seq) = ${value}`]);
+  }
+  const implied = verdict || filter.counted ? "verdict" : decision || details.length > 0 ? "gate" : undefined;
   for (const name of new Set([type, implied])) if (name) clauses.push([sql`e.type = ${name}`, "events_by_type"]);
   return clauses;
 }
@@ -120,6 +121,7 @@ function bounds({ timezone }: Config, filter: EvidenceFilter): Clause[] {
   const retracted = filter.retracted ?? (filter.import ? "include" : "hide");
   const clauses: Clause[] = [[sql.raw({ hide: "NOT e.retracted", only: "e.retracted", include: "TRUE" }[retracted])]];
   if (from) clauses.push([sql`e.at >= ${startOfDay(from, timezone)}`]);
+  if (filter.after) clauses.push([sql`e.at > ${Date.parse(filter.after)}`]);
   if (to) clauses.push([sql`e.at < ${startOfDay(addDays(to, 1), timezone)}`]);
   return clauses;
 }

@@ -1,3 +1,4 @@
+import { auditProjection } from "@/lib/audit/projection";
 import type { Projection } from "./projection";
 
-export const PROJECTIONS: readonly Projection[] = [];
+export const PROJECTIONS: readonly Projection[] = [auditProjection];
