@@ -1,22 +1,115 @@
-import { partyOf } from "@/lib/config/pairs";
-import type { Audit, ReportContext } from "@/lib/report/context";
-import type { PairHistory } from "@/lib/report/history";
-import { assessIndependence, type Independence } from "./axes";
+import { groupBy, sumOf } from "@/lib/collections";
+import { pairKey, partyNamer, partyOf } from "@/lib/config/pairs";
+import type { Config } from "@/lib/config/schema";
+import { counted, pairName } from "@/lib/format";
+import { type Audit, LISTED_EVENTS, type ReportContext } from "@/lib/report/context";
+import { markCounter } from "@/lib/report/mark-counts";
+import type { PooledPair } from "@/lib/report/pooling";
+import type { Check, Finding } from "@/lib/report/types";
+import { instantsOf } from "@/lib/time/window";
+import { AXES, assessIndependence, type Independence } from "./axes";
+import { CAPS, type Probe } from "./caps";
+import { probeGates } from "./probe-gates";
+import { type ModelsSeen, probeModels } from "./probe-models";
+import { probeVerdicts } from "./probe-verdicts";
 
 export interface Observed extends Audit {
-  independenceOf(pair: PairHistory): Independence;
+  independenceOf(pair: PooledPair): Independence;
 }
 
-export function observeIndependence({ config }: ReportContext): Observed {
+type Setting = Pick<ReportContext, "db" | "config" | "window" | "listInFull"> & { histories: readonly PooledPair[] };
+
+interface Observation extends ModelsSeen {
+  pair: PooledPair;
+}
+
+/** Past this many pairs with one outcome, a check is given once for all of them. */
+const MOST_LISTED_PAIRS = 10;
+
+/** What the window's logs show of each pair's independence: a finding for each cap, and a check for each one sought. */
+export function observeIndependence(setting: Setting): Observed {
+  const { db, config, window, histories } = setting;
+  const scope = { db, config, ...instantsOf(window, config.timezone), marks: markCounter(db, window) };
+  const gateProbes = probeGates(scope, histories);
+  const observations = histories.map((pair): Observation => {
+    // A panel logs nothing itself. What its seats' verdicts show is reported on the seats.
+    if (pair.panel) return { pair, probes: gateProbes(pair), tested: false };
+    const models = probeModels(scope, pair, window);
+    return { ...models, pair, probes: [...models.probes, ...probeVerdicts(scope, pair), ...gateProbes(pair)] };
+  });
+  const byPair = new Map(observations.map((observation) => [pairKey(observation.pair), observation]));
+  const observationOf = (pair: PooledPair) => byPair.get(pairKey(pair)) ?? { pair, probes: [], tested: false };
+  const partyFor = partyNamer(config);
+
+  function independenceOf(pair: PooledPair): Independence {
+    const own = observationOf(pair);
+    if (!pair.panel) return assess(config, pair, own, [own]);
+    const seats = pair.panel.seats.map((seat) => observationOf({ ...pair, checker: partyFor(seat) }));
+    // Any seat may cast the deciding vote, so a panel is no more separate than its least separate seat.
+    const bySeat = seats.map((seat) => assess(config, pair, seat, [own, ...seats]));
+    const strength = ({ axes }: Independence) => axes.model.level ?? 0.5;
+    return bySeat.reduce((weakest, seat) => (strength(seat) < strength(weakest) ? seat : weakest));
+  }
+
   return {
-    findings: [],
-    checks: [],
-    independenceOf: ({ maker, checker, settings }) =>
-      assessIndependence({
-        maker: { name: maker, ...partyOf(config, maker) },
-        checker: { name: checker, ...partyOf(config, checker) },
-        declared: settings,
-        families: config.families,
-      }),
+    independenceOf,
+    findings: observations.flatMap(({ pair, probes }) =>
+      probes.flatMap((probe) => (probe.count > 0 ? findingOf(pair, probe, setting) : [])),
+    ),
+    checks: folded(observations.flatMap(({ pair, probes }) => probes.map((probe) => checkOf(pair, probe)))),
   };
+}
+
+/** `mind` supplies the checker for the model axis, and `sources` the caps. */
+function assess(config: Config, pair: PooledPair, mind: Observation, sources: Observation[]): Independence {
+  const probes = sources.flatMap((source) => source.probes.map((probe) => ({ ...probe, pair: source.pair })));
+  const caps = probes.flatMap(({ kind, count, pair: seen }) => {
+    const { axis, level, summary, next } = CAPS[kind];
+    return count > 0 ? { axis, level, reason: summary(seen, count), remedy: next } : [];
+  });
+  const tested = AXES.filter((axis) =>
+    axis === "model" ? mind.tested : probes.some(({ kind, checked }) => checked > 0 && CAPS[kind].axis === axis),
+  );
+  return assessIndependence({
+    maker: { name: pair.maker, ...partyOf(config, pair.maker) },
+    checker: { name: mind.pair.checker, ...partyOf(config, mind.pair.checker) },
+    declared: pair.settings,
+    families: config.families,
+    observed: { caps, tested, makerModel: mind.makerModel, checkerModel: mind.checkerModel },
+  });
+}
+
+function findingOf(pair: PooledPair, probe: Probe, { window, listInFull }: Setting): Finding {
+  const { maker, checker } = pair;
+  const { kind, count, counted: mark } = probe;
+  const { level, summary, next } = CAPS[kind];
+  const subject = pairName(pair);
+  return {
+    kind,
+    subject,
+    maker,
+    checker,
+    severity: level === 0 ? "serious" : "warning",
+    count,
+    events: probe.events(kind === listInFull ? -1 : LISTED_EVENTS),
+    evidence: mark ? { maker, checker, counted: mark, ...window } : { finding: kind, subject, ...window },
+    summary: summary(pair, count),
+    next,
+    pages: false,
+  };
+}
+
+function checkOf(pair: PooledPair, { kind, checked, count, missing }: Probe): Check {
+  const subject = pairName(pair);
+  if (checked === 0) return { kind, subject, result: "not_checkable", checked, missing };
+  return { kind, subject, result: count > 0 ? "failed" : "passed", checked };
+}
+
+function folded(checks: Check[]): Check[] {
+  const alike = groupBy(checks, ({ kind, result, missing }) => JSON.stringify([kind, result, missing]));
+  return [...alike.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first || first.result === "failed" || group.length <= MOST_LISTED_PAIRS) return group;
+    return { ...first, subject: counted(group.length, "pair"), checked: sumOf(group, ({ checked }) => checked) };
+  });
 }

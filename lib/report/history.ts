@@ -1,10 +1,12 @@
 import { type Db, prepared } from "@/db/connection";
-import { streams } from "@/db/schema/events";
+import type { streams } from "@/db/schema/events";
 import { compareText } from "@/lib/collections";
-import { type PairName, pairKey, partyNamer, settingsOf } from "@/lib/config/pairs";
-import type { Config, PairSettings } from "@/lib/config/schema";
+import type { PairName } from "@/lib/config/pairs";
+import type { Config } from "@/lib/config/schema";
+import { panelDays } from "@/lib/panels/derived";
 import type { Day } from "@/lib/time/days";
 import { contains, type Window } from "@/lib/time/window";
+import { type PooledPair, pooledPairs } from "./pooling";
 import type { VerdictCounts } from "./types";
 
 export type Stream = typeof streams.$inferSelect;
@@ -14,32 +16,26 @@ export interface DayCounts extends VerdictCounts {
 }
 
 /** A pair after pooling, with its daily counts from the start of history, oldest first. */
-export interface PairHistory extends PairName {
-  settings: PairSettings;
-  configured: boolean;
-  streams: Stream[];
+export interface PairHistory extends PooledPair {
   days: DayCounts[];
 }
 
 /** Every pair that the ledger or the config names, with its counts up to `to`. Some may have none. */
 export function pairHistories(db: Db, config: Config, to: Day): PairHistory[] {
-  const partyFor = partyNamer(config);
-  const histories = new Map<string, PairHistory>();
-  const historyOf = (name: PairName, configured: boolean) => {
-    const known = histories.get(pairKey(name));
-    if (known) return known;
-    const history: PairHistory = { ...name, settings: settingsOf(config, name), configured, streams: [], days: [] };
-    histories.set(pairKey(name), history);
-    return history;
-  };
-  for (const { maker, checker } of config.pairs) historyOf({ maker, checker }, true);
-  for (const stream of db.select().from(streams).all()) {
-    historyOf({ maker: partyFor(stream.maker), checker: partyFor(stream.checker) }, false).streams.push(stream);
-  }
-  for (const history of histories.values()) {
-    history.days = mergeDays(history.streams.map((stream) => streamDays(db, stream.id, to)));
-  }
-  return [...histories.values()].sort((a, b) => compareText(a.checker, b.checker) || compareText(a.maker, b.maker));
+  return pooledPairs(db, config).map((pair) => historyOf(db, pair, to));
+}
+
+/** One of them, without reading the counts of the rest. */
+export function pairHistory(db: Db, config: Config, name: PairName, to: Day): PairHistory | undefined {
+  const pair = pooledPairs(db, config).find(({ maker, checker }) => maker === name.maker && checker === name.checker);
+  return pair && historyOf(db, pair, to);
+}
+
+export function historyOf(db: Db, pair: PooledPair, to: Day): PairHistory {
+  const days = pair.panel
+    ? panelDays(db, pair.panel, to)
+    : mergeDays(pair.streams.map((stream) => streamDays(db, stream.id, to)));
+  return { ...pair, days };
 }
 
 export function streamDays(db: Db, stream: number, to: Day): DayCounts[] {

@@ -2,6 +2,8 @@ import type { PairCanaries } from "@/lib/canary/figures";
 import { claimOn, floorOf } from "@/lib/config/pairs";
 import type { Claim } from "@/lib/config/schema";
 import type { Independence } from "@/lib/independence/axes";
+import { MARKS } from "@/lib/ledger/marks";
+import { panelCount } from "@/lib/panels/derived";
 import { correctedError, expectedEscapes } from "@/lib/stats/corrected-error";
 import { diagnose } from "@/lib/stats/diagnosis";
 import { labelCatch } from "@/lib/stats/label-catch";
@@ -66,11 +68,14 @@ export function floorsOf(claims: readonly Claim[] = []): FloorOn {
   return (day) => floors.findLast(({ from }) => from <= day)?.floor ?? null;
 }
 
-export function labelFigures({ streams, days }: PairHistory, marks: MarkCounter, context: ReportContext): LabelFigures {
-  const caught = marks(streams, "caught");
-  const missed = marks(streams, "missed");
-  const falseRejections = marks(streams, "false_rejection");
-  const passed = marks(streams, "passed");
+export function labelFigures(history: PairHistory, marks: MarkCounter, context: ReportContext): LabelFigures {
+  const { streams, panel, days } = history;
+  const marked = (mark: "caught" | "missed" | "false_rejection" | "passed") =>
+    panel ? panelCount(context.db, panel, MARKS[mark], context.sampleWindow) : marks(streams, mark);
+  const caught = marked("caught");
+  const missed = marked("missed");
+  const falseRejections = marked("false_rejection");
+  const passed = marked("passed");
   return {
     bad: caught + missed,
     caught,

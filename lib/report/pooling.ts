@@ -1,0 +1,52 @@
+import type { Db } from "@/db/connection";
+import { streams } from "@/db/schema/events";
+import { compareText, groupBy } from "@/lib/collections";
+import { type PairName, pairKey, partyNamer, settingsOf } from "@/lib/config/pairs";
+import type { Config, PairSettings } from "@/lib/config/schema";
+import type { SeatedPanel } from "@/lib/panels/derived";
+import { seatOf } from "@/lib/panels/votes";
+import type { Stream } from "./history";
+
+export interface PooledPair extends PairName {
+  settings: PairSettings;
+  configured: boolean;
+  streams: Stream[];
+  /** Set where the checker is a declared panel. Its verdicts are then derived from its seats', never from `streams`. */
+  panel?: SeatedPanel;
+}
+
+/** Every pair that the ledger or the config names, with the streams that `match` patterns pool into it. */
+export function pooledPairs(db: Db, config: Config): PooledPair[] {
+  const partyFor = partyNamer(config);
+  const pairs = new Map<string, PooledPair>();
+  const pairOf = (name: PairName, configured = false) => {
+    const known = pairs.get(pairKey(name));
+    if (known) return known;
+    const pair: PooledPair = { ...name, settings: settingsOf(config, name), configured, streams: [] };
+    pairs.set(pairKey(name), pair);
+    return pair;
+  };
+  for (const { maker, checker } of config.pairs) pairOf({ maker, checker }, true);
+  const logged = db.select().from(streams).all();
+  for (const stream of logged) {
+    pairOf({ maker: partyFor(stream.maker), checker: partyFor(stream.checker) }).streams.push(stream);
+  }
+
+  for (const [name, { seats, needs, guards }] of Object.entries(config.panels)) {
+    const seatIn = ({ checker }: Stream) => seatOf({ seats, needs }, checker, partyFor(checker));
+    const byMaker = groupBy(logged.filter(seatIn), ({ maker }) => partyFor(maker));
+    for (const [maker, votes] of byMaker) {
+      // One seat may have other work of its own. That is not before the panel, unless the panel guards a gate.
+      if (guards || new Set(votes.map(seatIn)).size > 1) pairOf({ maker, checker: name });
+    }
+    for (const pair of pairs.values()) {
+      if (pair.checker === name) pair.panel = { name, seats, needs, streams: byMaker.get(pair.maker) ?? [] };
+    }
+  }
+  return [...pairs.values()].sort((a, b) => compareText(a.checker, b.checker) || compareText(a.maker, b.maker));
+}
+
+/** Stream ids for `json_each`. */
+export function idsOf(list: readonly Stream[]): string {
+  return JSON.stringify(list.map(({ id }) => id));
+}
