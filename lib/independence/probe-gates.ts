@@ -33,6 +33,7 @@ interface Tally {
 export function probeGates(scope: Scope, pairs: readonly PooledPair[]): (pair: PooledPair) => Probe[] {
   const partyFor = partyNamer(scope.config);
   const tallies = new Map<PooledPair, Tally>();
+  const gatesWithStrangers = new Set<string | undefined>();
   for (const [gate, guarding] of groupBy(pairs, ({ settings }) => settings.guards)) {
     if (gate === undefined) continue;
     const missing = `gate events from ${gate} with actor and proposal`;
@@ -43,6 +44,7 @@ export function probeGates(scope: Scope, pairs: readonly PooledPair[]): (pair: P
     );
     for (const passage of passages(scope, gate)) {
       const names = [passage.actor ?? [], passage.verdicts.map(({ maker }) => maker)].flat();
+      if (names.length === 0) gatesWithStrangers.add(gate);
       for (const maker of new Set(names.map(partyFor))) {
         for (const tally of byMaker.get(maker) ?? []) judge(scope, passage, tally, partyFor);
       }
@@ -50,7 +52,12 @@ export function probeGates(scope: Scope, pairs: readonly PooledPair[]): (pair: P
   }
   return (pair) => {
     const { checked = 0, missing = "guards in the config", found } = tallies.get(pair) ?? {};
-    return GATE_CAPS.map((kind) => probeOf(kind, checked, missing, found?.get(kind) ?? []));
+    return GATE_CAPS.map((kind) => {
+      const seqs = found?.get(kind) ?? [];
+      // Something passed with no verdict and no actor. It may have been this maker's, so nothing is cleared.
+      const isBlind = kind === "checker_skipped" && seqs.length === 0 && gatesWithStrangers.has(pair.settings.guards);
+      return isBlind ? probeOf(kind, 0, "actor", []) : probeOf(kind, checked, missing, seqs);
+    });
   };
 }
 

@@ -12,7 +12,12 @@ export interface ReportContext {
   sampleWindow: Window;
   now: number;
   histories: PairHistory[];
+  /** The kind of finding whose events are wanted to the last, even where they are as many as the window's verdicts. */
+  listInFull?: string;
 }
+
+/** How many of a finding's events the report lists. */
+export const LISTED_EVENTS = 100;
 
 /** What a source of findings gives. Here `events` is whole; the report shortens it. */
 export interface Audit {

@@ -3,18 +3,20 @@ import { canariesByPair } from "@/lib/canary/figures";
 import { compareText } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
 import { observeIndependence } from "@/lib/independence/observe";
+import { panelReports } from "@/lib/panels/joint";
+import { easyCanaryFindings } from "@/lib/spot-checks/easy-canaries";
 import { addDays, earliest } from "@/lib/time/days";
 import type { Window } from "@/lib/time/window";
 import { checkerReports } from "./checkers";
-import type { Audit, ReportContext } from "./context";
+import { type Audit, LISTED_EVENTS, type ReportContext } from "./context";
 import { resolveWindow } from "./extent";
+import { auditFloors } from "./floor-lowered";
 import { pairHistories } from "./history";
 import { markCounter } from "./mark-counts";
 import { labelFigures, pairReport } from "./pair";
 import { trendFindings } from "./trend-findings";
 import { type Finding, type PairReport, type Report, SEVERITIES } from "./types";
 
-const LISTED_EVENTS = 100;
 const SAMPLE_DAYS = 90;
 
 /** The report for a window: a function of the ledger, the config and the time, and of nothing else. */
@@ -24,33 +26,41 @@ export function buildReport(db: Db, config: Config, asked: Partial<Window>, now:
   return { ...report, findings };
 }
 
-/** The same, with every event of every finding. */
-export function buildWholeReport(db: Db, config: Config, asked: Partial<Window>, now: number): Report {
+/** The same, with every event of every finding. A cap can cover a whole window's verdicts, so ask for one by kind. */
+export function buildWholeReport(
+  db: Db,
+  config: Config,
+  asked: Partial<Window>,
+  now: number,
+  listInFull?: string,
+): Report {
   return inSnapshot(db, () => {
-    const context = reportContext(db, config, asked, now);
+    const context = { ...reportContext(db, config, asked, now), listInFull };
     const { window, sampleWindow, histories } = context;
     const canariesOf = canariesByPair(context);
     const sampledMarks = markCounter(db, sampleWindow);
-    const observed = observeIndependence(context);
+    const known = histories
+      .map((history) => ({ history, canaries: canariesOf(history) }))
+      .filter(({ history, canaries }) => history.configured || history.days.length > 0 || canaries.any);
+    const observed = observeIndependence({ ...context, histories: known.map(({ history }) => history) });
 
     const pairs: PairReport[] = [];
     const trends: Audit = { findings: [], checks: [] };
-    for (const history of histories) {
-      const canaries = canariesOf(history);
-      if (!history.configured && history.days.length === 0 && !canaries.any) continue;
+    for (const { history, canaries } of known) {
       const labels = labelFigures(history, sampledMarks, context);
       const pair = pairReport(history, { canaries, labels, independence: observed.independenceOf(history) }, context);
       pairs.push(pair);
-      trends.findings.push(...trendFindings(history, pair, window));
+      trends.findings.push(...trendFindings(history, pair, window), ...easyCanaryFindings(pair, sampleWindow));
     }
 
-    const audits = [trends, observed];
+    const audits = [trends, observed, auditFloors(context)];
     return {
       window,
       sample_window: sampleWindow,
       timezone: config.timezone,
       pairs: pairs.sort((a, b) => concern(a) - concern(b)),
       checkers: checkerReports(context),
+      panels: panelReports(context),
       checks: audits.flatMap((audit) => audit.checks),
       findings: audits.flatMap((audit) => audit.findings).sort(worstFirst),
     };

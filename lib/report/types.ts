@@ -19,6 +19,8 @@ export interface Report {
   pairs: PairReport[];
   /** Each checker that has several makers, with all of them together. */
   checkers: CheckerReport[];
+  /** Checkers that judge the same proposals, declared as a panel or not. */
+  panels: PanelReport[];
   checks: Check[];
   /** Worst first. */
   findings: Finding[];
@@ -76,6 +78,22 @@ export interface LabelFigures extends ReturnType<typeof labelCatch> {
 export interface CheckerReport extends FloorReport {
   checker: string;
   makers: string[];
+}
+
+/** What several checkers made of the bad proposals, or the known-bad canaries, that all of them decided. */
+export interface PanelReport {
+  /** Unique in a report. The evidence filter's `panel`. */
+  id: string;
+  /** Null, like `needs`, for a panel that was found in the logs. */
+  name: string | null;
+  needs: number | null;
+  source: "labels" | "canaries";
+  bad: number;
+  missed_by_all: number;
+  /** How many all would miss if their misses were independent. */
+  expected: number;
+  effective_checkers: number | null;
+  seats: { checker: string; missed: number; caught_alone: number }[];
 }
 
 export const SEVERITIES = ["critical", "serious", "warning"] as const;

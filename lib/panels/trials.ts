@@ -1,0 +1,76 @@
+import { prepared } from "@/db/connection";
+import { canaryEvent } from "@/lib/canary/events";
+import { groupBy } from "@/lib/collections";
+import { isDecided, isDisagreement } from "@/lib/ledger/events";
+import { FIRST_NOTABLE, MARKS } from "@/lib/ledger/marks";
+import { readEvents } from "@/lib/ledger/read";
+import type { ReportContext } from "@/lib/report/context";
+import { type PooledPair, idsOf } from "@/lib/report/pooling";
+import { instantsOf } from "@/lib/time/window";
+
+export type TrialSetting = Pick<ReportContext, "db" | "config" | "sampleWindow"> & { histories: readonly PooledPair[] };
+
+/** One checker's answer on one bad piece of work. */
+export interface Answer {
+  seq: number;
+  at: number;
+  caught: boolean;
+}
+
+/** A bad proposal or a known-bad canary, with each checker's first decided answer on it. */
+export type Trial = Map<string, Answer>;
+
+interface Seen extends Answer {
+  item: string;
+  checker: string;
+}
+
+/** The proposals labelled bad. Only days on which the rollups hold one are read, and only for makers with two checkers. */
+export function labelledTrials({ db, config, sampleWindow, histories }: TrialSetting): Trial[] {
+  const checkersOf = groupBy(
+    histories.filter(({ panel }) => !panel),
+    ({ maker }) => maker,
+  );
+  const shared = [...checkersOf.values()].filter((pairs) => pairs.length > 1).flat();
+  const pairOf = new Map(shared.flatMap((pair) => pair.streams.map(({ id }) => [id, pair] as const)));
+  if (pairOf.size === 0) return [];
+  const labelledDays = prepared<{ stream: number; day: string }>(
+    db,
+    `SELECT DISTINCT stream, day FROM daily_marks
+     WHERE day BETWEEN ? AND ? AND mark IN ('caught', 'missed') AND +stream IN (SELECT value FROM json_each(?))`,
+  ).all(sampleWindow.from, sampleWindow.to, idsOf(shared.flatMap(({ streams }) => streams)));
+  const answers = prepared<{ seq: number; at: number; proposal: string; marks: number }>(
+    db,
+    `SELECT seq, at, proposal, marks FROM events INDEXED BY events_notable
+     WHERE stream = ? AND at >= ? AND at < ? AND marks >= ${FIRST_NOTABLE} AND marks & ${MARKS.caught | MARKS.missed}`,
+  );
+
+  const seen: Seen[] = [];
+  for (const [day, cells] of groupBy(labelledDays, ({ day }) => day)) {
+    const { start, end } = instantsOf({ from: day, to: day }, config.timezone);
+    for (const { stream } of cells) {
+      const { maker = "", checker = "" } = pairOf.get(stream) ?? {};
+      for (const { seq, at, proposal, marks } of answers.all(stream, start, end)) {
+        seen.push({ seq, at, checker, item: `${maker}\0${proposal}`, caught: (marks & MARKS.caught) > 0 });
+      }
+    }
+  }
+  return trialsOf(seen);
+}
+
+/** The known-bad canaries. Unrelated pairs share the starter library, so an item is one trial only for one maker. */
+export function canaryTrials({ db, config, sampleWindow }: TrialSetting): Trial[] {
+  const seen = readEvents(db, canaryEvent, instantsOf(sampleWindow, config.timezone)).flatMap(({ seq, at, data }) => {
+    const { maker, checker, item, truth, outcome } = data;
+    if (truth !== "bad" || !isDecided(outcome) || Object.hasOwn(config.panels, checker)) return [];
+    return { seq, at, checker, item: `${maker}\0${item}`, caught: isDisagreement(outcome) };
+  });
+  return trialsOf(seen);
+}
+
+function trialsOf(seen: Seen[]): Trial[] {
+  // Latest first, so that the answer left in each map is the earliest, and on a tie the catch.
+  seen.sort((a, b) => b.at - a.at || Number(a.caught) - Number(b.caught) || b.seq - a.seq);
+  const byItem = groupBy(seen, ({ item }) => item);
+  return [...byItem.values()].map((answers) => new Map(answers.map((answer) => [answer.checker, answer])));
+}
