@@ -104,7 +104,9 @@ function couldJoin({ db, start, end }: Scope, passage: Passage, tally: Tally): b
     if (!tally.carries[field]) tally.missing = `${field} on the verdicts`;
     return tally.carries[field];
   };
-  return (passage.proposal !== null && carries("proposal")) || (passage.contentHash !== null && carries("content_hash"));
+  return (
+    (passage.proposal !== null && carries("proposal")) || (passage.contentHash !== null && carries("content_hash"))
+  );
 }
 
 function* passages({ db, start, end }: Scope, gate: string): Generator<Passage> {

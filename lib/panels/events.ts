@@ -9,12 +9,18 @@ import { resolveWindow } from "@/lib/report/extent";
 import { pooledPairs } from "@/lib/report/pooling";
 import { instantsOf, requestedWindow } from "@/lib/time/window";
 import { decidingVotes } from "./derived";
+import type { PanelFilter } from "./filter";
 import { findPanels, jointAnswers } from "./joint";
 
 const WINDOW = { week: undefined, from: undefined, to: undefined };
 
 /** The events behind a panel's counts, where the filter asks for them. */
-export function panelEvents(db: Db, config: Config, filter: EvidenceFilter, now: number): NamedEvents | undefined {
+export function panelEvents(
+  db: Db,
+  config: Config,
+  filter: EvidenceFilter & PanelFilter,
+  now: number,
+): NamedEvents | undefined {
   const { panel: id, joint, maker, checker, counted } = filter;
   const window = () => resolveWindow(db, requestedWindow(filter), config.timezone, now);
   if (joint && !id) throw new UserError("A joint count needs its panel.");
@@ -28,7 +34,9 @@ export function panelEvents(db: Db, config: Config, filter: EvidenceFilter, now:
   const party = maker && partyNamer(config)(maker);
   const span = instantsOf(window(), config.timezone);
   const seqs = pooledPairs(db, config).flatMap((pair) =>
-    pair.panel?.name === checker && pair.maker === (party ?? pair.maker) ? decidingVotes(db, pair.panel, bits, span) : [],
+    pair.panel?.name === checker && pair.maker === (party ?? pair.maker)
+      ? decidingVotes(db, pair.panel, bits, span)
+      : [],
   );
   return { seqs, settles: { ...WINDOW, checker: undefined, counted: undefined } };
 }

@@ -3,6 +3,7 @@ import { compareText, groupBy } from "@/lib/collections";
 import { partyNamer } from "@/lib/config/pairs";
 import type { PanelReport } from "@/lib/report/types";
 import { jointMiss } from "@/lib/stats/joint-miss";
+import type { PanelFilter } from "./filter";
 import { type Answer, canaryTrials, labelledTrials, type Trial, type TrialSetting } from "./trials";
 
 /** A set of checkers, with the bad work that all of them decided. */
@@ -29,7 +30,7 @@ export function panelReports(setting: TrialSetting): PanelReport[] {
   });
 }
 
-export type JointCount = "bad" | "missed_by_all" | "missed" | "caught_alone";
+type JointCount = NonNullable<PanelFilter["joint"]>;
 
 /** The answers behind one of a panel's counts, one a trial: those of `checker`, or else of its first seat. */
 export function jointAnswers({ checkers, trials }: Panel, count: JointCount, checker = checkers[0] ?? ""): Answer[] {
@@ -68,9 +69,7 @@ export function findPanels(setting: TrialSetting): Panel[] {
   const hasTrials = new Set(panels.flatMap(({ name, trials }) => (trials.length > 0 ? [name] : [])));
   return panels
     .filter(({ name, source, trials }) => trials.length > 0 || (source === "labels" && !hasTrials.has(name)))
-    .sort(
-      (a, b) => Number(!a.name) - Number(!b.name) || b.trials.length - a.trials.length || compareText(a.id, b.id),
-    );
+    .sort((a, b) => Number(!a.name) - Number(!b.name) || b.trials.length - a.trials.length || compareText(a.id, b.id));
 }
 
 /** The sets of checkers that judged the same work, commonest first, less those that lie inside one already taken. */

@@ -5,7 +5,7 @@ import { isDecided, isDisagreement } from "@/lib/ledger/events";
 import { FIRST_NOTABLE, MARKS } from "@/lib/ledger/marks";
 import { readEvents } from "@/lib/ledger/read";
 import type { ReportContext } from "@/lib/report/context";
-import { type PooledPair, idsOf } from "@/lib/report/pooling";
+import { idsOf, type PooledPair } from "@/lib/report/pooling";
 import { instantsOf } from "@/lib/time/window";
 
 export type TrialSetting = Pick<ReportContext, "db" | "config" | "sampleWindow"> & { histories: readonly PooledPair[] };

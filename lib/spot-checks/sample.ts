@@ -11,6 +11,10 @@ import { instantsOf, weekOf, windowOfWeek } from "@/lib/time/window";
 import { type Drawn, draw, STRATA, type Stratum } from "./draw";
 import { type SpotCheck, spotCheckOf } from "./item";
 
+/** Ten proposals fit in a weekly review. */
+export const USUAL_SIZE = 5;
+export const LARGEST_SIZE = 200;
+
 export interface SampleRequest {
   week: string;
   maker?: string;
@@ -37,7 +41,7 @@ interface Kept {
  * unrevealed canaries: until its reveal, one is drawn and shown like any other proposal.
  */
 export function spotChecks(db: Db, config: Config, request: SampleRequest, now: number): Sample {
-  const { maker, checker, size = config.spot_checks.size } = request;
+  const { maker, checker, size = USUAL_SIZE } = request;
   const window = windowOfWeek(request.week);
   const week = weekOf(window.from);
   const { start, end } = instantsOf(window, config.timezone);
