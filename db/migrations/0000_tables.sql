@@ -142,6 +142,45 @@ CREATE TABLE `drafts` (
 CREATE UNIQUE INDEX `drafts_id_unique` ON `drafts` (`id`);--> statement-breakpoint
 CREATE INDEX `drafts_waiting` ON `drafts` (`seq`) WHERE closed IS NULL;--> statement-breakpoint
 CREATE INDEX `drafts_closed` ON `drafts` (`closed`) WHERE closed IS NOT NULL;--> statement-breakpoint
+CREATE TABLE `disputed_approvals` (
+	`stream` integer NOT NULL,
+	`at` integer NOT NULL,
+	`seq` integer NOT NULL,
+	PRIMARY KEY(`stream`, `at`, `seq`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `disputed_content` (
+	`content_hash` text NOT NULL,
+	`stream` integer NOT NULL,
+	`at` integer NOT NULL,
+	`seq` integer NOT NULL,
+	PRIMARY KEY(`content_hash`, `stream`, `at`, `seq`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `panel_daily` (
+	`panel` text NOT NULL,
+	`maker` text NOT NULL,
+	`day` text NOT NULL,
+	`marks` integer NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`panel`, `maker`, `day`, `marks`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `panel_seating` (
+	`seating` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `panel_verdicts` (
+	`proposal` text NOT NULL,
+	`panel` text NOT NULL,
+	`maker` text NOT NULL,
+	`seq` integer NOT NULL,
+	`at` integer NOT NULL,
+	`marks` integer NOT NULL,
+	PRIMARY KEY(`proposal`, `panel`, `maker`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `panel_verdicts_by_time` ON `panel_verdicts` (`panel`,`maker`,`at`,`marks`,`seq`);--> statement-breakpoint
 CREATE TABLE `followed_counts` (
 	`file` integer NOT NULL,
 	`identity` text NOT NULL,
