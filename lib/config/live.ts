@@ -66,7 +66,11 @@ export class LiveConfig {
 
 /** The latest config in the ledger: enough for every figure, but with no transport, channel or address. */
 export function recordedConfig(db: Db): Config {
+  return configSchema.parse(recordedSettings(db));
+}
+
+export function recordedSettings(db: Db): Record<string, unknown> {
   const latest = db.select().from(currentConfig).get();
   const [event] = latest ? readEvents(db, configEvent, { where: eq(events.seq, latest.seq) }) : [];
-  return configSchema.parse(event?.data.settings ?? {});
+  return event?.data.settings ?? {};
 }

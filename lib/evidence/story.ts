@@ -15,6 +15,10 @@ const COLUMNS = "seq, at, proposal, token_id, message_id, content_hash";
  * message ids and hashes, since an approval or a Sent folder often names nothing else.
  */
 export function storyOf(db: Db, id: string): EventView[] {
+  return eventViews(db, storySeqs(db, id, LONGEST_STORY));
+}
+
+export function storySeqs(db: Db, id: string, most: number): number[] {
   const found = new Map<number, Row>();
   const followed = new Set<string>();
   const rowsWith = (link: Link | "proposal", value: string): Row[] => {
@@ -24,7 +28,7 @@ export function storyOf(db: Db, id: string): EventView[] {
       link === "proposal"
         ? ["proposal_key = ? AND proposal = ?", [proposalKey(value), value]]
         : [`${link} = ?`, [value]];
-    return prepared<Row>(db, `SELECT ${COLUMNS} FROM events WHERE ${condition} LIMIT ${LONGEST_STORY}`).all(...values);
+    return prepared<Row>(db, `SELECT ${COLUMNS} FROM events WHERE ${condition} LIMIT ?`).all(...values, most);
   };
 
   const bare = id.replace(/^<(.*)>$/, "$1");
@@ -35,19 +39,15 @@ export function storyOf(db: Db, id: string): EventView[] {
     ...[id, id.toLowerCase()].flatMap((spelling) => rowsWith("content_hash", spelling)),
   ];
   for (const row of queue) {
-    if (found.size >= LONGEST_STORY) break;
+    if (found.size >= most) break;
     if (found.has(row.seq)) continue;
     found.set(row.seq, row);
-    if (row.proposal) queue.push(...rowsWith("proposal", row.proposal));
+    if (row.proposal) for (const other of rowsWith("proposal", row.proposal)) queue.push(other);
     for (const link of LINKS) {
       const linked = row[link] ? rowsWith(link, row[link]) : [];
       // Another proposal with the same words is another story.
-      queue.push(...linked.filter((other) => link !== "content_hash" || !row.proposal || !other.proposal));
+      for (const other of linked) if (link !== "content_hash" || !row.proposal || !other.proposal) queue.push(other);
     }
   }
-  const inOrder = [...found.values()].sort((a, b) => a.at - b.at || a.seq - b.seq);
-  return eventViews(
-    db,
-    inOrder.map(({ seq }) => seq),
-  );
+  return [...found.values()].sort((a, b) => a.at - b.at || a.seq - b.seq).map(({ seq }) => seq);
 }

@@ -21,8 +21,12 @@ export interface Store {
   close(): void;
 }
 
-export function openStore(location: StoreLocation = {}): Store {
+/** `mustExist` is for work where a new, empty store would look like success, such as verifying a mistyped folder. */
+export function openStore(location: StoreLocation & { mustExist?: boolean } = {}): Store {
   const { dir, configFile, configRequired } = locate(location);
+  if (location.mustExist && !existsSync(path.join(dir, DATABASE_FILE))) {
+    throw new UserError(`There is no Dissent store in ${dir}. Name its folder with --data.`);
+  }
   const db = openPrivately(dir);
   const live = new LiveConfig(db, configFile, configRequired);
   return {

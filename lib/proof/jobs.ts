@@ -1,0 +1,21 @@
+import type { Job } from "@/lib/server/job";
+import { DAY_MS } from "@/lib/time/days";
+import { checkpointIfDue, latestCheckpointNote } from "./checkpoint";
+import { lastVerificationNote } from "./verification";
+import { verifyInWorker } from "./verify-in-worker";
+
+export const checkpointJob: Job = {
+  name: "checkpoint",
+  everyMs: 600_000,
+  run: ({ db }, now) => checkpointIfDue(db, now),
+};
+
+/** Weekly, once there is a checkpoint to verify against. */
+export const verifyJob: Job = {
+  name: "verify",
+  everyMs: 3_600_000,
+  async run({ db, dir }, now, stopping) {
+    const isDue = latestCheckpointNote.get(db) && now - (lastVerificationNote.get(db)?.at ?? 0) >= 7 * DAY_MS;
+    if (isDue) await verifyInWorker(dir, stopping);
+  },
+};

@@ -1,0 +1,52 @@
+import type { Db } from "@/db/connection";
+import { counted } from "@/lib/format";
+import { type LedgerRow, ledgerPages } from "@/lib/ledger/read";
+import type { Store } from "@/lib/store/store";
+import { latestCheckpointNote, publicKeyOf } from "./checkpoint";
+import { compareProjections, compareTree } from "./compare-tables";
+import { checkCheckpoints, checkErasures, type Trusted } from "./ledger-checks";
+import { replay, withScratch } from "./replay";
+import { readCheckpoint, readVerifierKey } from "./signed-note";
+import { lastVerificationNote, Results, type Verification } from "./verification";
+
+/**
+ * Checks the leaves, the checkpoints and every table of facts. It holds one snapshot on the store's connection
+ * throughout, so nothing else may use that connection meanwhile. Other connections may write.
+ */
+export async function verifyStore(
+  { db, dir }: Pick<Store, "db" | "dir">,
+  trusted: Trusted,
+  now: number,
+): Promise<Verification> {
+  const key = readVerifierKey(publicKeyOf(db), "The store's key");
+  const results = new Results();
+  db.$client.exec("BEGIN");
+  const size = await withScratch(dir, async (replayed) => {
+    const { size, problem } = await replay(replayed, rowsOf(db));
+    if (
+      !results.check(
+        `Each of ${counted(size, "event")} is in its place and matches its hashes.`,
+        problem ? [problem] : [],
+      )
+    ) {
+      results.skip("Checkpoints and figures, since the events themselves are damaged.");
+      return size;
+    }
+    const latest = latestCheckpointNote.get(db);
+    results.check("The stored Merkle tree matches the events.", compareTree(db, replayed));
+    checkCheckpoints(replayed, { key, latest: latest && readCheckpoint(latest.note, "The store") }, trusted, results);
+    checkErasures(replayed, results);
+    results.check("Every table of facts and every rollup is what the events give.", compareProjections(db, replayed));
+    return size;
+  }).finally(() => db.$client.exec("ROLLBACK"));
+
+  const verification = results.done(size);
+  // A mistyped key or another ledger's checkpoint is no reason to page the owner, but a rewritten history is.
+  const isOwnCheckpoint = !trusted.checkpoint || trusted.checkpoint.origin === key.name;
+  if (!trusted.key && isOwnCheckpoint) lastVerificationNote.set(db, { ...verification, at: now });
+  return verification;
+}
+
+function* rowsOf(db: Db): Generator<LedgerRow> {
+  for (const page of ledgerPages(db)) yield* page;
+}
