@@ -1,10 +1,3 @@
-const securityHeaders = [
-  { key: "Content-Security-Policy", value: "frame-ancestors 'none'; base-uri 'self'; form-action 'self'" },
-  { key: "X-Content-Type-Options", value: "nosniff" },
-  // A login link carries its token in the URL.
-  { key: "Referrer-Policy", value: "same-origin" },
-];
-
 /** @type {import("next").NextConfig} */
 export default {
   poweredByHeader: false,
@@ -19,5 +12,4 @@ export default {
     // The data folder is chosen at run time. File traces are only for standalone output, and are not shipped.
     ignoreIssue: [{ path: "**", title: /Dynamic filesystem access/ }],
   },
-  headers: async () => [{ source: "/:path*", headers: securityHeaders }],
 };

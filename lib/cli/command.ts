@@ -36,7 +36,7 @@ export function withWindowOptions(command: Command): Command {
 
 /** Opens the store for one piece of work, and prints the outcome. An unreadable config stops it, unless told. */
 export async function runOnStore(
-  options: CommonOptions & { despiteConfig?: boolean },
+  options: CommonOptions & { despiteConfig?: boolean; mustExist?: boolean },
   work: (store: Store) => Outcome | Promise<Outcome>,
 ): Promise<void> {
   const { openStore } = await import("@/lib/store/store");

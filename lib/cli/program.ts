@@ -4,8 +4,11 @@ import { Command } from "commander";
 import { packageRoot } from "@/lib/package-root";
 import { addAccessCommands } from "./commands/access";
 import { addInitCommand } from "./commands/init";
+import { addKeepCommands } from "./commands/keep";
 import { addLedgerCommands } from "./commands/ledger";
+import { addProofCommands } from "./commands/proof";
 import { addReportCommand } from "./commands/report";
+import { addScanCommand } from "./commands/scan";
 import { addServeCommand } from "./commands/serve";
 
 /** In the order of `--help`. Each loads what it needs only when it runs, so that the others start quickly. */
@@ -13,8 +16,11 @@ const COMMANDS: ((program: Command) => void)[] = [
   addInitCommand,
   addServeCommand,
   addReportCommand,
+  addScanCommand,
   addAccessCommands,
+  addProofCommands,
   addLedgerCommands,
+  addKeepCommands,
 ];
 
 export function buildProgram(): Command {

@@ -1,7 +1,9 @@
 import { searchIndexJob } from "@/lib/evidence/search";
+import { checkpointJob, verifyJob } from "@/lib/proof/jobs";
+import { scanJob } from "@/lib/scan/job";
 import { dropExpiredSecrets } from "@/lib/store/sealed";
 import type { Job } from "./job";
 
 const tidyJob: Job = { name: "tidy", everyMs: 3_600_000, run: (store, now) => dropExpiredSecrets(store.db, now) };
 
-export const JOBS: readonly Job[] = [tidyJob, searchIndexJob];
+export const JOBS: readonly Job[] = [tidyJob, searchIndexJob, checkpointJob, verifyJob, scanJob];

@@ -4,6 +4,7 @@ import { UserError } from "@/lib/errors";
 import type { StoreLocation } from "@/lib/store/location";
 import { openStore } from "@/lib/store/store";
 import { servedAtNote } from "./base-url";
+import { guardRequest } from "./guard";
 import { startHttp } from "./http";
 import { JOBS } from "./jobs";
 import { runWith } from "./running";
@@ -17,7 +18,8 @@ export async function startServer(options: StoreLocation & { port: number; host:
   if (problem && !store.db.select().from(currentConfig).get()) throw new UserError(problem);
   if (problem) console.error(`${problem}\nThe last good config stays in force, and the gate refuses every send.`);
   runWith(store);
-  const http = await startHttp(options);
+  const ownNames = () => [options.host.toLowerCase(), URL.parse(store.config().public_url ?? "")?.hostname ?? ""];
+  const http = await startHttp({ ...options, guard: (request, response) => guardRequest(request, response, ownNames) });
   servedAtNote.set(store.db, http.url);
   const stopJobs = startScheduler(store, JOBS);
   return {

@@ -1,3 +1,4 @@
+import { ShieldCheck } from "lucide-react";
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { EmptyState } from "@/app/_components/empty-state";
@@ -8,6 +9,7 @@ import { isUserError } from "@/lib/errors";
 import { evidenceFilter } from "@/lib/evidence/filter";
 import { pageQuery, sampleQuery } from "@/lib/evidence/queries";
 import { eventTypes, select } from "@/lib/evidence/selection";
+import { href } from "@/lib/links";
 import { dataExtent } from "@/lib/report/extent";
 import { requestedWindow } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
@@ -24,7 +26,15 @@ export default async function EvidencePage(props: PageProps) {
   const { filter, results } = await answer(viewer, query, week);
   return (
     <>
-      <PageHeader title="Evidence" description="The events behind every number, as they were recorded." />
+      <PageHeader
+        title="Evidence"
+        description="The events behind every number, as they were recorded."
+        actions={
+          <ButtonLink icon={ShieldCheck} href={href("/evidence/trail", { from: filter.from, to: filter.to })}>
+            Proofs and bundles
+          </ButtonLink>
+        }
+      />
       {dataExtent(db, viewer.config.timezone) === null && (
         <EmptyState title="No logs yet" command="dissent ingest verdicts.jsonl">
           Load a log and each of its rows appears here. Until then, the ledger holds only Dissent's own events.
@@ -63,6 +73,6 @@ async function answer({ store: { db }, config, now }: Viewer, given: Record<stri
         {error.message}
       </Callout>
     );
-    return { filter: {}, results };
+    return { filter: evidenceFilter.parse({}), results };
   }
 }

@@ -10,7 +10,9 @@ import { requireViewer } from "@/app/_server/viewer";
 import { type EventView, eventViews } from "@/lib/evidence/event-view";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { words } from "@/lib/format";
+import { inclusionProof } from "@/lib/proof/inclusion";
 import { StoryLink } from "../event-table";
+import { ProofSection } from "./proof-section";
 
 export const metadata = { title: "Event" };
 
@@ -20,6 +22,7 @@ export default async function EventPage(props: PageProps) {
   const { store } = await requireViewer();
   const [event] = eventViews(store.db, [Number((await queryOf(props)).seq)]);
   if (!event) notFound();
+  const proof = inclusionProof(store.db, event.seq);
   const { raw, ...text } = event.text ?? {};
   return (
     <>
@@ -59,6 +62,7 @@ export default async function EventPage(props: PageProps) {
           <CodeBlock text={raw} copy scroll="The raw line" />
         </Section>
       )}
+      {proof && <ProofSection proof={proof} />}
     </>
   );
 }

@@ -1,0 +1,118 @@
+import { Download } from "lucide-react";
+import { ActionButton } from "@/app/_components/action-button";
+import { Button, ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { CodeBlock } from "@/app/_components/code";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Input } from "@/app/_components/fields";
+import { Card, PageHeader, Section } from "@/app/_components/section";
+import { Time } from "@/app/_components/time";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { DISCLOSURE } from "@/lib/bundle/format";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { count, counted } from "@/lib/format";
+import { ledgerSize } from "@/lib/ledger/read";
+import { latestCheckpointNote, publicKeyOf } from "@/lib/proof/checkpoint";
+import { lastVerificationNote, type Verification } from "@/lib/proof/verification";
+import { dayOf } from "@/lib/time/days";
+import { lastDays } from "@/lib/time/window";
+
+export const metadata = { title: "Proofs and bundles" };
+
+export default async function TrailPage(props: PageProps) {
+  const {
+    store: { db },
+    config,
+    now,
+  } = await requireViewer();
+  const { from, to } = { ...lastDays(30, dayOf(now, config.timezone)), ...(await queryOf(props)) };
+  const latest = latestCheckpointNote.get(db);
+  const key = publicKeyOf(db);
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/evidence", label: "Evidence" }}
+        title="Proofs and bundles"
+        description="How to know that the numbers were not edited, without trusting this server."
+      />
+      <Section title="Evidence bundle" description={DISCLOSURE}>
+        <Card>
+          <form action="/api/v1/bundle" className="flex flex-wrap items-end gap-2">
+            <Input label="From" name="from" type="date" defaultValue={from} required />
+            <Input label="To" name="to" type="date" defaultValue={to} required />
+            <Button type="submit" variant="primary" icon={Download}>
+              Download bundle
+            </Button>
+          </form>
+          <p className="text-muted">
+            On any machine, this checks the signature and every event, and works the report out again:
+          </p>
+          <CodeBlock text={`dissent verify BUNDLE.zip --key ${key}`} copy />
+        </Card>
+      </Section>
+      <Section
+        title="Latest checkpoint"
+        description="Keep a copy somewhere else. Whoever holds the database could rebuild it and sign it again, and only an outside copy would show that."
+        actions={
+          <>
+            <ActionButton path="/api/v1/checkpoints">Sign a checkpoint now</ActionButton>
+            <ButtonLink href={evidenceHref({ type: "checkpoint" })}>All checkpoints</ButtonLink>
+          </>
+        }
+      >
+        {latest ? (
+          <Card>
+            <p>
+              Signed <Time at={latest.at} />. It covers {count(latest.size)} of {counted(ledgerSize(db), "event")}.
+            </p>
+            <CodeBlock text={latest.note} copy />
+          </Card>
+        ) : (
+          <Callout tone="unknown" title="Nothing is signed yet">
+            A checkpoint is made daily, and at each export and sign-off.
+          </Callout>
+        )}
+      </Section>
+      <Section
+        title="The store's check of itself"
+        description="It runs weekly, and raises an alert if it fails."
+        actions={<ActionButton path="/api/v1/verification">Verify now</ActionButton>}
+      >
+        <LastVerification last={lastVerificationNote.get(db)} />
+      </Section>
+    </>
+  );
+}
+
+function LastVerification({ last }: { last?: Verification & { at: number } }) {
+  if (!last) return <Callout tone="unknown" title="The store has not been verified yet" />;
+  const title = (
+    <>
+      {last.ok ? `Verified ${counted(last.events, "event")}` : "Verification failed"} on <Time at={last.at} />
+    </>
+  );
+  return (
+    <>
+      <Callout tone={last.ok ? "good" : "bad"} title={title}>
+        {!last.ok && <Sentences lines={last.problems.map(({ message }) => message)} />}
+      </Callout>
+      <Disclosure summary="What was checked">
+        <Sentences lines={last.checked} />
+      </Disclosure>
+      <Disclosure summary="What was not" open>
+        <Sentences lines={last.not_checked} />
+      </Disclosure>
+    </>
+  );
+}
+
+function Sentences({ lines }: { lines: string[] }) {
+  return (
+    <ul className="list-disc pl-5 text-muted">
+      {lines.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+}

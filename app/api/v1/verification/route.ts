@@ -1,0 +1,6 @@
+import { route } from "@/app/_server/route";
+import { verifyInWorker } from "@/lib/proof/verify-in-worker";
+
+export const POST = route({ summary: "Verify the store now", roles: ["owner"] }, ({ store }) =>
+  verifyInWorker(store.dir),
+);

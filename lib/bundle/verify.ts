@@ -1,0 +1,106 @@
+import { hash } from "node:crypto";
+import { tmpdir } from "node:os";
+import { isDeepStrictEqual } from "node:util";
+import { eq } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { events } from "@/db/schema/events";
+import { recordedConfig, recordedSettings } from "@/lib/config/live";
+import { counted } from "@/lib/format";
+import { readEvents } from "@/lib/ledger/read";
+import { checkCheckpoints, checkErasures, type Trusted } from "@/lib/proof/ledger-checks";
+import { replay, withScratch } from "@/lib/proof/replay";
+import { readCheckpoint, readVerifierKey } from "@/lib/proof/signed-note";
+import { type Problem, Results, type Verification } from "@/lib/proof/verification";
+import { buildReport } from "@/lib/report/report";
+import { instantsOf } from "@/lib/time/window";
+import { compareReport } from "./compare-report";
+import { bundleEvent, FILES, SIGNED_FILES } from "./format";
+import { type OpenBundle, openBundle } from "./read";
+import { bundleSummary } from "./summary";
+
+/** Verifies a bundle from its own contents: no store, config or network. */
+export async function verifyBundle(file: string, trusted: Trusted): Promise<Verification> {
+  const bundle = await openBundle(file);
+  const results = new Results();
+  const size = await withScratch(tmpdir(), async (replayed) => {
+    if (!checkFileList(bundle, results)) return 0;
+    const key = readVerifierKey(await bundle.text(FILES.key), FILES.key);
+    const latest = readCheckpoint(await bundle.text(FILES.checkpoint), FILES.checkpoint);
+    const { size, problem = addedAfter(latest.size, size) } = await replay(replayed, bundle.rows());
+    const isWhole =
+      results.check(
+        `Each of ${counted(size, "event")} is in its place and matches its hashes.`,
+        problem ? [problem] : [],
+      ) && checkCheckpoints(replayed, { key, latest }, trusted, results);
+    if (isWhole) await checkContents(bundle, replayed, size, results);
+    else results.skip("The report, since the events that it rests on did not verify.");
+    return size;
+  }).finally(bundle.close);
+  return results.done(size);
+}
+
+function checkFileList({ names }: OpenBundle, results: Results): boolean {
+  const expected: string[] = Object.values(FILES);
+  const strangers = names.filter((name) => !expected.includes(name));
+  if (strangers.length > 0) results.skip(`Files that are no part of a bundle: ${strangers.slice(0, 10).join(", ")}.`);
+  const problems = expected.flatMap((name): Problem[] => {
+    const copies = names.filter((other) => other === name).length;
+    return copies === 1
+      ? []
+      : [{ code: "file_changed", message: `The bundle has ${copies || "no"} ${name}, where it should have one.` }];
+  });
+  return results.check("The bundle has each of its files, once.", problems);
+}
+
+function addedAfter(signed: number, size: number): Problem | undefined {
+  if (size <= signed) return undefined;
+  return {
+    code: "event_added",
+    event: signed + 1,
+    message: `Event ${signed + 1} was added after the ${signed} that are signed.`,
+  };
+}
+
+async function checkContents(bundle: OpenBundle, replayed: Db, size: number, results: Results): Promise<void> {
+  const [made] = readEvents(replayed, bundleEvent, { where: eq(events.seq, size) });
+  if (made?.data.format !== "bundle") {
+    const message = `The tail was cut after event ${size}: a bundle ends with the record of its own export.`;
+    results.fail({ code: "tail_cut", event: size + 1, message });
+    return;
+  }
+  const { window, files } = made.data;
+  const config = recordedConfig(replayed);
+  checkErasures(replayed, results, instantsOf(window, config.timezone));
+  results.skip(`The text of events outside ${window.from} to ${window.to}, which the bundle does not hold.`);
+  results.skip(`Anything after ${new Date(made.at).toISOString()}, when the bundle was made.`);
+
+  const report = buildReport(replayed, config, window, made.at);
+  const { problems, absent, isReworded } = compareReport(await jsonIn(bundle, FILES.report), report);
+  results.check(`Every figure in ${FILES.report} was worked out again from the events.`, problems);
+  if (absent.size > 0) results.skip(`Fields that ${FILES.report} does not hold: ${[...absent].join(", ")}.`);
+  if (isReworded || (await bundle.text(FILES.summary)) !== bundleSummary(report)) {
+    results.skip(
+      `The report's sentences and ${FILES.summary}: they are not what this version writes. Rely on the figures.`,
+    );
+  }
+
+  const changed: Problem[] = [];
+  for (const name of SIGNED_FILES) {
+    if (hash("sha256", await bundle.text(name)) === files[name]) continue;
+    changed.push({ code: "file_changed", message: `${name} was changed after it was signed.` });
+  }
+  if (!isDeepStrictEqual(await jsonIn(bundle, FILES.config), recordedSettings(replayed))) {
+    changed.push({ code: "file_changed", message: `${FILES.config} is not the last config in the ledger.` });
+  }
+  results.check(`${SIGNED_FILES.join(", ")} are the files that were signed.`, changed);
+}
+
+/** Text that is not JSON is given as it is, and so equals nothing that it is held against. */
+async function jsonIn(bundle: OpenBundle, name: string): Promise<unknown> {
+  const text = await bundle.text(name);
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { UserError } from "@/lib/errors";
+import { counted } from "@/lib/format";
+import type { Erasure } from "@/lib/proof/erase";
+import { validate } from "@/lib/validate";
+import { type CommonOptions, runOnStore, subcommand } from "../command";
+
+type EraseOptions = CommonOptions & { proposal?: string; before?: string; olderThan?: string; reason?: string };
+
+export function addKeepCommands(program: Command): void {
+  subcommand(program, "backup <file>", "copy the database, even while serving").action(
+    (file: string, options: CommonOptions) =>
+      runOnStore({ ...options, despiteConfig: true, mustExist: true }, async ({ db }) => {
+        const { backUp } = await import("@/lib/store/backup");
+        backUp(db, file);
+        return {
+          json: { file },
+          text: `Wrote ${file}. It holds the signing key and all free text, so keep it private.`,
+        };
+      }),
+  );
+
+  subcommand(program, "erase", "remove free text and addresses for good; proofs and figures still hold")
+    .option("--proposal <id>", "of one proposal's whole story")
+    .option("--before <day>", "of everything before this day")
+    .option("--older-than <time>", "of everything older than this, such as 90d")
+    .option("--reason <text>", "why, for the record")
+    .action((options: EraseOptions) =>
+      runOnStore({ ...options, mustExist: true }, async (store) => {
+        const { erase } = await import("@/lib/proof/erase");
+        const now = Date.now();
+        const scope = await scopeOf(options, store.config().timezone, now);
+        const { erased, flushed } = erase(store.db, { ...scope, reason: options.reason }, now);
+        const text = flushed
+          ? `Erased the text of ${counted(erased, "event")}. Backups and bundles made before now still hold it.`
+          : `Erased the text of ${counted(erased, "event")}, but a long read holds old pages in the log. Run this again once it ends.`;
+        return { json: { erased, flushed }, text, attention: !flushed };
+      }),
+    );
+}
+
+async function scopeOf({ proposal, before, olderThan }: EraseOptions, zone: string, now: number): Promise<Erasure> {
+  if ([proposal, before, olderThan].filter(Boolean).length !== 1) {
+    throw new UserError("Say what to erase, with one of --proposal, --before and --older-than.");
+  }
+  if (proposal) return { proposal };
+  const { calendarDay, duration } = await import("@/lib/config/values");
+  const { startOfDay } = await import("@/lib/time/days");
+  return { before: before ? startOfDay(validate(calendarDay, before), zone) : now - validate(duration, olderThan) };
+}
