@@ -262,3 +262,10 @@ CREATE TABLE `sealed` (
 	`expires` integer,
 	PRIMARY KEY(`kind`, `id`)
 );
+--> statement-breakpoint
+CREATE TABLE `tree_nodes` (
+	`level` integer NOT NULL,
+	`position` integer NOT NULL,
+	`hash` blob NOT NULL,
+	PRIMARY KEY(`level`, `position`)
+) WITHOUT ROWID;
