@@ -3,6 +3,7 @@ import path from "node:path";
 import { Command } from "commander";
 import { packageRoot } from "@/lib/package-root";
 import { addAccessCommands } from "./commands/access";
+import { addIngestCommand } from "./commands/ingest";
 import { addInitCommand } from "./commands/init";
 import { addKeepCommands } from "./commands/keep";
 import { addLedgerCommands } from "./commands/ledger";
@@ -15,6 +16,7 @@ import { addServeCommand } from "./commands/serve";
 const COMMANDS: ((program: Command) => void)[] = [
   addInitCommand,
   addServeCommand,
+  addIngestCommand,
   addReportCommand,
   addScanCommand,
   addAccessCommands,

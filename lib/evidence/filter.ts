@@ -2,6 +2,7 @@ import { z } from "zod";
 import { VERDICTS } from "@/lib/ledger/events";
 import { MARKS, type Mark } from "@/lib/ledger/marks";
 import { href } from "@/lib/links";
+import { panelFilter } from "@/lib/panels/filter";
 import { windowQuery } from "@/lib/time/window";
 
 const text = (meaning: string) => z.string().min(1).optional().describe(meaning);
@@ -20,6 +21,7 @@ export const evidenceFilter = windowQuery.extend({
     .optional()
     .describe("What a canary counts as in the report"),
   category: text("A canary's category of defect"),
+  ...panelFilter.shape,
   finding: text("The kind of a finding, to list its events"),
   subject: text("That finding's subject"),
   verdict: z.enum(VERDICTS).optional(),

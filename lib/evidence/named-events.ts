@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
+import { panelEvents } from "@/lib/panels/events";
 import { buildWholeReport } from "@/lib/report/report";
 import { requestedWindow } from "@/lib/time/window";
 import type { EvidenceFilter } from "./filter";
@@ -17,11 +18,11 @@ const WINDOW = { week: undefined, from: undefined, to: undefined };
 export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now: number): NamedEvents | undefined {
   if (filter.subject && !filter.finding) throw new UserError("A subject needs its finding.");
   if (filter.finding) {
-    const { findings } = buildWholeReport(db, config, requestedWindow(filter), now);
+    const { findings } = buildWholeReport(db, config, requestedWindow(filter), now, filter.finding);
     const wanted = findings.filter(
       ({ kind, subject }) => kind === filter.finding && subject === (filter.subject ?? subject),
     );
     return { seqs: wanted.flatMap((finding) => finding.events), settles: WINDOW };
   }
-  return undefined;
+  return panelEvents(db, config, filter, now);
 }

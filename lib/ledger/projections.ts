@@ -1,4 +1,6 @@
 import { auditProjection } from "@/lib/audit/projection";
+import { disputesProjection } from "@/lib/independence/disputes";
+import { panelsProjection } from "@/lib/panels/projection";
 import type { Projection } from "./projection";
 
-export const PROJECTIONS: readonly Projection[] = [auditProjection];
+export const PROJECTIONS: readonly Projection[] = [auditProjection, disputesProjection, panelsProjection];

@@ -2,6 +2,7 @@ import { type Db, inTransaction, prepared } from "@/db/connection";
 import { UserError } from "@/lib/errors";
 import { forgetSearchIndex } from "@/lib/evidence/search";
 import { storySeqs } from "@/lib/evidence/story";
+import { eraseRefusedRows } from "@/lib/ingest/refused";
 import { record } from "@/lib/ledger/append";
 import { erasureEvent } from "./events";
 
@@ -18,6 +19,7 @@ export function erase(db: Db, erasure: Erasure, now: number): { erased: number; 
       "before" in scope
         ? prepared(db, `${ERASE} (SELECT seq FROM events WHERE at < ?)`).run(scope.before)
         : prepared(db, `${ERASE} (SELECT value FROM json_each(?))`).run(JSON.stringify(scope.events));
+    eraseRefusedRows(db, erasure);
     forgetSearchIndex(db);
     record(db, erasureEvent.create(now, scope, erasure.reason ? { reason: erasure.reason } : undefined));
     return changes;
