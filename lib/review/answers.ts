@@ -1,3 +1,4 @@
+import { compareText } from "@/lib/collections";
 import type { StoredEvent } from "@/lib/ledger/read";
 import type { AnswerData } from "./events";
 import type { ReviewItem } from "./items";
@@ -21,7 +22,7 @@ const NOTES_SHOWN = 3;
  * its span. An item stays open until every entry in it is covered.
  */
 export function withAnswers(items: ReviewItem[], answers: Answer[], week: string): AnsweredItem[] {
-  const sofar = answers.filter(({ data }) => data.week <= week);
+  const sofar = answers.filter(({ data }) => data.week <= week).sort((a, b) => compareText(a.data.week, b.data.week));
   const standing = new Map<string, AnswerData>();
   for (const { data } of sofar) {
     if (data.outcome !== "noted") for (const key of data.entries) standing.set(key, data);

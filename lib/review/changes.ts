@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/collections";
 import { pairKey } from "@/lib/config/pairs";
-import { count, counted, pairName, percent } from "@/lib/format";
+import { count, counted, pairName } from "@/lib/format";
 import { CONCERNS } from "@/lib/pairs/concern";
 import { ADVICE, CONCERN_LABELS, STATUS_LABELS } from "@/lib/pairs/wording";
 import { kindName, RAISED } from "./entries";
@@ -32,7 +32,7 @@ export function changesSince(before: WeekFigures, now: WeekFigures): Change[] {
       continue;
     }
     if (old.concern !== pair.concern) {
-      const what = `${label}, was ${CONCERN_LABELS[old.concern].toLowerCase()}`;
+      const what = `From “${CONCERN_LABELS[old.concern]}” to “${label}”`;
       noticed.push({ subject, direction: directionOf(old, pair), what });
     }
     if (claimsText(old) !== claimsText(pair)) {
@@ -115,7 +115,9 @@ function findingKey({ kind, subject }: WeekFigures["findings"][number]): string 
 }
 
 function claimsText({ claims }: PairFigures): string {
-  return claims ? `${percent(claims.error_rate)} errors and ${percent(claims.catch_rate)} caught` : ABSENT;
+  // Unrounded, so that the smallest change to a claim shows.
+  const exact = (share: number) => `${Number((share * 100).toPrecision(12))}%`;
+  return claims ? `${exact(claims.error_rate)} errors and ${exact(claims.catch_rate)} caught` : ABSENT;
 }
 
 function trialsText({ bad, caught, good, false_rejections }: PairFigures["labels"]): string {

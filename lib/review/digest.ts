@@ -20,7 +20,6 @@ export function weeklyDigest(report: Report): Digest {
     .filter(({ pair, concern }) => pair.status === "breach" || pair.p_value !== null || concern === "below")
     .map(({ pair }) => pair);
   const decided = sumOf(report.pairs, ({ verdicts }) => verdicts.decided);
-  const unchecked = sumOf(notCheckable, ({ subjects }) => subjects.length);
   const headline = items.length > 0 ? `${counted(items.length, "thing needs", "things need")} you` : "nothing raised";
 
   return {
@@ -29,7 +28,7 @@ export function weeklyDigest(report: Report): Digest {
       ...items.map(({ title }) => `${title}.`),
       ...(under.length > 0 ? [`Under the floor (${count(under.length)}):`, ...under.map(underLine)] : []),
       `In all: ${counted(decided, "verdict")}, ${counted(fine.length, "pair")} clear of the floor, ` +
-        `${count(tooFew.length)} with too few verdicts to tell, and ${counted(unchecked, "check")} that could not run.`,
+        `${count(tooFew.length)} with too few verdicts to tell, and ${counted(notCheckable.length, "kind of check", "kinds of check")} that could not run.`,
     ],
   };
 }

@@ -6,7 +6,6 @@ import { Disclosure } from "@/app/_components/disclosure";
 import { PairName } from "@/app/_components/pair-name";
 import { Actions, Section } from "@/app/_components/section";
 import type { Tone } from "@/app/_components/tone";
-import { sumOf } from "@/lib/collections";
 import { pairKey } from "@/lib/config/pairs";
 import { count, counted } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
@@ -14,7 +13,7 @@ import { type Concern, DORMANT_DAYS } from "@/lib/pairs/concern";
 import { pairSummary } from "@/lib/pairs/sentences";
 import type { PairReport, Report } from "@/lib/report/types";
 import { kindName } from "@/lib/review/entries";
-import { type CheckGroup, restOf, someOf } from "@/lib/review/rest";
+import { restOf, someOf } from "@/lib/review/rest";
 import type { Window } from "@/lib/time/window";
 
 const PAIRS_LISTED = 25;
@@ -23,7 +22,6 @@ const PAIRS_LISTED = 25;
 export function TheRest({ report }: { report: Report }) {
   const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
   const { window } = report;
-  const total = (groups: CheckGroup[]) => sumOf(groups, ({ subjects }) => subjects.length);
   const unsettled = fine.filter(({ diagnosis }) => diagnosis !== "corroborated").length;
   return (
     <>
@@ -43,7 +41,10 @@ export function TheRest({ report }: { report: Report }) {
             </Fold>
           )}
           {notCheckable.length > 0 && (
-            <Fold tone="unknown" summary={`${counted(total(notCheckable), "check")} could not run`}>
+            <Fold
+              tone="unknown"
+              summary={`${counted(notCheckable.length, "kind of check", "kinds of check")} could not run`}
+            >
               {notCheckable.map(({ kind, missing, subjects }) => (
                 <Line key={kind + missing} name={kindName(kind)}>
                   The log lacks <Code>{missing}</Code> for {someOf(subjects)}.
@@ -64,7 +65,7 @@ export function TheRest({ report }: { report: Report }) {
             </Fold>
           )}
           {passed.length > 0 && (
-            <Fold tone="good" summary={`${counted(total(passed), "check")} passed`}>
+            <Fold tone="good" summary={`${counted(passed.length, "kind of check", "kinds of check")} passed`}>
               {passed.map(({ kind, checked, subjects }) => (
                 <Line key={kind} name={kindName(kind)}>
                   None in {counted(checked, "event")}, for {someOf(subjects)}.
