@@ -1,0 +1,88 @@
+import { readFileSync } from "node:fs";
+import { CLAIMS } from "@/test/support/verdicts";
+import { expect, test } from "./support/fixtures";
+import { expectAccessible, PHONE, pressByKeyboard } from "./support/pages";
+import { ingestVerdicts } from "./support/verdict-log";
+
+const day = "2025-06-09";
+const WEEK = "2025-W24";
+
+test.use({ viewport: PHONE });
+
+test.beforeEach(async ({ product }) => {
+  product.write("dissent.yaml", CLAIMS);
+  await ingestVerdicts(
+    product,
+    { maker: "stamped", day, approve: 400 },
+    { maker: "dipping", day, approve: 97, reject: 3 },
+    { maker: "healthy", day, approve: 90, reject: 10 },
+  );
+});
+
+test("a whole review on a phone, by keyboard, ends in a sign-off that verifies", async ({ page, product }) => {
+  await product.signIn(page);
+  const press = (scope, name) => pressByKeyboard(page, scope.getByRole("button", { name, exact: true }));
+  await expect(page.getByText("The latest data is from 9 Jun 2025")).toBeVisible();
+  const breach = page.getByRole("listitem", { name: "stamped → judge is in breach of its floor" });
+  const dip = page.getByRole("listitem", { name: "dipping → judge is under its floor" });
+  await expect(breach).toContainText("0 of 400 proposals (0%), against a floor of 4%");
+  await expectAccessible(page);
+
+  await press(breach, "Note");
+  await page.keyboard.type("Rolled the prompt back");
+  await press(breach, "Save note");
+  await expect(breach.getByRole("blockquote")).toContainText("Rolled the prompt back");
+  await press(breach, "Acknowledge");
+  await expect(breach.getByRole("button", { name: "Reopen" })).toBeFocused();
+
+  await press(dip, "Snooze");
+  await page.keyboard.press("ArrowUp");
+  await press(dip, "Snooze it");
+  await expect(dip).toContainText("Snoozed through 2025-W26");
+
+  await press(page, `Sign off ${WEEK}`);
+  await expect(page.getByText("1 acknowledged, 1 snoozed, 0 left open.")).toBeVisible();
+  await expectAccessible(page);
+
+  const [{ event }] = (await (await page.request.get("/api/v1/review")).json()).sign_offs;
+  const verified = await product.run(["verify"]);
+  expect(verified.code).toBe(0);
+  expect(verified.json.checkpoint.size).toBeGreaterThanOrEqual(event);
+
+  await ingestVerdicts(product, { maker: "healthy", day: "2025-06-10", approve: 50 });
+  await page.reload();
+  await expect(page.getByRole("row", { name: /Disagreed/ })).toHaveText(/healthy → judge.*10 of 100.*10 of 150/);
+
+  const download = page.waitForEvent("download");
+  await pressByKeyboard(page, page.getByRole("link", { name: "Markdown" }));
+  expect(readFileSync(await (await download).path(), "utf8")).toContain("signed as 10 of 100, now 10 of 150");
+});
+
+test("a problem that arrives while the page is open stops the sign-off", async ({ page, product }) => {
+  await product.signIn(page);
+  await ingestVerdicts(product, { maker: "late", day, approve: 400 });
+  await page.getByRole("button", { name: `Sign off ${WEEK}` }).click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("New data has changed this review");
+});
+
+test("an auditor reads the review and is offered nothing that would fail", async ({ page, product }) => {
+  const authorization = `Bearer ${await product.key("auditor")}`;
+  await page.setExtraHTTPHeaders({ authorization });
+  await page.goto("/");
+  await expect(page.getByRole("heading", { name: "stamped → judge is in breach of its floor" })).toBeVisible();
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+
+  const { version } = await (await page.request.get("/api/v1/review", { headers: { authorization } })).json();
+  const signing = { headers: { authorization }, data: { week: WEEK, version } };
+  expect((await page.request.post("/api/v1/review/sign-off", signing)).status()).toBe(403);
+});
+
+test("print shows what is folded and hides the controls", async ({ page, product }) => {
+  await product.signIn(page);
+  const folded = page.getByText("It disagreed on 10 of 100 proposals");
+  const isDrawn = () => folded.evaluate((element) => element.checkVisibility());
+  expect(await isDrawn()).toBe(false);
+  await page.emulateMedia({ media: "print" });
+  expect(await isDrawn()).toBe(true);
+  await expect(page.getByRole("button")).toHaveCount(0);
+});
