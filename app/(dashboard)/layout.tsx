@@ -5,17 +5,19 @@ import { KeepFresh } from "@/app/_components/shell/keep-fresh";
 import { Shell } from "@/app/_components/shell/shell";
 import { SignOut } from "@/app/_components/shell/sign-out";
 import { requireViewer, type Viewer } from "@/app/_server/viewer";
+import { countWaiting } from "@/lib/gate/drafts";
+import { isFrozen } from "@/lib/gate/freeze-file";
 import { demoNote } from "@/lib/store/notes";
 
 export const dynamic = "force-dynamic";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }) {
   const viewer = await requireViewer();
-  const { config, isOwner, name, role } = viewer;
+  const { store, config, isOwner, name, role } = viewer;
   return (
     <Shell
       viewer={{ zone: config.timezone, canAct: isOwner }}
-      counts={{}}
+      counts={{ "/inbox": { count: countWaiting(store.db), meaning: "waiting" } }}
       banners={<Banners viewer={viewer} />}
       footer={<SignOut name={name} role={role} />}
     >
@@ -36,6 +38,18 @@ function Banners({ viewer: { store } }: { viewer: Viewer }) {
           actions={<ButtonLink href="/config">See the config</ButtonLink>}
         >
           <span className="whitespace-pre-line">{configProblem}</span>
+        </Callout>
+      )}
+      {isFrozen(store.dir) && (
+        <Callout
+          tone="warn"
+          actions={
+            <ButtonLink small href="/inbox">
+              Go to the inbox
+            </ButtonLink>
+          }
+        >
+          The gate is frozen.
         </Callout>
       )}
       {demoNote.get(store.db) && <Callout tone="info">This is the demo. All its data is generated.</Callout>}

@@ -49,7 +49,7 @@ export function CountLink({ count, href, children }: { count: number; href: stri
 
 /** Stands where a value is not known. */
 export function Unknown({ children = "unknown" }: { children?: ReactNode }) {
-  return <span className="font-normal text-faint italic">{children}</span>;
+  return <span className="font-normal text-[length:min(1em,0.875rem)] text-faint italic">{children}</span>;
 }
 
 /** How far along something is. `label` is for screen readers: print the numbers beside it. */

@@ -49,8 +49,7 @@ export function WindowPicker({ window, latest, defaultLabel = "All history" }: W
     <>
       <Button icon={CalendarDays} popoverTarget={id}>
         <span className="sr-only">Window: </span>
-        {/* Browsers and Node can abbreviate September differently. */}
-        <span suppressHydrationWarning>{`${dayName(window.from)} – ${dayName(window.to)}`}</span>
+        {`${dayName(window.from)} – ${dayName(window.to)}`}
         <ChevronDown aria-hidden />
       </Button>
       <div id={id} ref={panel} popover="auto" className="popover w-80">

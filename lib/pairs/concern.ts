@@ -17,6 +17,8 @@ export const CONCERNS = [
 ] as const;
 export type Concern = (typeof CONCERNS)[number];
 
+/** A pair with no verdict in this many days is silent, however well it did before. */
+export const SILENT_DAYS = 7;
 /** A pair that the config does not list stops being missed after this many days without a verdict. */
 export const DORMANT_DAYS = 56;
 
@@ -27,8 +29,9 @@ export function concernOf(pair: PairReport, lastDay: Day): Concern {
   if (diagnosis === "indiscriminate" || diagnosis === "overclaimed") return diagnosis;
   if (verdicts.undecided > verdicts.decided) return "undecided";
   if (status === "below" || isBelowOver90Days(pair)) return "below";
-  if (verdicts.decided > 0) return status;
-  return pair.configured || (pair.last_active ?? "") > addDays(lastDay, -DORMANT_DAYS) ? "silent" : "dormant";
+  const spokeWithin = (days: number) => (pair.last_active ?? "") > addDays(lastDay, -days);
+  if (verdicts.decided > 0 && (status === "unclaimed" || spokeWithin(SILENT_DAYS))) return status;
+  return pair.configured || spokeWithin(DORMANT_DAYS) ? "silent" : "dormant";
 }
 
 /** Worst concern first, and within one, the furthest under its floor, then the busiest. */

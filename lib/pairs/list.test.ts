@@ -19,5 +19,14 @@ test.each([
     ...verdicts({ maker: "Stamped", day, approve: 400 }),
   ]);
   const query = pairsQuery.parse(given);
-  expect(sortPairs(namedPairs(reportOf(store), query), query).map(({ pair }) => pair.maker)).toEqual(makers);
+  expect(
+    sortPairs(namedPairs(reportOf(store, {}, Date.parse(day)), query), query).map(({ pair }) => pair.maker),
+  ).toEqual(makers);
+});
+
+test("a pair that did well and then stopped does not read as healthy over all history", () => {
+  const store = tempStore(CLAIMS);
+  append(store.db, verdicts({ day, approve: 90, reject: 10 }));
+  const concernOn = (today) => namedPairs(reportOf(store, {}, Date.parse(today)), {})[0].concern;
+  expect(["2026-06-14", "2026-06-15", "2026-09-01"].map(concernOn)).toEqual(["ok", "silent", "dormant"]);
 });

@@ -1,47 +1,86 @@
+import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName, percent, percentRange } from "@/lib/format";
-import type { FloorReport, PairReport } from "@/lib/report/types";
+import type { FloorReport, PairReport, Report } from "@/lib/report/types";
+import { lastDays } from "@/lib/time/window";
+
+/** Text in which each count carries the address of its events. */
+export type Prose = (string | { text: string; href: string })[];
+
+export function textOf(prose: Prose): string {
+  return prose.map((part) => (typeof part === "string" ? part : part.text)).join("");
+}
 
 /** What a pair's figures say, in plain sentences. "It" is the checker. */
-export function pairSummary(pair: PairReport): string {
-  return [floorSummary(pair), catchSummary(pair)].filter(Boolean).join(" ");
+export function pairProse(
+  pair: PairReport,
+  { window, sample_window }: Pick<Report, "window" | "sample_window">,
+): Prose {
+  const names = { maker: pair.maker, checker: pair.checker };
+  return [...floorProse(pair, { ...names, ...window }), ...catchProse(pair, { ...names, ...sample_window })];
 }
 
-export function floorSummary(held: FloorReport): string {
-  const { verdicts, alarm, last_90_days: recent, verdicts_needed: needed } = held;
-  const sentences = [disagreementSentence(held)];
+export function floorProse(held: FloorReport, scope: EvidenceFilter & { to: string }): Prose {
+  const { verdicts, disagreement, floor, last_90_days: recent, verdicts_needed: needed } = held;
+  const prose: Prose = disagreement
+    ? [
+        "It disagreed on ",
+        ...fraction(verdicts, scope),
+        ` ${verdicts.decided === 1 ? "proposal" : "proposals"} (${percent(disagreement.rate)})`,
+        floor === null ? "." : `, against a floor of ${percent(floor)}.`,
+      ]
+    : [silence(held)];
   if (verdicts.undecided > verdicts.decided) {
-    sentences.push(`It failed or abstained ${counted(verdicts.undecided, "time")}.`);
+    const undecided = link(verdicts.undecided, { ...scope, counted: "undecided" });
+    prose.push(" It failed or abstained ", undecided, verdicts.undecided === 1 ? " time." : " times.");
   }
-  if (alarm.open && alarm.since) sentences.push(`The alarm has been open since ${dayName(alarm.since)}.`);
-  if (needed) sentences.push(`It takes ${counted(needed, "more verdict")} to tell.`);
+  prose.push(alarmSentence(held));
+  if (needed) prose.push(` It takes ${counted(needed, "more verdict")} to tell.`);
   if (recent?.disagreement && recent.verdicts.decided > verdicts.decided) {
-    const { disagreed, decided } = recent.verdicts;
-    sentences.push(
-      `Over 90 days it was ${count(disagreed)} of ${count(decided)} (${percent(recent.disagreement.rate)}).`,
-    );
+    const counts = fraction(recent.verdicts, { ...scope, ...lastDays(90, scope.to) });
+    prose.push(" Over 90 days it was ", ...counts, ` (${percent(recent.disagreement.rate)}).`);
   }
-  return sentences.join(" ");
+  return prose;
 }
 
-function disagreementSentence({ verdicts, disagreement, floor, last_active }: FloorReport): string {
-  if (!disagreement) {
-    if (verdicts.undecided > 0) return "It decided nothing.";
-    return last_active ? `It has given no verdict since ${dayName(last_active)}.` : "It has never given a verdict.";
-  }
-  const seen = `${count(verdicts.disagreed)} of ${counted(verdicts.decided, "proposal")} (${percent(disagreement.rate)})`;
-  return `It disagreed on ${seen}${floor === null ? "" : `, against a floor of ${percent(floor)}`}.`;
+function silence({ verdicts, last_active }: FloorReport): string {
+  if (verdicts.undecided > 0) return "It decided nothing.";
+  return last_active ? `It has given no verdict since ${dayName(last_active)}.` : "It has never given a verdict.";
 }
 
-function catchSummary({ canaries, labels, claims }: PairReport): string {
-  const measures = [];
+function alarmSentence({ alarm, disagreement, p_value }: FloorReport): string {
+  if (!alarm.open || !alarm.since) return "";
+  if (!disagreement || p_value !== null) return ` The alarm has been open since ${dayName(alarm.since)}.`;
+  return ` But it fell under the floor, which opened the alarm on ${dayName(alarm.since)}, and has not made that up since.`;
+}
+
+function catchProse({ canaries, labels, claims }: PairReport, scope: EvidenceFilter): Prose {
+  if (canaries.bad === 0 && !labels.catch) return [];
+  const prose: Prose = [" It caught "];
   if (canaries.bad > 0) {
-    measures.push(`${count(canaries.caught)} of ${counted(canaries.bad, "known-bad canary", "known-bad canaries")}`);
+    const [caught, bad] = [
+      link(canaries.caught, { ...scope, canary: "caught" }),
+      link(canaries.bad, { ...scope, canary: "bad" }),
+    ];
+    prose.push(
+      caught,
+      " of ",
+      bad,
+      ` known-bad ${canaries.bad === 1 ? "canary" : "canaries"}`,
+      labels.catch ? " and " : "",
+    );
   }
   if (labels.catch) {
     // Not caught over bad: rejections are labelled more often than approvals, and the estimate corrects for that.
     const { rate } = labels.catch;
-    measures.push(`${rate === null ? percentRange(labels.catch) : percent(rate)} of faults, going by labels`);
+    prose.push(`${rate === null ? percentRange(labels.catch) : percent(rate)} of faults, going by labels`);
   }
-  if (measures.length === 0) return "";
-  return `It caught ${measures.join(" and ")}${claims ? `; you claim ${percent(claims.catch_rate)}` : ""}.`;
+  return [...prose, claims ? `; you claim ${percent(claims.catch_rate)}.` : "."];
+}
+
+function fraction({ disagreed, decided }: FloorReport["verdicts"], scope: EvidenceFilter): Prose {
+  return [link(disagreed, { ...scope, counted: "disagreed" }), " of ", link(decided, { ...scope, counted: "decided" })];
+}
+
+function link(total: number, filter: EvidenceFilter): Prose[number] {
+  return total === 0 ? "0" : { text: count(total), href: evidenceHref(filter) };
 }

@@ -3,7 +3,7 @@ import { addDays, type Day, earlier, startOfDay } from "@/lib/time/days";
 import { instantsOf, type Window, weekOf, windowOfWeek } from "@/lib/time/window";
 import { signOffEvent } from "./events";
 
-/** A day that has not come yet, or lies before the first data, is not a gap. */
+/** A day that is not over, or lies before the first data, is not a gap. */
 export type DayState = "data" | "none" | "outside";
 
 export interface WeekState {
@@ -12,6 +12,7 @@ export interface WeekState {
 }
 
 const WEEKS_SHOWN = 12;
+const WEEKS_AHEAD = 2;
 
 export function addWeeks(week: string, count: number): string {
   return weekOf(addDays(windowOfWeek(week).from, 7 * count));
@@ -22,14 +23,14 @@ export function daysOfWeek(db: Db, window: Window, watched: Window, zone: string
   return [0, 1, 2, 3, 4, 5, 6].map((offset) => {
     const day = addDays(window.from, offset);
     if (hasData(db, { from: day, to: day }, zone)) return { day, state: "data" };
-    return { day, state: day < watched.from || day > watched.to ? "outside" : "none" };
+    return { day, state: day < watched.from || day >= watched.to ? "outside" : "none" };
   });
 }
 
 /** The run of weeks around the one on show, oldest first, and which of them were signed. */
 export function weeksAround(db: Db, week: string, watched: Window, zone: string): WeekState[] {
   const current = weekOf(watched.to);
-  const last = earlier(addWeeks(week, WEEKS_SHOWN / 2), current);
+  const last = earlier(addWeeks(week, WEEKS_AHEAD), current);
   const weeks = Array.from({ length: WEEKS_SHOWN }, (_, index) => addWeeks(last, index + 1 - WEEKS_SHOWN)).filter(
     (each) => each >= weekOf(watched.from),
   );

@@ -4,7 +4,7 @@ import { counted, dayName, pairName, words } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
 import { type Concern, worstPairsFirst } from "@/lib/pairs/concern";
 import type { ModelChange } from "@/lib/pairs/model-changes";
-import { floorSummary, pairSummary } from "@/lib/pairs/sentences";
+import { floorProse, type Prose, pairProse } from "@/lib/pairs/sentences";
 import { type Action, actionFor } from "@/lib/pairs/steps";
 import { ADVICE, adviceFor } from "@/lib/pairs/wording";
 import { type CheckerReport, type Finding, type PairReport, type Report, SEVERITIES } from "@/lib/report/types";
@@ -23,13 +23,12 @@ export interface Entry {
   urgency: Urgency;
   subject: string;
   title: string;
-  summary: string;
+  summary: Prose;
   cause?: string;
   next: string;
   action: Action;
-  /** The subject's own page, and the events behind the numbers. */
+  /** The subject's own page. */
   href: string;
-  evidence: string;
 }
 
 export type ChangesOf = (pair: PairReport) => ModelChange[];
@@ -66,7 +65,7 @@ export function entriesOf(report: Report, changesOf: ChangesOf): Entry[] {
     report.pairs.some((pair) => pair.checker === checker && (pair.status === "breach" || pair.status === status));
 
   return [
-    ...pairs.flatMap(({ pair, concern }) => pairEntry(pair, concern, window, changesOf) ?? []),
+    ...pairs.flatMap(({ pair, concern }) => pairEntry(pair, concern, report, changesOf) ?? []),
     ...report.checkers.flatMap((row) => (showsInAPair(row) ? [] : (checkerEntry(row, window) ?? []))),
     ...report.findings.flatMap((finding) => (isRestated(finding) ? [] : findingEntry(finding, window))),
   ].sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
@@ -77,7 +76,8 @@ export function kindName(kind: string): string {
   return words(kind).replace(/^./, (first) => first.toUpperCase());
 }
 
-function pairEntry(pair: PairReport, concern: Concern, window: Window, changesOf: ChangesOf): Entry | undefined {
+function pairEntry(pair: PairReport, concern: Concern, report: Report, changesOf: ChangesOf): Entry | undefined {
+  const { window } = report;
   const raised = RAISED[concern];
   if (!raised) return undefined;
   const { maker, checker } = pair;
@@ -89,12 +89,11 @@ function pairEntry(pair: PairReport, concern: Concern, window: Window, changesOf
     urgency: raised.urgency,
     subject: pairName(pair),
     title: `${pairName(pair)} ${raised.one}`,
-    summary: pairSummary(pair),
+    summary: pairProse(pair, report),
     cause: raised.urgency === "setup" ? cause : [suspectedChange(pair, window, changesOf), cause].join(" ").trim(),
     next,
     action: actionFor(step, pair, window),
     href: pairHref(pair, { ...window }),
-    evidence: evidenceHref({ maker, checker, counted: "decided", ...window }),
   };
 }
 
@@ -116,12 +115,11 @@ function checkerEntry(row: CheckerReport, window: Window): Entry | undefined {
     urgency: raised.urgency,
     subject: checker,
     title: `${checker} ${raised.one}, over its ${counted(makers.length, "maker")} together`,
-    summary: floorSummary(row),
+    summary: floorProse(row, { checker, ...window }),
     cause: ADVICE.unexplained.cause,
     next: ADVICE.unexplained.next,
     action: { label: "See its pairs", href: page },
     href: page,
-    evidence: evidenceHref({ checker, counted: "decided", ...window }),
   };
 }
 
@@ -136,13 +134,12 @@ function findingEntry(finding: Finding, window: Window): Entry {
     urgency: finding.severity,
     subject,
     title: `${kindName(kind)}: ${subject}`,
-    summary,
+    summary: [summary],
     next,
     action: {
       label: finding.count > 0 ? `See ${counted(finding.count, "event")}` : "See the evidence",
       href: evidence,
     },
     href: maker && checker ? pairHref({ maker, checker }, { ...window }) : evidence,
-    evidence,
   };
 }

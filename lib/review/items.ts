@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import { groupBy, sumOf } from "@/lib/collections";
-import { count, counted, percent } from "@/lib/format";
+import { count, percent } from "@/lib/format";
 import { href } from "@/lib/links";
 import { type Concern, concernOf } from "@/lib/pairs/concern";
+import type { Prose } from "@/lib/pairs/sentences";
 import type { Action } from "@/lib/pairs/steps";
 import { adviceFor } from "@/lib/pairs/wording";
 import type { Report } from "@/lib/report/types";
@@ -14,7 +15,7 @@ export interface ReviewItem {
   id: string;
   urgency: Urgency;
   title: string;
-  summary: string;
+  summary: Prose;
   cause?: string;
   next: string;
   action: Action;
@@ -51,7 +52,7 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
     return {
       ...shared,
       title: `${kindName(worst.kind)}: ${count(entries.length)} cases`,
-      summary: "",
+      summary: [],
       next: worst.next,
       action: { label: "Start with the first", href: worst.action.href },
     };
@@ -64,7 +65,7 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
     checkers.size === 1
       ? `All have ${pairs[0].checker} as their checker`
       : `They involve ${count(checkers.size)} checkers`;
-  const total = `, with ${count(disagreed)} of ${counted(decided, "verdict")} (${percent(disagreed / decided)}) in disagreement`;
+  const total = `, who disagreed on ${percent(disagreed / decided)} of these proposals`;
   // Where diagnoses differ within a group, its advice must not rest on any one of them.
   const diagnoses = new Set(pairs.map(({ diagnosis }) => diagnosis));
   const { cause, next } = adviceFor(concern, diagnoses.size === 1 ? pairs[0].diagnosis : "unexplained");
@@ -72,7 +73,7 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
   return {
     ...shared,
     title: `${count(pairs.length)} pairs ${raised.many}`,
-    summary: `${who}${decided > 0 ? total : ""}.`,
+    summary: [`${who}${decided > 0 ? total : ""}.`],
     cause,
     next: concern === "unclaimed" ? "Set default claims in the config, to give every pair a floor at once." : next,
     action: concern === "unclaimed" ? { label: "Set default claims", href: "/config" } : list,

@@ -1,5 +1,5 @@
 import { count, counted, dayName, pairName, words } from "@/lib/format";
-import { pairSummary } from "@/lib/pairs/sentences";
+import { pairProse, textOf } from "@/lib/pairs/sentences";
 import type { PairReport } from "@/lib/report/types";
 import type { AnsweredItem } from "./answers";
 import { kindName } from "./entries";
@@ -11,7 +11,7 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
   const { week, report, items, changes, days } = review;
   const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
   const gaps = days.filter(({ state }) => state === "none").map(({ day }) => dayName(day));
-  const pairLine = (pair: PairReport) => `${pairName(pair)}: ${pairSummary(pair)}`;
+  const pairLine = (pair: PairReport) => `${pairName(pair)}: ${textOf(pairProse(pair, report))}`;
   const blocks = [
     `# Weekly review ${week}`,
     plain(`${dayName(report.window.from)} to ${dayName(report.window.to)} (${report.timezone}).`),
@@ -57,10 +57,10 @@ function signOffBlocks({ signOffs, differences }: Review): string[] {
 function itemBlocks(item: AnsweredItem, baseUrl: string): string[] {
   const { title, urgency, state, through, summary, cause, next, action, entries, notes } = item;
   const link = (label: string, path: string) => `[${plain(label)}](<${baseUrl}${path}>)`;
-  const members = entries.map((entry) => `- ${link(entry.subject, entry.href)}: ${plain(entry.summary)}`);
+  const members = entries.map((entry) => `- ${link(entry.subject, entry.href)}: ${plain(textOf(entry.summary))}`);
   return [
     `### ${plain(title)}`,
-    `*${kindName(urgency)}, ${words(state)}${through ? ` through ${through}` : ""}.* ${plain(summary)}`.trim(),
+    `*${kindName(urgency)}, ${words(state)}${through ? ` through ${through}` : ""}.* ${plain(textOf(summary))}`.trim(),
     cause ? `**Likely cause.** ${plain(cause)}` : "",
     `**Next.** ${plain(next)} ${link(action.label, action.href)}`,
     entries.length > 1 ? `All ${count(entries.length)}:\n\n${members.join("\n")}` : "",

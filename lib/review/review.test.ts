@@ -1,6 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { countEvents } from "@/lib/evidence/list";
+import { select } from "@/lib/evidence/selection";
 import { append } from "@/lib/ledger/append";
+import { textOf } from "@/lib/pairs/sentences";
 import { answerItem, answerRequest, signOff } from "@/lib/review/actions";
 import { DAY_MS } from "@/lib/time/days";
 import { tempStore } from "@/test/support/store";
@@ -36,10 +39,11 @@ describe("items", () => {
       "dipping → judge is under its floor",
       "idle → judge is silent",
     ]);
+    expect(textOf(reviewOf(store).items[0].summary)).toBe(
+      "It disagreed on 0 of 400 proposals (0%), against a floor of 4%. The alarm has been open since 8 Jun 2026.",
+    );
     expect(reviewOf(store).items[0]).toMatchObject({
       urgency: "critical",
-      summary:
-        "It disagreed on 0 of 400 proposals (0%), against a floor of 4%. The alarm has been open since 8 Jun 2026.",
       cause: "Either the checker has stopped looking, or the maker errs less than you claim.",
       action: { label: "Run canaries" },
     });
@@ -62,6 +66,21 @@ describe("items", () => {
     );
     expect(titlesOf(store)).toEqual(["900 pairs have no claims"]);
     expect(reviewOf(store).items[0].entries).toHaveLength(900);
+  });
+
+  test("each count in a sentence opens exactly that many events", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, [
+      ...verdicts({ day: MONDAY, approve: 7, reject: 1, error: 20 }),
+      ...verdicts({ day: "2026-05-04", approve: 9, reject: 2 }),
+    ]);
+    const links = reviewOf(store).items[0].summary.filter((part) => part.href);
+    const opened = links.map(({ href }) => {
+      const filter = Object.fromEntries(new URLSearchParams(href.split("?")[1]));
+      return String(countEvents(store.db, select(store.db, store.config(), filter, NOW), 1000));
+    });
+    expect(links.map(({ text }) => text)).toEqual(["1", "8", "20", "3", "19"]);
+    expect(opened).toEqual(links.map(({ text }) => text));
   });
 
   test("a checker is raised where only its makers together show a breach", () => {

@@ -41,7 +41,8 @@ function ChangeList({ changes }: { changes: Change[] }) {
             <Badge tone={DIRECTIONS[direction].tone}>{DIRECTIONS[direction].label}</Badge>
           </span>
           <p className="wrap-anywhere">
-            <span className="font-medium">{someOf(subjects)}</span> <span className="text-muted">· {what}</span>
+            <span className="block font-medium">{what}</span>
+            <span className="text-muted text-sm">{someOf(subjects)}</span>
           </p>
         </li>
       ))}

@@ -41,7 +41,7 @@ export function ItemControls({ week, item, state, children }: ItemControlsProps)
   }
 
   return (
-    <div className="flex flex-col gap-3 print:hidden">
+    <div className="mt-1 flex flex-col gap-3 max-sm:[&_svg]:hidden print:hidden">
       <Actions>
         {children}
         <OwnerOnly>

@@ -4,6 +4,7 @@ import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Section } from "@/app/_components/section";
+import { Sentences } from "@/app/_components/sentences";
 import { Time } from "@/app/_components/time";
 import type { Tone } from "@/app/_components/tone";
 import { count, counted } from "@/lib/format";
@@ -93,17 +94,14 @@ function Item({ item, week }: { item: AnsweredItem; week: string }) {
 }
 
 function Explanation({ item: { summary, cause, next, entries } }: { item: AnsweredItem }) {
-  const [only] = entries.length === 1 ? entries : [];
   const folded = entries.slice(ENTRIES_SHOWN, ENTRIES_SHOWN + ENTRIES_FOLDED);
   const unlisted = entries.length - ENTRIES_SHOWN - folded.length;
   return (
     <div className="wrap-anywhere flex max-w-4xl flex-col gap-1.5">
-      {summary && (
-        <p>
-          {summary} {only && <EvidenceLink entry={only} />}
-        </p>
-      )}
-      {!only && (
+      <p className="empty:hidden">
+        <Sentences prose={summary} />
+      </p>
+      {entries.length > 1 && (
         <div className="border-l-2 pl-3">
           <Entries entries={entries.slice(0, ENTRIES_SHOWN)} />
           <Disclosure summary={`${count(entries.length - ENTRIES_SHOWN)} more`}>
@@ -114,14 +112,16 @@ function Explanation({ item: { summary, cause, next, entries } }: { item: Answer
           </Disclosure>
         </div>
       )}
-      <p className="text-muted">
+      <dl className="grid grid-cols-[2.75rem_minmax(0,1fr)] gap-y-0.5 text-muted">
         {cause && (
           <>
-            <strong className="font-medium text-ink">Why:</strong> {cause}{" "}
+            <dt className="text-faint">Why</dt>
+            <dd>{cause}</dd>
           </>
         )}
-        <strong className="font-medium text-ink">Next:</strong> {next}
-      </p>
+        <dt className="text-faint">Next</dt>
+        <dd>{next}</dd>
+      </dl>
     </div>
   );
 }
@@ -131,23 +131,18 @@ function Entries({ entries }: { entries: Entry[] }) {
     <ul className="flex flex-col gap-1.5 pb-1 text-sm">
       {entries.map((entry) => (
         <li key={entry.key}>
-          <Link href={entry.href} prefetch={false} className="link font-medium">
+          <Link
+            href={entry.href}
+            prefetch={false}
+            className="block w-fit py-0.5 font-medium underline-offset-[3px] hover:underline"
+          >
             {entry.subject}
-          </Link>{" "}
+          </Link>
           <span className="text-muted">
-            {entry.summary} <EvidenceLink entry={entry} />
+            <Sentences prose={entry.summary} />
           </span>
         </li>
       ))}
     </ul>
-  );
-}
-
-function EvidenceLink({ entry }: { entry: Entry }) {
-  if (entry.evidence === entry.href) return null;
-  return (
-    <Link href={entry.evidence} prefetch={false} className="link whitespace-nowrap text-muted print:hidden">
-      Evidence
-    </Link>
   );
 }

@@ -1,15 +1,22 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { counted, dayName } from "@/lib/format";
+import { href } from "@/lib/links";
+import { addWeeks } from "@/lib/review/calendar";
 import type { Review } from "@/lib/review/review";
 import { daysBetween } from "@/lib/time/days";
 
 /** A weekend without data is no news. */
 const QUIET_DAYS = 3;
 
+/** Until Thursday, the week to review is probably the one before. */
+const YOUNG_DAYS = 3;
+
 /** What the reader must know before trusting anything below. */
 export function Notices({ review }: { review: Review }) {
-  const { lastData, today, report, differences, signOffs } = review;
+  const { lastData, today, report, differences, signOffs, week, weeks } = review;
+  const lastWeek = weeks.find((other) => other.week === addWeeks(week, -1));
+  const isYoung = daysBetween(report.window.from, today) < YOUNG_DAYS;
   const age = lastData ? daysBetween(lastData, today) : 0;
   return (
     <div className="-mb-3 flex flex-col gap-2 empty:hidden">
@@ -20,6 +27,15 @@ export function Notices({ review }: { review: Review }) {
           actions={<ButtonLink href="/sources">Check sources</ButtonLink>}
         >
           Nothing on this page says how your checks are doing now.
+        </Callout>
+      )}
+      {isYoung && lastWeek?.state === "unsigned" && (
+        <Callout
+          tone="info"
+          title="This week has only begun, and last week is not signed"
+          actions={<ButtonLink href={href("/", { week: lastWeek.week })}>Review last week</ButtonLink>}
+        >
+          Pairs may read as silent or thin until more of their verdicts arrive.
         </Callout>
       )}
       {differences.length > 0 ? (

@@ -18,10 +18,12 @@ const WEEKS: Record<WeekState["state"], { label: string; icon: LucideIcon; look:
   no_data: { label: "no data", icon: Minus, look: "border-dashed border-line-strong text-faint" },
 };
 
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+
 const DAYS: Record<DayState, { label: string; look: string }> = {
   data: { label: "data arrived", look: "border-transparent bg-line-strong" },
   none: { label: "no data", look: "hatched border-warn" },
-  outside: { label: "not watched", look: "border-dashed" },
+  outside: { label: "not over, or before the first data", look: "border-dashed" },
 };
 
 /** The week at a glance, and its place among the others. */
@@ -43,7 +45,7 @@ export function Overview({ review }: { review: Review }) {
           hint={`${count(items.length)} raised, ${count(critical)} critical`}
         />
         <Stat
-          label="Pairs with no fault found"
+          label="Pairs that are fine"
           value={
             <CountLink count={fine.length} href={href("/pairs", { show: "ok", ...window })}>
               of {count(pairs.length - dormant.length)}
@@ -68,7 +70,7 @@ export function Overview({ review }: { review: Review }) {
 }
 
 function Days({ days }: Pick<Review, "days">) {
-  const gaps = days.filter(({ state }) => state === "none").map(({ day }) => dayName(day).replace(/ \d+$/, ""));
+  const gaps = WEEKDAYS.filter((_, index) => days[index]?.state === "none");
   const strip = (
     <span className="flex h-7 items-center gap-1">
       {days.map(({ day, state }) => {
@@ -130,7 +132,11 @@ function Weeks({ weeks, current }: { weeks: WeekState[]; current: string }) {
           );
         })}
       </ul>
-      {unsigned > 0 && <p className="text-muted text-sm">{counted(unsigned, "week was", "weeks were")} never signed</p>}
+      {unsigned > 0 && (
+        <p className="text-muted text-sm">
+          {count(unsigned)} of these weeks {unsigned === 1 ? "is" : "are"} not signed
+        </p>
+      )}
     </nav>
   );
 }

@@ -5,23 +5,23 @@ import { Code } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
 import { PairName } from "@/app/_components/pair-name";
 import { Actions, Section } from "@/app/_components/section";
+import { Sentences } from "@/app/_components/sentences";
 import type { Tone } from "@/app/_components/tone";
 import { pairKey } from "@/lib/config/pairs";
 import { count, counted } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
 import { type Concern, DORMANT_DAYS } from "@/lib/pairs/concern";
-import { pairSummary } from "@/lib/pairs/sentences";
+import { pairProse } from "@/lib/pairs/sentences";
 import type { PairReport, Report } from "@/lib/report/types";
 import { kindName } from "@/lib/review/entries";
 import { restOf, someOf } from "@/lib/review/rest";
-import type { Window } from "@/lib/time/window";
 
 const PAIRS_LISTED = 25;
 
 /** What asks nothing of the owner, folded. */
 export function TheRest({ report }: { report: Report }) {
   const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
-  const { window } = report;
+
   const unsettled = fine.filter(({ diagnosis }) => diagnosis !== "corroborated").length;
   return (
     <>
@@ -29,7 +29,7 @@ export function TheRest({ report }: { report: Report }) {
         <Section title="Not known" description="Neither good nor bad: the data cannot say.">
           {tooFew.length > 0 && (
             <Fold tone="unknown" summary={`${counted(tooFew.length, "pair")} gave too few verdicts to tell`}>
-              <Pairs pairs={tooFew} concern="insufficient" window={window} />
+              <Pairs pairs={tooFew} concern="insufficient" report={report} />
             </Fold>
           )}
           {dormant.length > 0 && (
@@ -37,7 +37,7 @@ export function TheRest({ report }: { report: Report }) {
               tone="unknown"
               summary={`${counted(dormant.length, "pair")} gave no verdict in ${DORMANT_DAYS / 7} weeks`}
             >
-              <Pairs pairs={dormant} concern="dormant" window={window} />
+              <Pairs pairs={dormant} concern="dormant" report={report} />
             </Fold>
           )}
           {notCheckable.length > 0 && (
@@ -61,7 +61,7 @@ export function TheRest({ report }: { report: Report }) {
               tone="good"
               summary={`${counted(fine.length, "pair clears its", "pairs clear their")} floor${unsettled > 0 ? `, ${count(unsettled)} with a catch rate still unproven` : ""}`}
             >
-              <Pairs pairs={fine} concern="ok" window={window} />
+              <Pairs pairs={fine} concern="ok" report={report} />
             </Fold>
           )}
           {passed.length > 0 && (
@@ -93,7 +93,8 @@ function Fold({ tone, summary, children }: { tone: Tone; summary: string; childr
   );
 }
 
-function Pairs({ pairs, concern, window }: { pairs: PairReport[]; concern: Concern; window: Window }) {
+function Pairs({ pairs, concern, report }: { pairs: PairReport[]; concern: Concern; report: Report }) {
+  const { window } = report;
   return (
     <>
       {pairs.slice(0, PAIRS_LISTED).map((pair) => (
@@ -101,7 +102,7 @@ function Pairs({ pairs, concern, window }: { pairs: PairReport[]; concern: Conce
           key={pairKey(pair)}
           name={<PairName maker={pair.maker} checker={pair.checker} href={pairHref(pair, { ...window })} />}
         >
-          {pairSummary(pair)}
+          <Sentences prose={pairProse(pair, report)} />
         </Line>
       ))}
       {pairs.length > PAIRS_LISTED && (

@@ -3,11 +3,12 @@ import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { CONCERN_TONES, PairState } from "@/app/_components/pair-state";
+import { Sentences } from "@/app/_components/sentences";
 import { Stat, Stats } from "@/app/_components/stat";
 import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { counted, dayName, percent } from "@/lib/format";
-import { concernOf } from "@/lib/pairs/concern";
-import { pairSummary } from "@/lib/pairs/sentences";
+import { concernOf, SILENT_DAYS } from "@/lib/pairs/concern";
+import { pairProse } from "@/lib/pairs/sentences";
 import { actionFor } from "@/lib/pairs/steps";
 import { ADVICE, adviceFor, CONCERN_LABELS } from "@/lib/pairs/wording";
 import type { PairReport, Report } from "@/lib/report/types";
@@ -18,8 +19,6 @@ export interface PairProps {
   pair: PairReport;
   report: Report;
 }
-
-const QUIET_DAYS = 7;
 
 /** The diagnosis with its next step, the headline figures, and whatever was found about this pair. */
 export function Summary({ pair, report }: PairProps) {
@@ -40,12 +39,14 @@ export function Summary({ pair, report }: PairProps) {
         title={`${CONCERN_LABELS[concern]}${concern === "ok" ? `, ${ADVICE[pair.diagnosis].label.toLowerCase()}` : ""}`}
         actions={<ButtonLink href={action.href}>{action.label}</ButtonLink>}
       >
-        <p className="text-ink">{pairSummary(pair)}</p>
+        <p className="text-ink">
+          <Sentences prose={pairProse(pair, report)} />
+        </p>
         <p>
           {cause} {next}
         </p>
       </Callout>
-      {last_active && quietDays > QUIET_DAYS && (
+      {last_active && quietDays >= SILENT_DAYS && (
         <Callout tone="warn">
           Its last verdict was on {dayName(last_active)}, {counted(quietDays, "day")} before this window ends.
         </Callout>
@@ -82,7 +83,7 @@ function statusHint({ alarm, p_value, verdicts_needed, floor }: PairReport): str
   if (alarm.open && alarm.since) return `Alarm open since ${dayName(alarm.since)}`;
   if (verdicts_needed) return `${counted(verdicts_needed, "more verdict")} needed`;
   if (p_value !== null)
-    return `At the floor, so few would happen by chance ${percent(Math.max(p_value, 1e-9))} of the time`;
+    return `At the floor, so few would happen by chance ${percent(Math.max(p_value, Number.EPSILON))} of the time`;
   return floor === null ? undefined : "No alarm open";
 }
 

@@ -78,7 +78,7 @@ export function TrendChart({ buckets, span, chosenFrom, alarms, changes, time, r
         <ReferenceArea key={from} x1={startOf(from)} x2={endOf(to)} fill="url(#no-verdicts)" fillOpacity={1} />
       ))}
       {alarms.map(({ from, to }) => (
-        <ReferenceArea key={from} x1={startOf(from)} x2={endOf(to)} fill="var(--color-bad)" fillOpacity={0.12} />
+        <ReferenceArea key={from} x1={startOf(from)} x2={endOf(to)} fill="var(--color-bad)" fillOpacity={0.08} />
       ))}
       <Area {...CHART.band} dataKey="band" />
       <Line {...CHART.line} dataKey="floor" stroke="var(--color-bad)" strokeDasharray="5 4" activeDot={false} />

@@ -4,11 +4,11 @@ import { Card, Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
 import { pairKey } from "@/lib/config/pairs";
-import { dayName, spanName } from "@/lib/format";
+import { dayName, percent, spanName } from "@/lib/format";
 import { modelChangeFinder } from "@/lib/pairs/model-changes";
 import { type Bucket, disagreementSeries } from "@/lib/pairs/series";
 import { rateTicks, timeTicks } from "@/lib/pairs/ticks";
-import { pairHistories } from "@/lib/report/history";
+import { countsIn, pairHistories } from "@/lib/report/history";
 import { floorsOf } from "@/lib/report/pair";
 import { earlier, later } from "@/lib/time/days";
 import { contains, lastDays } from "@/lib/time/window";
@@ -32,13 +32,17 @@ export async function TrendSection({ pair, report: { window } }: PairProps) {
   const { unit, buckets } = disagreementSeries(history.days, floorsOf(history.settings.claims), span);
   const changes = modelChangeFinder(store.db, config, span.to)(pair).filter(({ day }) => contains(span, day));
   const alarms = pair.alarm.spans.filter(({ cleared }) => (cleared ?? span.to) >= span.from);
+  const sinceThen = (from: string) => {
+    const { decided, disagreed } = countsIn(history.days, { from, to: span.to });
+    return `From that day on, it has disagreed on ${percent(disagreed / decided)} of proposals.`;
+  };
   const moments = [
     ...changes.map(({ day, role, from, to }) => ({ day, text: `The ${role} changed from ${from} to ${to}.` })),
     ...alarms.map(({ opened, cleared }) => ({
       day: opened,
       text: cleared
         ? `The alarm opened, and cleared on ${dayName(cleared)}.`
-        : "The alarm opened, and has not cleared.",
+        : `The alarm opened. ${sinceThen(opened)}`,
     })),
   ].sort((a, b) => a.day.localeCompare(b.day));
   const isWider = span.from < window.from;
@@ -63,7 +67,7 @@ export async function TrendSection({ pair, report: { window } }: PairProps) {
             { label: "Disagreement", swatch: "h-0.5 w-4 bg-ink" },
             { label: "95% interval", swatch: "h-3 w-4 bg-ink/10" },
             ...(pair.floor === null ? [] : [{ label: "Floor", swatch: "w-4 border-bad border-t-2 border-dashed" }]),
-            ...(alarms.length > 0 ? [{ label: "Alarm open", swatch: "h-3 w-4 bg-bad/15" }] : []),
+            ...(alarms.length > 0 ? [{ label: "Alarm open", swatch: "h-3 w-4 bg-bad/10" }] : []),
             ...(changes.length > 0 ? [{ label: "Change of model", swatch: "h-3 border-info border-l-2" }] : []),
             ...(isWider ? [{ label: "Chosen days", swatch: "h-1 w-4 bg-muted" }] : []),
             ...(buckets.some(({ decided }) => decided === 0)

@@ -34,7 +34,10 @@ export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[];
 
   return (
     <>
-      <ScrollArea label="Makers against checkers" className="card max-h-[80dvh] scroll-pt-36 scroll-pl-48">
+      <ScrollArea
+        label="Makers against checkers"
+        className="card max-h-[80dvh] w-fit max-w-full scroll-pt-36 scroll-pl-48"
+      >
         <table className="border-separate border-spacing-0 pr-3 pb-3 text-xs">
           <caption className="sr-only">Each pair's state and rate of disagreement</caption>
           <thead className="sticky top-0 z-20 bg-surface">

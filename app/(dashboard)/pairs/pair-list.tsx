@@ -85,18 +85,21 @@ export function PairList({ rows, query, window, hrefWith }: PairListProps) {
   );
 }
 
-/** The concern, and under it whichever of status and diagnosis it leaves unsaid. */
-function State({ pair, concern }: PairRow) {
-  const { status, diagnosis, alarm } = pair;
-  const other = concern === diagnosis ? STATUS_LABELS[status] : ADVICE[diagnosis].label;
+function State(row: PairRow) {
   return (
     <>
-      <PairState state={concern} />
-      <span className="mt-0.5 block text-faint text-xs">
-        {alarm.open && alarm.since ? `Alarm since ${dayName(alarm.since)}` : concern !== "unclaimed" && other}
-      </span>
+      <PairState state={row.concern} />
+      <span className="mt-0.5 block text-faint text-xs">{leftUnsaid(row)}</span>
     </>
   );
+}
+
+function leftUnsaid({ pair: { status, diagnosis, alarm, last_active }, concern }: PairRow): string {
+  if (alarm.open && alarm.since) return `Alarm since ${dayName(alarm.since)}`;
+  if (concern === "silent" || concern === "dormant")
+    return last_active ? `Since ${dayName(last_active)}` : "Never heard from";
+  if (concern === "unclaimed") return "";
+  return concern === diagnosis ? STATUS_LABELS[status] : ADVICE[diagnosis].label;
 }
 
 function Catch({ pair }: PairRow) {

@@ -1,4 +1,5 @@
 import { route } from "@/app/_server/route";
+import { textOf } from "@/lib/pairs/sentences";
 import { buildReview } from "@/lib/review/review";
 import { windowQuery } from "@/lib/time/window";
 
@@ -10,7 +11,12 @@ export const GET = route(
   },
   ({ store, query, now }) => {
     const review = buildReview(store.db, store.config(), query.week, now);
-    const { week, version, items, changes, days, weeks, differences } = review;
+    const { week, version, changes, days, weeks, differences } = review;
+    const items = review.items.map((item) => ({
+      ...item,
+      summary: textOf(item.summary),
+      entries: item.entries.map(({ subject, summary, href }) => ({ subject, summary: textOf(summary), href })),
+    }));
     const signOffs = review.signOffs.map(({ seq, at, origin }) => ({ event: seq, at: new Date(at), by: origin.key }));
     return { week, version, items, changes, days, weeks, sign_offs: signOffs, differences };
   },
