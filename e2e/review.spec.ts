@@ -40,14 +40,16 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
   await press(dip, "Snooze it");
   await expect(dip).toContainText("Snoozed through 2025-W26");
 
+  const signing = page.waitForResponse("**/api/v1/review/sign-off");
   await press(page, `Sign off ${WEEK}`);
   await expect(page.getByText("1 acknowledged, 1 snoozed, 0 left open.")).toBeVisible();
   await expectAccessible(page);
 
-  const [{ event }] = (await (await page.request.get("/api/v1/review")).json()).sign_offs;
-  const verified = await product.run(["verify"]);
-  expect(verified.code).toBe(0);
-  expect(verified.json.checkpoint.size).toBeGreaterThanOrEqual(event);
+  const { event, checkpoint } = await (await signing).json();
+  const [, size] = checkpoint.split("\n");
+  expect(Number(size)).toBeGreaterThanOrEqual(event);
+  const verified = await product.run(["verify", "--checkpoint", product.write("checkpoint.txt", checkpoint)]);
+  expect(verified).toMatchObject({ code: 0, json: { ok: true } });
 
   await ingestVerdicts(product, { maker: "healthy", day: "2025-06-10", approve: 50 });
   await page.reload();

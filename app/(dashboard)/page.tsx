@@ -5,7 +5,7 @@ import { ButtonLink } from "@/app/_components/button";
 import { PageHeader } from "@/app/_components/section";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { dayName } from "@/lib/format";
+import { spanName } from "@/lib/format";
 import { href } from "@/lib/links";
 import { addWeeks } from "@/lib/review/calendar";
 import { buildReview, type Review } from "@/lib/review/review";
@@ -17,6 +17,7 @@ import { Notices } from "./_review/notices";
 import { Overview } from "./_review/overview";
 import { TheRest } from "./_review/rest";
 import { SignOff } from "./_review/sign-off";
+import { SpotChecks } from "./_review/spot-checks";
 
 export const metadata: Metadata = { title: "Review" };
 
@@ -36,7 +37,7 @@ export default async function ReviewPage(props: PageProps) {
     <>
       <PageHeader
         title="Weekly review"
-        description={`${week} · ${dayName(report.window.from)} to ${dayName(report.window.to)} · ${report.timezone}`}
+        description={`${week} · ${spanName(report.window)} · ${report.timezone}`}
         actions={
           <>
             {weeks.some((other) => other.week < week) && (
@@ -59,6 +60,7 @@ export default async function ReviewPage(props: PageProps) {
       <Overview review={review} />
       <Items review={review} />
       <Changes changes={review.changes} />
+      <SpotChecks week={week} />
       <TheRest report={report} />
       <SignOff review={review} />
     </>

@@ -1,12 +1,12 @@
 import type { Db } from "@/db/connection";
 import { compareText, groupBy } from "@/lib/collections";
 import { configEvent } from "@/lib/config/event";
-import type { PairName } from "@/lib/config/pairs";
+import { type PairName, pairKey } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { readEvents } from "@/lib/ledger/read";
 import { type Stream, streamDays } from "@/lib/report/history";
+import { pooledPairs } from "@/lib/report/pooling";
 import { type Day, dayOf } from "@/lib/time/days";
-import { streamFinder } from "./streams";
 
 const ROLES = ["checker", "maker"] as const;
 type Role = (typeof ROLES)[number];
@@ -23,7 +23,7 @@ const IN_USE_DAYS = 7;
 
 /** Gives each day up to `to` on which a pair's log, or the config, moved to another model or version. Oldest first. */
 export function modelChangeFinder(db: Db, config: Config, to: Day): (pair: PairName) => ModelChange[] {
-  const streamsOf = streamFinder(db, config);
+  const streams = new Map(pooledPairs(db, config).map((pair) => [pairKey(pair), pair.streams]));
   const versions = readEvents(db, configEvent).map(({ at, data }) => ({
     day: dayOf(at, config.timezone),
     parties: (data.settings.parties ?? {}) as Record<string, { model?: string; version?: string } | null>,
@@ -41,9 +41,10 @@ export function modelChangeFinder(db: Db, config: Config, to: Day): (pair: PairN
   }
 
   return (pair) =>
-    ROLES.flatMap((role) => [...logged(db, role, streamsOf(pair), to), ...declared(role, pair[role])]).sort((a, b) =>
-      compareText(a.day, b.day),
-    );
+    ROLES.flatMap((role) => [
+      ...logged(db, role, streams.get(pairKey(pair)) ?? [], to),
+      ...declared(role, pair[role]),
+    ]).sort((a, b) => compareText(a.day, b.day));
 }
 
 function logged(db: Db, role: Role, streams: Stream[], to: Day): ModelChange[] {

@@ -3,7 +3,7 @@ import { sumOf } from "@/lib/collections";
 import type { FloorOn } from "@/lib/report/floor";
 import { countsIn, type DayCounts, daysIn } from "@/lib/report/history";
 import { type Rate, rate } from "@/lib/stats/rate";
-import { addDays, daysBetween, earlier } from "@/lib/time/days";
+import { addDays, daysBetween, earliest } from "@/lib/time/days";
 import type { Window } from "@/lib/time/window";
 
 const UNIT_DAYS = { day: 1, week: 7, month: 30, quarter: 91, year: 365 };
@@ -32,7 +32,7 @@ export function disagreementSeries(
   const buckets: Bucket[] = [];
   for (let from = span.from; from <= span.to; ) {
     const end = DateTime.fromISO(from, { zone: "UTC" }).endOf(unit).toFormat("yyyy-MM-dd");
-    const to = earlier(end, span.to);
+    const to = earliest(end, span.to);
     const { decided, disagreed } = countsIn(days, { from, to });
     buckets.push({ from, to, decided, disagreed, disagreement: rate(disagreed, decided), floor: floorOn(to) });
     if (to === span.to) break;

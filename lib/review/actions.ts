@@ -3,6 +3,7 @@ import { configEvent } from "@/lib/config/event";
 import { UserError } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import { readEvents } from "@/lib/ledger/read";
+import { createCheckpoint } from "@/lib/proof/checkpoint";
 import type { Store } from "@/lib/store/store";
 import { addWeeks } from "./calendar";
 import { ANSWERS, answerEvent, signOffEvent } from "./events";
@@ -45,8 +46,13 @@ export function answerItem(store: Store, request: z.infer<typeof answerRequest>,
   );
 }
 
-/** Puts a week's figures and the config in the ledger. Signing again adds to the record and replaces nothing. */
-export function signOff(store: Store, request: z.infer<typeof signOffRequest>, by: string, now: number): number {
+/** Puts a week's figures and the config in the ledger, under a checkpoint. Signing again replaces nothing. */
+export async function signOff(
+  store: Store,
+  request: z.infer<typeof signOffRequest>,
+  by: string,
+  now: number,
+): Promise<{ event: number; checkpoint: string }> {
   const { db } = store;
   const { week, report, items, version } = buildAgenda(db, store.config(), request.week, now);
   if (version !== request.version) throw new UserError(CHANGED, 409);
@@ -59,5 +65,7 @@ export function signOff(store: Store, request: z.infer<typeof signOffRequest>, b
     figures: figuresOf(report),
     config: config ? { ...config.data, event: config.seq } : null,
   };
-  return record(db, signOffEvent.create(now, signed, request.note ? { note: request.note } : undefined), by);
+  const event = record(db, signOffEvent.create(now, signed, request.note ? { note: request.note } : undefined), by);
+  const { note: checkpoint } = await createCheckpoint(db, { cause: "sign_off", by }, now);
+  return { event, checkpoint };
 }

@@ -1,5 +1,5 @@
 import { type Db, prepared } from "@/db/connection";
-import { addDays, type Day, earlier, startOfDay } from "@/lib/time/days";
+import { addDays, type Day, earliest, startOfDay } from "@/lib/time/days";
 import { instantsOf, type Window, weekOf, windowOfWeek } from "@/lib/time/window";
 import { signOffEvent } from "./events";
 
@@ -30,7 +30,7 @@ export function daysOfWeek(db: Db, window: Window, watched: Window, zone: string
 /** The run of weeks around the one on show, oldest first, and which of them were signed. */
 export function weeksAround(db: Db, week: string, watched: Window, zone: string): WeekState[] {
   const current = weekOf(watched.to);
-  const last = earlier(addWeeks(week, WEEKS_AHEAD), current);
+  const last = earliest(addWeeks(week, WEEKS_AHEAD), current);
   const weeks = Array.from({ length: WEEKS_SHOWN }, (_, index) => addWeeks(last, index + 1 - WEEKS_SHOWN)).filter(
     (each) => each >= weekOf(watched.from),
   );

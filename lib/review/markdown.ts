@@ -1,4 +1,5 @@
-import { count, counted, dayName, pairName, words } from "@/lib/format";
+import { count, counted, dayName, pairName, spanName, words } from "@/lib/format";
+import { markdownText } from "@/lib/markdown";
 import { pairProse, textOf } from "@/lib/pairs/sentences";
 import type { PairReport } from "@/lib/report/types";
 import type { AnsweredItem } from "./answers";
@@ -14,7 +15,7 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
   const pairLine = (pair: PairReport) => `${pairName(pair)}: ${textOf(pairProse(pair, report))}`;
   const blocks = [
     `# Weekly review ${week}`,
-    plain(`${dayName(report.window.from)} to ${dayName(report.window.to)} (${report.timezone}).`),
+    markdownText(`${spanName(report.window)} (${report.timezone}).`),
     gaps.length > 0 ? `No data arrived on ${gaps.join(", ")}.` : "",
     ...signOffBlocks(review),
     "## What needs you",
@@ -42,7 +43,7 @@ function signOffBlocks({ signOffs, differences }: Review): string[] {
   if (signOffs.length === 0) return ["Not signed off."];
   return [
     ...signOffs.map(({ seq, at, origin, data, text }) =>
-      plain(
+      markdownText(
         `Signed off by ${origin.key} at ${new Date(at).toISOString()} (event ${seq}), with ` +
           `${counted(data.items.open, "item")} open. ${text?.note ?? ""}`,
       ),
@@ -56,26 +57,20 @@ function signOffBlocks({ signOffs, differences }: Review): string[] {
 
 function itemBlocks(item: AnsweredItem, baseUrl: string): string[] {
   const { title, urgency, state, through, summary, cause, next, action, entries, notes } = item;
-  const link = (label: string, path: string) => `[${plain(label)}](<${baseUrl}${path}>)`;
-  const members = entries.map((entry) => `- ${link(entry.subject, entry.href)}: ${plain(textOf(entry.summary))}`);
+  const link = (label: string, path: string) => `[${markdownText(label)}](<${baseUrl}${path}>)`;
+  const members = entries.map(
+    (entry) => `- ${link(entry.subject, entry.href)}: ${markdownText(textOf(entry.summary))}`,
+  );
   return [
-    `### ${plain(title)}`,
-    `*${kindName(urgency)}, ${words(state)}${through ? ` through ${through}` : ""}.* ${plain(textOf(summary))}`.trim(),
-    cause ? `**Likely cause.** ${plain(cause)}` : "",
-    `**Next.** ${plain(next)} ${link(action.label, action.href)}`,
+    `### ${markdownText(title)}`,
+    `*${kindName(urgency)}, ${words(state)}${through ? ` through ${through}` : ""}.* ${markdownText(textOf(summary))}`.trim(),
+    cause ? `**Likely cause.** ${markdownText(cause)}` : "",
+    `**Next.** ${markdownText(next)} ${link(action.label, action.href)}`,
     entries.length > 1 ? `All ${count(entries.length)}:\n\n${members.join("\n")}` : "",
-    ...notes.map(({ by, text }) => `> ${plain(`Note by ${by}: ${text}`)}`),
+    ...notes.map(({ by, text }) => `> ${markdownText(`Note by ${by}: ${text}`)}`),
   ];
 }
 
 function list(heading: string, lines: string[]): string[] {
-  return lines.length > 0 ? [heading, lines.map((line) => `- ${plain(line)}`).join("\n")] : [];
-}
-
-/** One line in which nothing is markup: no tag, link, emphasis, mention, maths or block of its own. */
-function plain(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim()
-    .replace(/[\\`*_[\]<>|~#!&$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, "\\$&");
+  return lines.length > 0 ? [heading, lines.map((line) => `- ${markdownText(line)}`).join("\n")] : [];
 }

@@ -157,10 +157,10 @@ describe("answers", () => {
 describe("sign-off", () => {
   const sign = (store) => signOff(store, { week: WEEK, version: reviewOf(store).version }, "owner", NOW);
 
-  test("keeps the figures and config, and late data shows as a difference", () => {
+  test("keeps the figures and config, and late data shows as a difference", async () => {
     const store = tempStore(CLAIMS);
     append(store.db, verdicts({ day: MONDAY, approve: 90, reject: 10 }));
-    sign(store);
+    await sign(store);
     expect(reviewOf(store).differences).toEqual([]);
 
     append(store.db, verdicts({ day: "2026-06-10", approve: 50 }));
@@ -171,33 +171,33 @@ describe("sign-off", () => {
       { subject: "drafter → judge", figure: "Disagreed", signed: "10 of 100", now: "10 of 150" },
     ]);
 
-    sign(store);
+    await sign(store);
     expect(reviewOf(store)).toMatchObject({ differences: [], signOffs: { length: 2 } });
   });
 
-  test("claims lowered afterwards show as a difference, however slightly", () => {
+  test("claims lowered afterwards show as a difference, however slightly", async () => {
     const store = tempStore(CLAIMS);
     append(store.db, verdicts({ day: MONDAY, approve: 90, reject: 10 }));
-    sign(store);
+    await sign(store);
     writeFileSync(store.configFile, CLAIMS.replace("0.8", "0.799"));
     expect(reviewOf(store).differences.map(({ figure }) => figure)).toEqual(["Claims"]);
   });
 
-  test("is refused when a new problem arrived after the page was drawn", () => {
+  test("is refused when a new problem arrived after the page was drawn", async () => {
     const store = tempStore(CLAIMS);
     append(store.db, verdicts({ day: MONDAY, approve: 90, reject: 10 }));
     const { version } = reviewOf(store);
     append(store.db, stamp("late"));
-    expect(() => signOff(store, { week: WEEK, version }, "owner", NOW)).toThrow(/Reload/);
+    await expect(signOff(store, { week: WEEK, version }, "owner", NOW)).rejects.toThrow(/Reload/);
   });
 
-  test("unsigned weeks and days with no data are shown", () => {
+  test("unsigned weeks and days with no data are shown", async () => {
     const store = tempStore(CLAIMS);
     append(
       store.db,
       ["2026-05-25", MONDAY, "2026-06-10"].flatMap((day) => verdicts({ day, approve: 9, reject: 1 })),
     );
-    sign(store);
+    await sign(store);
     const { weeks, days } = reviewOf(store);
     expect(weeks.map(({ state }) => state)).toEqual(["unsigned", "no_data", "signed", "no_data"]);
     expect(days.map(({ state }) => state)).toEqual(["data", "none", "data", "none", "none", "none", "none"]);

@@ -8,7 +8,7 @@ import { modelChangeFinder } from "@/lib/pairs/model-changes";
 import { dataExtent } from "@/lib/report/extent";
 import { buildReport } from "@/lib/report/report";
 import type { Report } from "@/lib/report/types";
-import { type Day, dayOf, earlier, startOfDay } from "@/lib/time/days";
+import { type Day, dayOf, earliest, startOfDay } from "@/lib/time/days";
 import { weekOf, windowOfWeek } from "@/lib/time/window";
 import { type AnsweredItem, withAnswers } from "./answers";
 import { addWeeks, daysOfWeek, type WeekState, weeksAround } from "./calendar";
@@ -46,7 +46,7 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
     const zone = config.timezone;
     const today = dayOf(now, zone);
     const extent = dataExtent(db, zone);
-    const agenda = buildAgenda(db, config, asked ?? weekOf(earlier(extent?.to ?? today, today)), now);
+    const agenda = buildAgenda(db, config, asked ?? weekOf(earliest(extent?.to ?? today, today)), now);
     const { week, report } = agenda;
     const watched = { from: extent?.from ?? today, to: today };
     const figures = figuresOf(report);

@@ -45,12 +45,3 @@ export function earliest(first: Day, ...others: (Day | undefined)[]): Day {
 export function latest(first: Day, ...others: (Day | undefined)[]): Day {
   return others.reduce<Day>((best, day) => (day && day.localeCompare(best) > 0 ? day : best), first);
 }
-
-/** The earlier of two days, or of two ISO weeks. */
-export function earlier(a: string, b: string): string {
-  return a.localeCompare(b, "en") <= 0 ? a : b;
-}
-
-export function later(a: string, b: string): string {
-  return earlier(a, b) === a ? b : a;
-}

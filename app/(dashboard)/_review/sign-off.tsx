@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
@@ -6,6 +7,7 @@ import { Time } from "@/app/_components/time";
 import { OwnerOnly } from "@/app/_components/viewer";
 import { eventHref } from "@/lib/evidence/filter";
 import { count, counted } from "@/lib/format";
+import { href } from "@/lib/links";
 import type { Review } from "@/lib/review/review";
 import { SignOffForm } from "./sign-off-form";
 
@@ -23,6 +25,7 @@ export function SignOff({ review }: { review: Review }) {
       id="sign-off"
       title="Sign-off"
       description="A sign-off puts this week's figures and the config in the ledger. Later data never rewrites it."
+      actions={<ButtonLink href={href("/evidence/trail", { ...report.window })}>Export the evidence</ButtonLink>}
     >
       <div role="status" className="flex flex-col gap-2">
         {signOffs.length === 0 && <Callout tone="unknown">{week} has not been signed off.</Callout>}

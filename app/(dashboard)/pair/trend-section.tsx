@@ -3,14 +3,14 @@ import { Disclosure } from "@/app/_components/disclosure";
 import { Card, Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
-import { pairKey } from "@/lib/config/pairs";
+
 import { dayName, percent, spanName } from "@/lib/format";
 import { modelChangeFinder } from "@/lib/pairs/model-changes";
 import { type Bucket, disagreementSeries } from "@/lib/pairs/series";
 import { rateTicks, timeTicks } from "@/lib/pairs/ticks";
-import { countsIn, pairHistories } from "@/lib/report/history";
+import { countsIn, pairHistory } from "@/lib/report/history";
 import { floorsOf } from "@/lib/report/pair";
-import { earlier, later } from "@/lib/time/days";
+import { earliest, latest } from "@/lib/time/days";
 import { contains, lastDays } from "@/lib/time/window";
 import { floorColumns } from "../pairs/floor-columns";
 import type { PairProps } from "./summary";
@@ -23,12 +23,12 @@ const MOMENTS_LISTED = 8;
 export async function TrendSection({ pair, report: { window } }: PairProps) {
   const { store, config } = await requireViewer();
   const { maker, checker } = pair;
-  const history = pairHistories(store.db, config, window.to).find((other) => pairKey(other) === pairKey(pair));
+  const history = pairHistory(store.db, config, pair, window.to);
   const first = history?.days[0]?.day;
   if (!history || !first)
     return <Section title="Disagreement over time" description="There are no verdicts to draw." />;
 
-  const span = { from: later(first, earlier(window.from, lastDays(CONTEXT_DAYS, window.to).from)), to: window.to };
+  const span = { from: latest(first, earliest(window.from, lastDays(CONTEXT_DAYS, window.to).from)), to: window.to };
   const { unit, buckets } = disagreementSeries(history.days, floorsOf(history.settings.claims), span);
   const changes = modelChangeFinder(store.db, config, span.to)(pair).filter(({ day }) => contains(span, day));
   const alarms = pair.alarm.spans.filter(({ cleared }) => (cleared ?? span.to) >= span.from);
@@ -59,7 +59,7 @@ export async function TrendSection({ pair, report: { window } }: PairProps) {
           time={timeTicks(span)}
           rates={rateTicks(buckets)}
           chosenFrom={isWider ? window.from : undefined}
-          alarms={alarms.map(({ opened, cleared }) => ({ from: later(opened, span.from), to: cleared ?? span.to }))}
+          alarms={alarms.map(({ opened, cleared }) => ({ from: latest(opened, span.from), to: cleared ?? span.to }))}
           changes={changes.map(({ day }) => day)}
         />
         <Legend

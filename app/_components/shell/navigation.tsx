@@ -11,6 +11,7 @@ import {
   FileSearch,
   Inbox,
   KeyRound,
+  LoaderCircle,
   type LucideIcon,
   Menu,
   ScanEye,
@@ -18,7 +19,7 @@ import {
   Users,
   X,
 } from "lucide-react";
-import Link from "next/link";
+import Link, { useLinkStatus } from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "../button";
@@ -104,7 +105,7 @@ export function Navigation({ counts, footer }: { counts: NavigationCounts; foote
                       onClick={() => setOpen(false)}
                       className="menu-item text-muted aria-[current]:bg-sunken aria-[current]:font-medium aria-[current]:text-ink"
                     >
-                      <place.icon aria-hidden className="size-4" />
+                      <PlaceIcon icon={place.icon} />
                       {place.label}
                       <Count {...counts[place.href]} />
                     </Link>
@@ -127,5 +128,14 @@ function Count({ count, meaning }: Partial<NavigationCounts[string]>) {
       {count}
       <span className="sr-only"> {meaning}</span>
     </span>
+  );
+}
+
+function PlaceIcon({ icon: Icon }: { icon: LucideIcon }) {
+  const { pending } = useLinkStatus();
+  return pending ? (
+    <LoaderCircle aria-hidden className="size-4 motion-safe:animate-spin" />
+  ) : (
+    <Icon aria-hidden className="size-4" />
   );
 }

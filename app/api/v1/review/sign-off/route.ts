@@ -3,5 +3,5 @@ import { signOff, signOffRequest } from "@/lib/review/actions";
 
 export const POST = route(
   { summary: "Sign a week off, putting its figures and config in the ledger", roles: ["owner"], body: signOffRequest },
-  ({ store, body, caller, now }) => ({ event: signOff(store, body, caller.name, now) }),
+  ({ store, body, caller, now }) => signOff(store, body, caller.name, now),
 );

@@ -1,0 +1,33 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Progress } from "@/app/_components/figures";
+import { Section } from "@/app/_components/section";
+import { requireViewer } from "@/app/_server/viewer";
+import { count } from "@/lib/format";
+import { href } from "@/lib/links";
+import { spotChecks } from "@/lib/spot-checks/sample";
+
+export async function SpotChecks({ week }: { week: string }) {
+  const { store, config, now, isOwner } = await requireViewer();
+  const { items, labelled } = spotChecks(store.db, config, { week }, now);
+  if (items.length === 0) {
+    return <Section title="Spot checks" description="This week has no verdict with a proposal id to draw." />;
+  }
+  return (
+    <Section
+      title="Spot checks"
+      description="A few of this week's proposals, drawn at random. Your labels measure what the checkers catch in real work."
+    >
+      <div className="card flex break-inside-avoid flex-wrap items-center gap-x-5 gap-y-3 px-4 py-3">
+        <p className="font-medium">
+          {count(labelled)} of {count(items.length)} labelled
+        </p>
+        <div className="flex-1 basis-32">
+          <Progress label="Spot checks labelled" value={labelled} max={items.length} />
+        </div>
+        <ButtonLink href={href("/spot-checks", { week })}>
+          {isOwner && labelled < items.length ? "Label them" : "See them"}
+        </ButtonLink>
+      </div>
+    </Section>
+  );
+}
