@@ -4,6 +4,9 @@ import type { RowText } from "@/lib/ledger/events";
 /** The name under which the built-in gate logs. Ingested events may not use it. */
 export const BUILT_IN_GATE = "dissent";
 
+/** Stands in an evidence filter for a reason or class that a decision does not give. */
+export const NONE_GIVEN = "(none)";
+
 export interface GateData {
   id?: string;
   gate: string;

@@ -5,10 +5,7 @@ import { storeSecret } from "@/lib/store/sealed";
 import type { GateData, SendData, SendText, SetAside } from "./events";
 import type { HeaderRule } from "./settings";
 
-export interface SendRules {
-  gate: Pick<Config["gate"], "owner_addresses">;
-  reconcile?: { by_hand: HeaderRule[] };
-}
+export type SendRules = Pick<Config, "gate" | "reconcile">;
 
 export interface SendFacts {
   /** To spread into a `gate` event's data. `recipients` includes cc and bcc. */
@@ -44,7 +41,7 @@ export function sendFacts(db: Db, rules: SendRules): SendFacts {
 export function whySetAside({ recipients, headers }: SendText, rules: SendRules): SetAside | undefined {
   const owner = rules.gate.owner_addresses.map(bareAddress);
   if (recipients?.length && recipients.every((recipient) => owner.includes(bareAddress(recipient)))) return "to_owner";
-  return rules.reconcile?.by_hand.some((rule) => fits(rule, headers ?? {})) ? "by_hand" : undefined;
+  return rules.reconcile.by_hand.some((rule) => fits(rule, headers ?? {})) ? "by_hand" : undefined;
 }
 
 function fits({ header, contains = "" }: HeaderRule, headers: Record<string, string>): boolean {

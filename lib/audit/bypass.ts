@@ -1,0 +1,94 @@
+import { groupBy } from "@/lib/collections";
+import { count, counted, dayName } from "@/lib/format";
+import type { Audit } from "@/lib/report/context";
+import type { Finding } from "@/lib/report/types";
+import { dayOf } from "@/lib/time/days";
+import type { AuditContext, GateLog } from "./gate-logs";
+import { findingOf, isSettled, outcome, together } from "./outcome";
+import type { Reconciled, Reconciliation } from "./reconcile";
+import { rhythmName, rhythmOf } from "./rhythm";
+
+const kind = "bypass";
+
+/** Unmatched sends with the same recipients and subject. */
+export interface UnmatchedGroup {
+  key: string | null;
+  /** Up to the window's end, oldest first. */
+  sends: Reconciled[];
+  /** Those in the window. There is always one. */
+  inWindow: Reconciled[];
+  latest: Reconciled;
+  /** The usual gap, where they recur on a rhythm. */
+  period: number | null;
+}
+
+/** Whether every message that left was allowed by a gate. */
+export function checkBypass(context: AuditContext, gates: GateLog[], reconciliation: Reconciliation): Audit {
+  const { sends, standings } = reconciliation;
+  if (gates.length === 0 && sends.length > 0)
+    return outcome({ kind, subject: "sends", checked: 0, missing: "gate events" });
+  const groups = unmatchedGroups(reconciliation);
+  return together(
+    gates.map(({ name }) => {
+      const about = { kind, subject: name };
+      const standing = standings.find(({ gate }) => gate.name === name);
+      if (!standing) return outcome({ ...about, checked: 0, missing: "send events in this window" });
+      if (standing.missing) return outcome({ ...about, checked: 0, missing: standing.missing });
+
+      const findings = groups.flatMap((group) =>
+        group.period !== null && group.latest.gate === name ? recurring(context, name, group, group.period) : [],
+      );
+      const strays = groups.flatMap(({ period, inWindow }) => (period === null ? inWindow : []));
+      const own = strays.filter(({ gate }) => gate === name).sort((a, b) => a.at - b.at);
+      if (own.length > 0) findings.push(oneOffs(context, name, own));
+      const checked = sends.filter(({ gate }) => gate === name).length;
+      return outcome(
+        { ...about, checked, missing: checked === 0 ? "sends on the days that it covers" : undefined },
+        findings,
+      );
+    }),
+  );
+}
+
+export function unmatchedGroups({ sends, earlier }: Reconciliation): UnmatchedGroup[] {
+  const history = groupBy(earlier, ({ groupKey }) => groupKey);
+  const unmatched = sends.filter(({ state }) => state === "unmatched");
+  return [...groupBy(unmatched, ({ groupKey, seq }) => groupKey ?? seq).values()].map((inWindow) => {
+    const latest = inWindow.reduce((a, b) => (b.at >= a.at ? b : a));
+    const all = [...(history.get(latest.groupKey) ?? []), ...inWindow];
+    return { key: latest.groupKey, sends: all, inWindow, latest, period: rhythmOf(all.map(({ at }) => at)) };
+  });
+}
+
+/** One gate can have several of these findings, so the subject names the group too. */
+export function groupSubject(gate: string, group: UnmatchedGroup): string {
+  return `${gate} #${group.key?.slice(0, 8)}`;
+}
+
+function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {
+  const { sends, latest } = group;
+  const since = dayName(dayOf((sends[0] ?? latest).at, context.config.timezone));
+  const settled = sends.filter((send) => isSettled(send, context.now));
+  const about = {
+    kind,
+    subject: groupSubject(gate, group),
+    severity: "critical" as const,
+    summary: `The same message has left without passing ${gate} ${rhythmName(period)} since ${since}, ${count(sends.length)} times.`,
+    next: "Find the job that sends it and route it through the gate. If you write it yourself, mark it so on the Gate page.",
+    pages: rhythmOf(settled.map(({ at }) => at)) !== null,
+  };
+  return findingOf(context, about, sends);
+}
+
+function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Finding {
+  const { page_one_offs } = context.config.reconcile;
+  const about = {
+    kind,
+    subject: gate,
+    severity: page_one_offs ? ("critical" as const) : ("warning" as const),
+    summary: `${counted(sends.length, "message")} left with no decision of ${gate} to match, on no rhythm.`,
+    next: "Look through them on the Gate page. A reconcile.by_hand rule sets aside the mail that you write yourself.",
+    pages: page_one_offs && sends.some((send) => isSettled(send, context.now)),
+  };
+  return findingOf(context, about, sends);
+}

@@ -1,0 +1,91 @@
+import { and, eq } from "drizzle-orm";
+import { type Db, prepared } from "@/db/connection";
+import { gateApprovals, gateDecisions } from "@/db/schema/audit";
+import { groupBy, pushTo } from "@/lib/collections";
+import { deliveryEvent } from "@/lib/gate/events";
+import { instantsOf } from "@/lib/time/window";
+import type { GateAudit } from "./audit";
+import type { AuditContext } from "./gate-logs";
+
+export interface TokenStep {
+  seq: number;
+  at: number;
+  what: "approved" | "allowed" | "refused" | "dry_run" | "delivery" | "seen_leaving";
+  /** A refusal's reason, or a delivery's outcome. */
+  detail?: string | null;
+  /** The kinds of finding that name this event. */
+  faults: string[];
+}
+
+export interface TokenLife {
+  token: string;
+  /** Oldest first. */
+  steps: TokenStep[];
+  /** When its approval ran out, if it did so unused. */
+  lapsed: number | null;
+}
+
+/** The tokens approved or presented in the window: those at fault first, then the latest first. */
+export function tokensIn({ db, config, window }: AuditContext, audit: GateAudit, gate: string): string[] {
+  if (!audit.logs.find(({ name }) => name === gate)?.logs.tokens) return [];
+  const atFault = audit.findings.flatMap((finding) => (isAboutTokens(finding.kind) ? finding.events : []));
+  const query = `SELECT token_id FROM (
+      SELECT seq, at, token_id FROM gate_approvals WHERE gate = @gate AND at >= @start AND at < @end
+      UNION ALL SELECT seq, at, token_id FROM gate_decisions INDEXED BY gate_decisions_in_time
+      WHERE gate = @gate AND scope = 'external' AND decision IN ('allow', 'refuse') AND at >= @start AND at < @end)
+    WHERE token_id IS NOT NULL GROUP BY token_id
+    ORDER BY max(seq IN (SELECT value FROM json_each(@atFault))) DESC, max(at) DESC, token_id`;
+  const bounds = { gate, atFault: JSON.stringify(atFault), ...instantsOf(window, config.timezone) };
+  return prepared<string>(db, query).pluck().all(bounds);
+}
+
+/** What became of each token, from its approval to the message's leaving. */
+export function tokenLives({ db, now }: AuditContext, audit: GateAudit, gate: string, tokens: string[]): TokenLife[] {
+  const faultsOf = new Map<number, string[]>();
+  for (const { kind, events } of audit.findings) {
+    if (isAboutTokens(kind)) for (const seq of events) pushTo(faultsOf, seq, kind);
+  }
+  const sendsOf = groupBy(audit.reconciliation.sends, ({ decision }) => decision);
+  const step = (event: { seq: number; at: number }, what: TokenStep["what"], detail?: string | null): TokenStep => ({
+    seq: event.seq,
+    at: event.at,
+    what,
+    detail,
+    faults: faultsOf.get(event.seq) ?? [],
+  });
+
+  return tokens.map((token) => {
+    const { approvals, decisions, deliveries } = eventsOfToken(db, gate, token);
+    const steps = [
+      ...approvals.map((approval) => step(approval, "approved")),
+      ...decisions.flatMap((decision) => {
+        if (decision.scope === "dry_run") return step(decision, "dry_run");
+        if (decision.decision === "refuse") return step(decision, "refused", decision.reason);
+        const seen = (sendsOf.get(decision.seq) ?? []).map((send) => step(send, "seen_leaving"));
+        return [step(decision, "allowed"), ...seen];
+      }),
+      ...deliveries.map((delivery) => step(delivery, "delivery", delivery.outcome)),
+    ].sort((a, b) => a.at - b.at);
+    const expires = approvals.at(-1)?.expires ?? Infinity;
+    return { token, steps, lapsed: expires < now && !steps.some(({ what }) => what === "allowed") ? expires : null };
+  });
+}
+
+function eventsOfToken(db: Db, gate: string, token: string) {
+  const approved = and(eq(gateApprovals.gate, gate), eq(gateApprovals.tokenId, token));
+  const presented = and(eq(gateDecisions.gate, gate), eq(gateDecisions.tokenId, token));
+  const deliveries = prepared<{ seq: number; at: number; outcome: string }>(
+    db,
+    "SELECT seq, at, outcome FROM events INDEXED BY events_by_token WHERE token_id = ? AND gate = ? AND type = ?",
+  );
+  return {
+    approvals: db.select().from(gateApprovals).where(approved).orderBy(gateApprovals.at).all(),
+    decisions: db.select().from(gateDecisions).where(presented).all(),
+    deliveries: deliveries.all(token, gate, deliveryEvent.name),
+  };
+}
+
+/** A blind gate's allows are at fault only as a run. */
+function isAboutTokens(kind: string): boolean {
+  return kind !== "blind_gate";
+}
