@@ -1,10 +1,11 @@
 import { UserError } from "@/lib/errors";
+import { mailReader } from "./mail/reader";
 import type { Head, Input, Reader } from "./reader";
 import { csvReader } from "./text/csv";
 import { jsonReader } from "./text/json";
 
 /** The first that recognises an input reads it, so the general ones come last. */
-const PARTICULAR: readonly Reader[] = [];
+const PARTICULAR: readonly Reader[] = [mailReader];
 const GENERAL: readonly Reader[] = [jsonReader, csvReader];
 
 const OTHER_NAMES: Record<string, string> = { jsonl: "json", ndjson: "json", tsv: "csv" };

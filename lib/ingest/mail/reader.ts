@@ -1,0 +1,87 @@
+import path from "node:path";
+import PostalMime, { type Email } from "postal-mime";
+import { messageOf } from "@/lib/errors";
+import { fileInput, headOf } from "../input";
+import { MIB } from "../limits";
+import type { Head, Input, Item, Reader } from "../reader";
+import { isMaildir, mailFiles } from "./folder";
+import { addressesOf, candidateHashes } from "./hashes";
+import { MAX_MAIL_BYTES, SEPARATOR, type StoredMail, splitMbox } from "./mbox";
+
+/** Long, and of no use to a `by_hand` rule. */
+const SIGNATURE_HEADER = /^arc-|signature$|^autocrypt$|^x-microsoft-antispam/;
+const MAILDIR_DRAFT = /[:;!]2,[A-Z]*D[A-Za-z]*$/;
+
+/** Reads a Sent folder as `send` events: an mbox, a Maildir, or .eml files. Bodies are hashed and not kept. */
+export const mailReader: Reader = {
+  name: "mail",
+
+  recognises(head, input) {
+    if (input.isDirectory && input.path) return isMaildir(input.path) || mailFiles(input.path).length > 0;
+    return isMbox(head) || startsWithHeaders(head);
+  },
+
+  async *read(input, { head }) {
+    const mails = input.isDirectory && input.path ? mailsInFolder(input.path) : splitMbox(input.open(), isMbox(head));
+    for await (const mail of mails) yield [await itemOf(mail)];
+  },
+};
+
+async function* mailsInFolder(folder: string): AsyncGenerator<StoredMail> {
+  let position = 0;
+  for (const file of mailFiles(folder)) {
+    const input: Input = fileInput(file);
+    for await (const { bytes } of splitMbox(input.open(), isMbox(await headOf(input)))) {
+      yield { line: ++position, bytes, file: path.relative(folder, file) };
+    }
+  }
+}
+
+async function itemOf({ line, bytes, file }: StoredMail): Promise<Item> {
+  const refused = (why: string) => ({ line, problem: `${file ?? "The message"} ${why}.` });
+  if (file && MAILDIR_DRAFT.test(file)) return { line, skipped: "A draft, which was never sent" };
+  if (!bytes) return refused(`is larger than the limit of ${MAX_MAIL_BYTES / MIB} MiB`);
+  let mail: Email;
+  try {
+    mail = await PostalMime.parse(bytes);
+  } catch (error) {
+    return refused(`cannot be read as mail: ${messageOf(error)}`);
+  }
+
+  const headers = headersOf(mail);
+  if (!["from", "to", "cc", "bcc"].some((key) => key in headers)) return refused("has no From or To header");
+  const messageId = /<([^<>]+)>/.exec(mail.messageId ?? "")?.[1] ?? (mail.messageId?.trim() || undefined);
+  const hashes = candidateHashes(mail);
+  const row = {
+    type: "send",
+    // As written: the parser would read a date with no zone in this machine's.
+    at: mail.headers.find(({ key }) => key === "date")?.value,
+    // Providers often file one mail twice, and with an id the second is a duplicate.
+    id: messageId,
+    message_id: messageId,
+    content_hash: messageId ? undefined : hashes[0],
+    content_hashes: hashes,
+    recipients: [mail.to, mail.cc, mail.bcc].flatMap(addressesOf),
+    subject: mail.subject,
+    transport: "mail",
+    headers,
+  };
+  return { line, row };
+}
+
+function headersOf(mail: Email): Record<string, string> {
+  const headers = new Map<string, string>();
+  for (const { key, value } of mail.headers) {
+    if (!SIGNATURE_HEADER.test(key)) headers.set(key, headers.has(key) ? `${headers.get(key)}\n${value}` : value);
+  }
+  return Object.fromEntries(headers);
+}
+
+function isMbox({ text }: Head): boolean {
+  return SEPARATOR.test(text.trimStart().split(/\r\n?|\n/, 1)[0] ?? "");
+}
+
+function startsWithHeaders({ text }: Head): boolean {
+  const [block = ""] = text.trimStart().split(/\r?\n\r?\n/, 1);
+  return /^[\w-]+:/.test(block) && /^(from|to):/im.test(block) && /^(date|subject|message-id):/im.test(block);
+}
