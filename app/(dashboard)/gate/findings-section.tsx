@@ -1,0 +1,36 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { Section } from "@/app/_components/section";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { count, counted } from "@/lib/format";
+import { SEVERITIES } from "@/lib/report/types";
+import type { GateView } from "./view";
+
+export function FindingsSection({ view: { audit } }: { view: GateView }) {
+  const findings = audit.findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const passed = audit.checks.filter(({ result }) => result === "passed").length;
+  const unknown = audit.checks.filter(({ result }) => result === "not_checkable").length;
+  return (
+    <Section title="Findings">
+      {findings.map((finding) => (
+        <Callout
+          key={`${finding.kind} ${finding.subject}`}
+          tone={finding.severity === "warning" ? "warn" : "bad"}
+          title={finding.summary}
+          actions={
+            <ButtonLink small href={evidenceHref(finding.evidence)}>
+              See {counted(finding.count, "event")}
+            </ButtonLink>
+          }
+        >
+          {finding.next}
+        </Callout>
+      ))}
+      {findings.length === 0 && (
+        <Callout tone={unknown > 0 ? "unknown" : "good"} title="None in these days">
+          {counted(passed, "check")} passed{unknown > 0 && `, and ${count(unknown)} could not run`}.
+        </Callout>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,109 @@
+import type { Metadata } from "next";
+import { BadAddress } from "@/app/_components/bad-address";
+import { ToneIcon } from "@/app/_components/badge";
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { EmptyState } from "@/app/_components/empty-state";
+import { PageHeader } from "@/app/_components/section";
+import { Tabs } from "@/app/_components/tabs";
+import { WindowPicker } from "@/app/_components/window-picker";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { BUILT_IN_GATE } from "@/lib/audit/events";
+import { isFrozen } from "@/lib/gate/freeze-file";
+import { href } from "@/lib/links";
+import { FreezeButton } from "../inbox/freeze-button";
+import { ChecksSection } from "./checks-section";
+import { DecisionsSection } from "./decisions-section";
+import { FindingsSection } from "./findings-section";
+import { ScanSection } from "./scan-section";
+import { SendsSection } from "./sends-section";
+import { TokensSection } from "./tokens-section";
+import { DEFAULT_DAYS, type GateView, gateView } from "./view";
+
+export const metadata: Metadata = { title: "Gate" };
+
+export default async function GatePage(props: PageProps) {
+  const viewer = await requireViewer();
+  let view: GateView;
+  try {
+    view = await gateView(viewer, props);
+  } catch (error) {
+    return <BadAddress title="Gate" error={error} reset="/gate" />;
+  }
+  const { query, context, audit, lastDay } = view;
+  const { page: _page, ...given } = await queryOf(props);
+  const hrefWith = (changes: Record<string, string>) => href("/gate", { ...given, ...changes });
+  const frozen = isFrozen(viewer.store.dir);
+  // A button that stops nothing would be a false comfort to the owner of another gate.
+  const usesBuiltIn =
+    frozen ||
+    Object.keys(viewer.config.gate.transports).length > 0 ||
+    audit.logs.some(({ name }) => name === BUILT_IN_GATE);
+  const atFault = new Set(audit.checks.filter(({ result }) => result === "failed").map(({ subject }) => subject));
+  const gate = audit.logs.find(({ name }) => name === query.gate) ?? audit.logs[0];
+
+  return (
+    <>
+      <PageHeader
+        title="Gate"
+        description="What left, and how: each gate's decisions, held against its approvals and the mail that really went out."
+        actions={
+          <>
+            {lastDay && (
+              <WindowPicker
+                window={context.window}
+                latest={lastDay}
+                defaultLabel={`Latest ${DEFAULT_DAYS} days to today`}
+              />
+            )}
+            {usesBuiltIn && <FreezeButton frozen={frozen} />}
+          </>
+        }
+      />
+      {frozen && (
+        <Callout tone="info" title="The built-in gate is frozen">
+          It releases nothing external, and drafts are kept. Other gates have switches of their own.
+        </Callout>
+      )}
+      {audit.checks.length === 0 ? (
+        <EmptyState
+          title={lastDay ? "No gate had logged anything by the end of these days" : "No gate has logged anything yet"}
+          command="dissent ingest gate-log.jsonl --type gate --set gate=mail-gate"
+          actions={<ButtonLink href="/inbox">Use the built-in gate</ButtonLink>}
+        >
+          Load the log of a gate that you already have, to learn whether it holds.
+        </EmptyState>
+      ) : (
+        <>
+          <FindingsSection view={view} />
+          {audit.logs.length > 1 && (
+            <Tabs
+              label="Gate"
+              tabs={audit.logs.map(({ name }) => ({
+                href: hrefWith({ gate: name }),
+                current: name === gate?.name,
+                label: (
+                  <>
+                    {atFault.has(name) && <ToneIcon tone="bad" />}
+                    <bdi className="wrap-anywhere">{name}</bdi>
+                    {atFault.has(name) && <span className="sr-only">, has findings</span>}
+                  </>
+                ),
+              }))}
+            />
+          )}
+          {gate && (
+            <>
+              <DecisionsSection view={view} gate={gate} hrefWith={hrefWith} />
+              <ChecksSection view={view} gate={gate} />
+              <TokensSection view={view} gate={gate} />
+            </>
+          )}
+          <SendsSection view={view} />
+          <ScanSection view={view} />
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { Code } from "@/app/_components/code";
+import { Section } from "@/app/_components/section";
+import { Time } from "@/app/_components/time";
+import { lastScan } from "@/lib/audit/scans";
+import { eventHref } from "@/lib/evidence/filter";
+import { count, counted } from "@/lib/format";
+import type { GateView } from "./view";
+
+const MOST_PLACES = 10;
+const RESULTS = { clean: "found nothing", findings: "found sends outside the wrapper", error: "crashed" };
+
+export function ScanSection({ view: { context, audit } }: { view: GateView }) {
+  const scan = lastScan(context);
+  if (!scan) {
+    return (
+      <Section id="scan" title="Bypass scan">
+        <Callout tone="unknown" title="No scan has run">
+          List your agents' code under <Code>scan.paths</Code>, and the server searches it daily for sends outside the
+          gate.
+        </Callout>
+      </Section>
+    );
+  }
+  const { result, files } = scan.data;
+  const isStale = audit.findings.some(({ kind }) => kind === "scan_stale");
+  const places = scan.text?.findings ?? [];
+  return (
+    <Section id="scan" title="Bypass scan">
+      <Callout
+        tone={result !== "clean" ? "bad" : isStale ? "unknown" : "good"}
+        title={`The last scan ${RESULTS[result]}${isStale ? ", and is out of date" : ""}`}
+        actions={
+          <ButtonLink small href={eventHref(scan.seq)}>
+            See the scan
+          </ButtonLink>
+        }
+      >
+        <p>
+          <Time at={scan.at} />
+          {files !== undefined && `, ${counted(files, "file")}`}. {scan.text?.error}
+        </p>
+        {places.slice(0, MOST_PLACES).map(({ file, line, primitive }) => (
+          <p key={`${file}:${line} ${primitive}`}>
+            <Code>{`${file}:${line}`}</Code> {primitive}
+          </p>
+        ))}
+        {places.length > MOST_PLACES && <p>and {count(places.length - MOST_PLACES)} more</p>}
+      </Callout>
+    </Section>
+  );
+}

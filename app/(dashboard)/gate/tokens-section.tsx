@@ -1,0 +1,77 @@
+import Link from "next/link";
+import { Badge } from "@/app/_components/badge";
+import { Pager } from "@/app/_components/pager";
+import { Section } from "@/app/_components/section";
+import { type Column, Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import type { GateLog } from "@/lib/audit/gate-logs";
+import { type TokenLife, type TokenStep, tokenLives, tokensIn } from "@/lib/audit/token-lives";
+import { eventHref } from "@/lib/evidence/filter";
+import { count, words } from "@/lib/format";
+import { StoryLink } from "../evidence/event-table";
+import type { GateView } from "./view";
+
+const PAGE_SIZE = 10;
+const MOST_STEPS = 8;
+
+const COLUMNS: Column<TokenLife>[] = [
+  { header: "Token", cell: ({ token }) => <StoryLink id={token} /> },
+  { header: "First seen", wide: true, cell: ({ steps: [first] }) => first && <Time at={first.at} /> },
+  { header: "What became of it", wide: true, cell: (life) => <Life life={life} /> },
+];
+
+export function TokensSection({ view: { context, audit, query }, gate }: { view: GateView; gate: GateLog }) {
+  const tokens = tokensIn(context, audit, gate.name);
+  if (tokens.length === 0) return null;
+  const page = Math.min(query.page, Math.ceil(tokens.length / PAGE_SIZE));
+  const lives = tokenLives(context, audit, gate.name, tokens.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE));
+  return (
+    <Section id="tokens" title={`Tokens of ${gate.name}`} description="From approval to send. Any at fault come first.">
+      <Table label={`Tokens of ${gate.name}`} columns={COLUMNS} rows={lives} rowKey={({ token }) => token} />
+      <Pager page={page} size={PAGE_SIZE} total={tokens.length} />
+    </Section>
+  );
+}
+
+function Life({ life: { steps, lapsed } }: { life: TokenLife }) {
+  const faults = [...new Set(steps.flatMap((step) => step.faults))];
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+      <ol className="flex flex-wrap gap-x-1.5 gap-y-1">
+        {steps.slice(0, MOST_STEPS).map((step, index) => (
+          <li key={step.seq}>
+            {index > 0 && <Arrow />}
+            <Link href={eventHref(step.seq)} prefetch={false} className="link">
+              {stepName(step)}
+            </Link>
+          </li>
+        ))}
+        {steps.length > MOST_STEPS && <li className="text-muted">and {count(steps.length - MOST_STEPS)} more</li>}
+        {lapsed !== null && (
+          <li className="text-muted">
+            <Arrow />
+            expired unused
+          </li>
+        )}
+      </ol>
+      {faults.map((kind) => (
+        <Badge key={kind} tone="bad">
+          {words(kind)}
+        </Badge>
+      ))}
+    </div>
+  );
+}
+
+function Arrow() {
+  return (
+    <span aria-hidden className="mr-1.5 text-faint">
+      →
+    </span>
+  );
+}
+
+function stepName({ what, detail }: TokenStep): string {
+  if (what === "delivery") return detail === "sent" ? "sent" : `delivery ${detail}`;
+  return detail ? `${words(what)}: ${words(detail)}` : words(what);
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import type { Viewer } from "@/app/_server/viewer";
+import { inSnapshot } from "@/db/connection";
+import { auditGates, type GateAudit } from "@/lib/audit/audit";
+import { SPLITS } from "@/lib/audit/decision-series";
+import { type AuditContext, auditedExtent } from "@/lib/audit/gate-logs";
+import { SEND_STATES } from "@/lib/audit/reconcile";
+import { resolveWindow } from "@/lib/report/extent";
+import { addDays, type Day, dayOf, latest } from "@/lib/time/days";
+import { requestedWindow, windowQuery } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+
+export const DEFAULT_DAYS = 90;
+
+const gateQuery = windowQuery.extend({
+  gate: z.string().optional(),
+  by: z.enum(SPLITS).default("reason"),
+  state: z.enum(SEND_STATES).default("unmatched"),
+  group: z.string().optional(),
+  page: z.coerce.number().int().min(1).default(1),
+});
+
+/** What the Gate page and its list of sends are drawn from. */
+export interface GateView {
+  query: z.infer<typeof gateQuery>;
+  context: AuditContext;
+  audit: GateAudit;
+  /** The last day with a gate's event, a send or a scan. */
+  lastDay?: Day;
+}
+
+export async function gateView({ store: { db }, config, now }: Viewer, props: PageProps): Promise<GateView> {
+  const query = validate(gateQuery, await queryOf(props));
+  const asked = requestedWindow(query);
+  const extent = auditedExtent(db, config.timezone);
+  // Up to today, so that a scan that has stopped shows; but far enough back to hold the latest data.
+  const to = latest(dayOf(now, config.timezone), extent?.to);
+  const recent = extent ? { from: latest(extent.from, addDays(extent.to, 1 - DEFAULT_DAYS)), to } : { from: to, to };
+  const window = asked.from || asked.to ? resolveWindow(db, asked, config.timezone, now) : recent;
+  const context = { db, config, window, now };
+  return { query, context, audit: inSnapshot(db, () => auditGates(context)), lastDay: extent?.to };
+}
