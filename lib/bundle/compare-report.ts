@@ -7,14 +7,15 @@ const TOLERANCE = 1e-9;
 
 export interface Comparison {
   problems: Problem[];
-  /** Fields that this version works out and the bundle does not hold, by name. */
-  absent: Set<string>;
   isReworded: boolean;
 }
 
-/** Holds a bundle's report against the one worked out from its events. */
+/**
+ * Holds a bundle's report against the one worked out from its events. A field that is left out counts as changed, so
+ * whoever adds to the report must raise the bundle's version, and excuse the addition in older ones.
+ */
 export function compareReport(stated: unknown, recomputed: unknown): Comparison {
-  const comparison: Comparison = { problems: [], absent: new Set(), isReworded: false };
+  const comparison: Comparison = { problems: [], isReworded: false };
   compare(stated, JSON.parse(JSON.stringify(recomputed)), "", comparison);
   return comparison;
 }
@@ -33,7 +34,6 @@ function compare(stated: unknown, wanted: unknown, path: string, into: Compariso
   } else if (isObject(stated) && isObject(wanted)) {
     for (const key of new Set([...Object.keys(wanted), ...Object.keys(stated)])) {
       if (PROSE.test(key)) into.isReworded ||= JSON.stringify(stated[key]) !== JSON.stringify(wanted[key]);
-      else if (!Object.hasOwn(stated, key)) into.absent.add(key);
       else compare(stated[key], wanted[key], path ? `${path}.${key}` : key, into);
     }
   } else if (stated !== wanted && !isClose(stated, wanted)) {

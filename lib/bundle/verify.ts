@@ -75,9 +75,8 @@ async function checkContents(bundle: OpenBundle, replayed: Db, size: number, res
   results.skip(`Anything after ${new Date(made.at).toISOString()}, when the bundle was made.`);
 
   const report = buildReport(replayed, config, window, made.at);
-  const { problems, absent, isReworded } = compareReport(await jsonIn(bundle, FILES.report), report);
+  const { problems, isReworded } = compareReport(await jsonIn(bundle, FILES.report), report);
   results.check(`Every figure in ${FILES.report} was worked out again from the events.`, problems);
-  if (absent.size > 0) results.skip(`Fields that ${FILES.report} does not hold: ${[...absent].join(", ")}.`);
   if (isReworded || (await bundle.text(FILES.summary)) !== bundleSummary(report)) {
     results.skip(
       `The report's sentences and ${FILES.summary}: they are not what this version writes. Rely on the figures.`,

@@ -15,7 +15,9 @@ export const verifyJob: Job = {
   name: "verify",
   everyMs: 3_600_000,
   async run({ db, dir }, now, stopping) {
-    const isDue = latestCheckpointNote.get(db) && now - (lastVerificationNote.get(db)?.at ?? 0) >= 7 * DAY_MS;
+    const last = lastVerificationNote.get(db);
+    // A failure may have come from an outside checkpoint, which this run lacks. Only the owner's next run clears it.
+    const isDue = latestCheckpointNote.get(db) && last?.ok !== false && now - (last?.at ?? 0) >= 7 * DAY_MS;
     if (isDue) await verifyInWorker(dir, stopping);
   },
 };

@@ -1,5 +1,5 @@
 import { type Db, prepared } from "@/db/connection";
-import { count, counted } from "@/lib/format";
+import { counted } from "@/lib/format";
 import { ledgerSize, readEvents } from "@/lib/ledger/read";
 import { checkpointEvent, erasureEvent } from "./events";
 import { rootHash } from "./merkle";
@@ -31,7 +31,7 @@ export function checkCheckpoints(
   const holds =
     checkpoints.length === 0 ||
     results.check(
-      `${counted(checkpoints.length, "checkpoint")}, signed by ${trusted.key ? "the key you gave" : key.name}, cover the first ${count(signedSize)} events.`,
+      `The first ${counted(signedSize, "event")} match ${counted(checkpoints.length, "checkpoint")} signed by ${trusted.key ? "the key you gave" : key.name}.`,
       firstBroken(replayed, checkpoints, key),
     );
   if (trusted.key && checkpoints.length === 0) {
@@ -43,8 +43,7 @@ export function checkCheckpoints(
   if (!trusted.key)
     results.skip("Whose key it is: the key came with the ledger. Pass one that you got elsewhere, with --key.");
   const unsigned = ledgerSize(replayed) - signedSize;
-  if (unsigned > 0)
-    results.skip(`The last ${counted(unsigned, "event")} against a signature: no checkpoint covers them yet.`);
+  if (unsigned > 0) results.skip(`Against a signature: ${counted(unsigned, "event")} that no checkpoint covers yet.`);
 
   if (trusted.checkpoint) {
     const claim = `The ledger extends the checkpoint you gave, of ${counted(trusted.checkpoint.size, "event")}.`;
