@@ -31,7 +31,7 @@ export default async function ReviewPage(props: PageProps) {
     return <BadAddress title="Weekly review" error={error} reset="/" />;
   }
   const { week, report, items, lastData, today, weeks } = review;
-  if (lastData === null && items.length === 0 && review.signOffs.length === 0) return <FirstRun />;
+  if (lastData === null && items.length + review.signOffs.length + review.refusedRows === 0) return <FirstRun />;
 
   return (
     <>

@@ -17,6 +17,9 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
     `# Weekly review ${week}`,
     markdownText(`${spanName(report.window)} (${report.timezone}).`),
     gaps.length > 0 ? `No data arrived on ${gaps.join(", ")}.` : "",
+    review.refusedRows > 0
+      ? `${counted(review.refusedRows, "row")} could not be loaded. No figure counts what was refused.`
+      : "",
     ...signOffBlocks(review),
     "## What needs you",
     ...(items.length > 0 ? items.flatMap((item) => itemBlocks(item, baseUrl)) : ["Nothing was raised."]),

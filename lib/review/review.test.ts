@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { countEvents } from "@/lib/evidence/list";
 import { select } from "@/lib/evidence/selection";
+import { ingestRows } from "@/lib/ingest/ingest";
 import { append } from "@/lib/ledger/append";
 import { textOf } from "@/lib/pairs/sentences";
 import { answerItem, answerRequest, signOff } from "@/lib/review/actions";
@@ -229,4 +230,18 @@ describe("weeks", () => {
       { direction: "better", what: "From “Under floor” to “Clears floor”", subjects: ["mended → judge"] },
     ]);
   });
+});
+
+test("refused rows are counted, since they may be the missing rejections", async () => {
+  const store = tempStore(CLAIMS);
+  const row = { at: MONDAY, maker: "drafter", checker: "judge" };
+  await ingestRows(
+    store,
+    [
+      { ...row, verdict: "approve" },
+      { ...row, verdict: "hmm" },
+    ],
+    {},
+  );
+  expect(reviewOf(store)).toMatchObject({ refusedRows: 1, loading: false });
 });

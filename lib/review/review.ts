@@ -1,8 +1,10 @@
-import { sql } from "drizzle-orm";
+import { count, sql } from "drizzle-orm";
 import { type Db, inSnapshot } from "@/db/connection";
+import { refusedRows } from "@/db/schema/ingest";
 import { ledger } from "@/db/schema/ledger";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
+import { ingestInProgress } from "@/lib/ingest/imports";
 import { readEvents, type StoredEvent } from "@/lib/ledger/read";
 import { modelChangeFinder } from "@/lib/pairs/model-changes";
 import { dataExtent } from "@/lib/report/extent";
@@ -30,6 +32,10 @@ export interface Review extends Agenda {
   today: Day;
   /** The last day with any data, in any week. Null in an empty store. */
   lastData: Day | null;
+  /** Rows that were set aside, from any week. They may be the very rejections that a figure lacks. */
+  refusedRows: number;
+  /** Whether a file is half loaded. */
+  loading: boolean;
   days: ReturnType<typeof daysOfWeek>;
   weeks: WeekState[];
   /** Null for the first week with data. */
@@ -60,6 +66,8 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
       ...agenda,
       today,
       lastData: extent?.to ?? null,
+      refusedRows: db.select({ total: count() }).from(refusedRows).get()?.total ?? 0,
+      loading: ingestInProgress(db, now),
       days: daysOfWeek(db, report.window, watched, zone),
       weeks: weeksAround(db, week, watched, zone),
       changes:

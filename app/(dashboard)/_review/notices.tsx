@@ -29,6 +29,12 @@ export function Notices({ review }: { review: Review }) {
           Nothing on this page says how your checks are doing now.
         </Callout>
       )}
+      {review.loading && <Callout tone="unknown">A file is still loading, so these figures are not final.</Callout>}
+      {review.refusedRows > 0 && (
+        <Callout tone="warn" actions={<ButtonLink href="/sources">See why</ButtonLink>}>
+          {counted(review.refusedRows, "row")} could not be loaded. No figure counts what was refused.
+        </Callout>
+      )}
       {isYoung && lastWeek?.state === "unsigned" && (
         <Callout
           tone="info"
