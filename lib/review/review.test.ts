@@ -181,7 +181,7 @@ describe("sign-off", () => {
     append(store.db, verdicts({ day: MONDAY, approve: 90, reject: 10 }));
     await sign(store);
     writeFileSync(store.configFile, CLAIMS.replace("0.8", "0.799"));
-    expect(reviewOf(store).differences.map(({ figure }) => figure)).toEqual(["Claims"]);
+    expect(reviewOf(store).differences.map(({ figure }) => figure)).toEqual(["Floor lowered", "Claims"]);
   });
 
   test("is refused when a new problem arrived after the page was drawn", async () => {
