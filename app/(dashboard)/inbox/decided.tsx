@@ -1,0 +1,40 @@
+import Link from "next/link";
+import { Section } from "@/app/_components/section";
+import { type Column, Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { draftHref } from "@/lib/gate/draft-href";
+import { draftEvent } from "@/lib/gate/events";
+import type { Draft } from "@/lib/gate/read-draft";
+import { DraftTitle } from "./queue";
+import { StatusBadge } from "./statuses";
+
+const COLUMNS: Column<Draft>[] = [
+  {
+    header: "Draft",
+    cell: ({ proposal, message }) => (
+      <Link href={draftHref(proposal)} prefetch={false} className="link">
+        <DraftTitle title={message && (message.subject || message.body).slice(0, 120)} />
+      </Link>
+    ),
+  },
+  { header: "Proposed by", cell: ({ actor }) => <span className="wrap-anywhere">{actor}</span> },
+  { header: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
+  { header: "Decided", cell: ({ closed }) => closed && <Time at={closed.at} /> },
+];
+
+export function Decided({ drafts }: { drafts: Draft[] }) {
+  if (drafts.length === 0) return null;
+  return (
+    <Section
+      title="Decided lately"
+      actions={
+        <Link href={evidenceHref({ type: draftEvent.name })} prefetch={false} className="link text-sm">
+          Every draft
+        </Link>
+      }
+    >
+      <Table label="Drafts decided lately" columns={COLUMNS} rows={drafts} rowKey={({ proposal }) => proposal} />
+    </Section>
+  );
+}

@@ -1,0 +1,119 @@
+"use client";
+
+import { Check, Send, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { ErrorText, Input } from "@/app/_components/fields";
+import { Actions } from "@/app/_components/section";
+import { useApi } from "@/app/_components/use-api";
+import type { DraftStatus } from "@/lib/gate/api";
+import { draftHref } from "@/lib/gate/draft-href";
+import type { Reviewed } from "@/lib/gate/review";
+import { Key } from "./shortcuts";
+import { useReadingTime } from "./use-reading-time";
+
+interface DecisionProps {
+  id: string;
+  contentHash: string;
+  status: DraftStatus;
+  erased: boolean;
+  /** Whether the gate has a way to send it. */
+  sendable: boolean;
+  /** What became of it, once it is decided. */
+  children: ReactNode;
+}
+
+/** The owner's controls. Give it the draft's id as its key, so that no reason or reading time carries over. */
+export function Decision({ id, contentHash, status, erased, sendable, children }: DecisionProps) {
+  const { post, pending, error } = useApi();
+  const readingTime = useReadingTime();
+  const [reason, setReason] = useState("");
+  const [reviewed, setReviewed] = useState<Reviewed>();
+
+  async function act(action: "approve" | "reject" | "send", send?: boolean) {
+    if (pending) return;
+    // The page stays on this draft, so that a second press cannot decide the next one unread.
+    window.history.replaceState(null, "", draftHref(id));
+    const body = { content_hash: contentHash, reason, latency_ms: readingTime(), send };
+    setReviewed(await post<Reviewed>(`/api/v1/drafts/${id}/${action}`, body));
+  }
+
+  return (
+    <div className="flex flex-col gap-3 p-4">
+      <div role="status" className="flex flex-col gap-3 empty:sr-only">
+        {reviewed?.sent?.decision === "refuse" && (
+          <Callout tone="warn" title="The gate did not send it.">
+            {reviewed.sent.message}
+          </Callout>
+        )}
+        {children}
+      </div>
+      {status === "pending" && (
+        <form
+          className="flex flex-col gap-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            act("reject");
+          }}
+        >
+          <Input
+            label="Reason"
+            hint="Optional. The agent sees it."
+            aria-keyshortcuts="R"
+            maxLength={2000}
+            autoComplete="off"
+            enterKeyHint="done"
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+          />
+          <Actions>
+            {sendable && (
+              <Button
+                variant="primary"
+                icon={Send}
+                aria-keyshortcuts="S"
+                aria-disabled={pending}
+                onClick={() => act("approve", true)}
+              >
+                Approve and send
+              </Button>
+            )}
+            {!erased && (
+              <Button
+                variant={sendable ? "secondary" : "primary"}
+                icon={Check}
+                aria-keyshortcuts="A"
+                aria-disabled={pending}
+                onClick={() => act("approve")}
+              >
+                Approve for the agent
+              </Button>
+            )}
+            <Button type="submit" variant="danger" icon={X} aria-disabled={pending}>
+              {erased ? "Remove" : "Reject"}
+            </Button>
+          </Actions>
+          {!erased && (
+            <p className="text-faint text-xs/6 pointer-coarse:hidden">
+              {sendable && (
+                <>
+                  <Key>S</Key> to send,{" "}
+                </>
+              )}
+              <Key>A</Key> to approve or <Key>R</Key> to reject, then <Key>Enter</Key>.
+            </p>
+          )}
+        </form>
+      )}
+      {status === "approved" && sendable && (
+        <Actions>
+          <Button icon={Send} aria-disabled={pending} onClick={() => act("send")}>
+            Send it now
+          </Button>
+        </Actions>
+      )}
+      <ErrorText>{error}</ErrorText>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import Link from "next/link";
+import { Tag } from "@/app/_components/badge";
+import { Callout } from "@/app/_components/callout";
+import { Code } from "@/app/_components/code";
+import { Card } from "@/app/_components/section";
+import { Time } from "@/app/_components/time";
+import type { Viewer } from "@/app/_server/viewer";
+import { storyHref } from "@/lib/evidence/filter";
+import { hasAttachmentContents } from "@/lib/gate/message";
+import type { Draft } from "@/lib/gate/read-draft";
+import { transportFor } from "@/lib/gate/settings";
+import { Decision } from "./decision";
+import { ExactText } from "./exact-text";
+import { MessageView } from "./message-view";
+import { STATUSES, StatusBadge } from "./statuses";
+
+/** The controls come after the message, so that reaching them means passing all of it. */
+export function DraftCard({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
+  const { proposal: id, actor, action_class, content_hash, message, status } = draft;
+  const transport = transportFor(viewer.config.gate, action_class);
+  const outcome = status !== "pending" && <Outcome draft={draft} />;
+  return (
+    <Card flush>
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 py-3">
+        <h2 className="wrap-anywhere font-semibold">Proposed by {actor}</h2>
+        <Tag>
+          <ExactText text={action_class} />
+        </Tag>
+        <StatusBadge status={status} />
+        <span className="text-muted text-sm sm:ml-auto">
+          <Time at={draft.at} />
+        </span>
+      </div>
+      {message ? <MessageView id={id} message={message} /> : <p className="p-4 text-muted">Its text was erased.</p>}
+      {viewer.isOwner ? (
+        <Decision
+          key={id}
+          id={id}
+          contentHash={content_hash}
+          status={status}
+          erased={!message}
+          sendable={Boolean(transport && message && hasAttachmentContents(message))}
+        >
+          {outcome}
+        </Decision>
+      ) : (
+        outcome && <div className="p-4">{outcome}</div>
+      )}
+      <p className="px-4 py-3 text-muted text-xs/5">
+        Content hash <Code>{content_hash}</Code>{" "}
+        <Link href={storyHref(id)} prefetch={false} className="link whitespace-nowrap">
+          See its events
+        </Link>
+      </p>
+    </Card>
+  );
+}
+
+function Outcome({ draft: { status, closed, detail, expires } }: { draft: Draft }) {
+  const { tone, sentence } = STATUSES[status];
+  return (
+    <Callout tone={detail && status === "sent" ? "warn" : tone} title={sentence}>
+      {detail && <p>{detail}</p>}
+      {status === "approved" && expires && (
+        <p>
+          The token is good until <Time at={expires} />.
+        </p>
+      )}
+      {closed?.by && (
+        <p>
+          Decided by {closed.by}, <Time at={closed.at} />
+          {closed.reason ? `: ${closed.reason}` : "."}
+        </p>
+      )}
+    </Callout>
+  );
+}

@@ -1,0 +1,94 @@
+import { type Db, inTransaction } from "@/db/connection";
+import { UserError } from "@/lib/errors";
+import { record } from "@/lib/ledger/append";
+import { verdictEvent } from "@/lib/ledger/events";
+import type { Store } from "@/lib/store/store";
+import type { Approval, DraftState, GateAnswer, Rejection } from "./api";
+import { closeDraft } from "./drafts";
+import { grantOfDraft, mintGrant } from "./grants";
+import { laterThan } from "./later-than";
+import { messageHash, messageText } from "./message";
+import { type Draft, requireDraft, stateOf } from "./read-draft";
+import { carryOut, type Ruling, rule } from "./release";
+
+/** The checker of every draft, whichever of the owner's keys or logins decided it. */
+export const OWNER = "owner";
+
+type Reveal = object;
+
+export interface Reviewed extends DraftState {
+  /** Set where the draft was planted. */
+  reveal?: Reveal;
+  /** The gate's answer, where the owner asked to send it. */
+  sent?: GateAnswer;
+}
+
+export async function approveDraft(
+  store: Store,
+  id: string,
+  given: Approval,
+  by: string,
+  now: number,
+): Promise<Reviewed> {
+  const { db } = store;
+  const { token_ttl } = store.config().gate;
+  // One transaction, so that a polling agent is never handed a token that the owner is about to spend.
+  const { reveal, ruling } = inTransaction(db, () => {
+    const draft = waitingDraft(db, id, given, now);
+    if (!draft.message) throw new UserError("This draft's text was erased, so it cannot be approved.", 409);
+    const at = laterThan(now, draft.at);
+    const reveal = recordVerdict(db, draft, "approve", given, by, at);
+    if (reveal) return { reveal };
+    mintGrant(db, draft, by, at, token_ttl);
+    return { ruling: given.send ? ruleOnDraft(store, draft, by, at) : undefined };
+  });
+  const sent = ruling && (await carryOut(store, ruling));
+  return { ...stateOf(requireDraft(db, id, now)), reveal, sent };
+}
+
+export function rejectDraft({ db }: Store, id: string, given: Rejection, by: string, now: number): Reviewed {
+  return inTransaction(db, () => {
+    const draft = waitingDraft(db, id, given, now);
+    // Clearing away an erased draft is no judgement of its maker.
+    if (!draft.message) closeDraft(db, id, "withdrawn", now, { by });
+    const reveal = draft.message ? recordVerdict(db, draft, "reject", given, by, laterThan(now, draft.at)) : undefined;
+    return { ...stateOf(requireDraft(db, id, now)), reveal };
+  });
+}
+
+/** Sends an approved draft with its own token, as when a freeze held it back. */
+export async function sendDraft(store: Store, id: string, by: string, now: number): Promise<Reviewed> {
+  const sent = await carryOut(store, ruleOnDraft(store, requireDraft(store.db, id, now), by, now));
+  return { ...stateOf(requireDraft(store.db, id, now)), sent };
+}
+
+function ruleOnDraft(store: Store, { proposal, action_class, message }: Draft, by: string, now: number): Ruling {
+  if (!message) throw new UserError("This draft's text was erased, so it cannot be sent.", 409);
+  return rule(store, "send", { ...message, action_class, token: grantOfDraft(store.db, proposal)?.token }, by, now);
+}
+
+function waitingDraft(db: Db, id: string, { content_hash }: Rejection, now: number): Draft {
+  const draft = requireDraft(db, id, now);
+  if (draft.status !== "pending") throw new UserError(`This draft is no longer waiting: it is ${draft.status}.`, 409);
+  const hashes = [content_hash, draft.message && messageHash(draft.message)];
+  if (content_hash && hashes.some((hash) => hash && hash !== draft.content_hash)) {
+    throw new UserError("That content_hash is not this draft's. Read the draft again.", 409);
+  }
+  return draft;
+}
+
+/** Each decision is also a verdict, so the owner has a floor like any other checker. */
+function recordVerdict(
+  db: Db,
+  { proposal, actor, content_hash, message }: Draft,
+  verdict: "approve" | "reject",
+  { content_hash: reviewed_hash, latency_ms, reason: written }: Rejection,
+  by: string,
+  now: number,
+): Reveal | undefined {
+  const reason = written || undefined;
+  closeDraft(db, proposal, verdict === "approve" ? "approved" : "rejected", now, { by, reason });
+  const data = { maker: actor, checker: OWNER, verdict, proposal, content_hash, reviewed_hash, latency_ms };
+  record(db, verdictEvent.create(now, data, { reason, content: message ? messageText(message) : undefined }), by);
+  return undefined;
+}
