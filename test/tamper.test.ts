@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import {
   createWriteStream,
@@ -152,6 +153,15 @@ describe("a bundle", () => {
     const keyOf = ({ db }) => readVerifierKey(publicKeyOf(db), "key");
     expect(await verifyBundle(file, { key: keyOf(store), checkpoint: kept })).toMatchObject({ ok: true, events: 63 });
     expect((await verifyBundle(file, { key: keyOf(other.store) })).problems).toMatchObject([{ code: "bad_signature" }]);
+  });
+
+  test("can be checked by a verifier written from the documented format", async () => {
+    const { store } = await honestStore();
+    const printed = execFileSync("python3", [
+      path.join(import.meta.dirname, "support/verify_bundle.py"),
+      await zipOf(store),
+    ]);
+    expect(JSON.parse(String(printed))).toEqual({ "drafter judge": [60, 7] });
   });
 
   test("holds every leaf, and the text of its window alone", async () => {

@@ -1,6 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { streams } from "@/db/schema/events";
+import { NONE_GIVEN } from "@/lib/audit/events";
 import { partyNamer } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { DECIDED, FIRST_NOTABLE, LIVE, MARKS } from "@/lib/ledger/marks";
@@ -100,7 +101,9 @@ function narrowing(db: Db, filter: EvidenceFilter): Clause[] {
   if (gate) clauses.push([sql`e.gate = ${gate}`, "events_by_gate"]);
   const details = Object.entries({ reason, action_class, scope }).filter(([, value]) => value);
   for (const [column, value] of details) {
-    clauses.push([sql`(SELECT ${sql.identifier(column)} FROM gate_decisions WHERE seq = e.seq) = ${value}`]);
+    clauses.push([
+      sql`(SELECT ${sql.identifier(column)} FROM gate_decisions WHERE seq = e.seq) = ${value === NONE_GIVEN ? "" : value}`,
+    ]);
   }
   const implied = verdict || filter.counted ? "verdict" : decision || details.length > 0 ? "gate" : undefined;
   for (const name of new Set([type, implied])) if (name) clauses.push([sql`e.type = ${name}`, "events_by_type"]);
