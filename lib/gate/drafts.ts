@@ -32,6 +32,7 @@ export function submitDraft(
   { action_class, ...message }: Action,
   author: Author,
   now: number,
+  id = newDraftId(),
 ): DraftReceipt {
   const { db } = store;
   const { gate } = store.config();
@@ -45,12 +46,15 @@ export function submitDraft(
       const already = `This key has ${counted(waiting.length, "draft")} waiting, the most that gate.max_pending allows`;
       throw new UserError(`${already}. Try again once the owner has decided some.`, 429);
     }
-    const id = newId("drf");
     const data = { gate: BUILT_IN_GATE, proposal: id, actor: author.name, action_class, content_hash };
     record(db, draftEvent.create(now, data, message), author.name);
     if (author.id) authorKeys.put(db, id, author.id);
     return { id, content_hash };
   });
+}
+
+export function newDraftId(): string {
+  return newId("drf");
 }
 
 /** A draft's state. Its author alone is given the token, for as long as that is good. */
