@@ -1,17 +1,14 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Code, CodeBlock } from "@/app/_components/code";
-import { Card, PageHeader } from "@/app/_components/section";
+import { Card, PageHeader, Section } from "@/app/_components/section";
 
 const EXAMPLE = '{"at": "2026-01-05T09:30:00Z", "maker": "drafter", "checker": "reviewer", "verdict": "approve"}';
 
 export function FirstRun() {
   return (
     <>
-      <PageHeader
-        title="Weekly review"
-        description="Nothing has been loaded, so nothing is known yet. Three steps give you a first review."
-      />
-      <div className="flex max-w-3xl flex-col gap-4">
+      <PageHeader title="Weekly review" description="Nothing has been loaded, so nothing is known yet. ." />
+      <Section title="Three steps to a first review">
         <Card
           title="1. Load a log of verdicts"
           description="JSON Lines or CSV, with a row each time a checker approved or rejected a maker's work."
@@ -36,7 +33,7 @@ export function FirstRun() {
             To look around first, <Code>dissent demo</Code> serves generated data from a folder of its own.
           </p>
         </Card>
-      </div>
+      </Section>
     </>
   );
 }
