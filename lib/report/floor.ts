@@ -16,7 +16,7 @@ export type FloorOn = (day: Day) => number | null;
 export function floorReport(
   days: readonly DayCounts[],
   floorOn: FloorOn,
-  { window, config }: ReportContext,
+  { window, config }: Pick<ReportContext, "window" | "config">,
 ): FloorReport {
   const verdicts = countsIn(days, window);
   const { decided, disagreed } = verdicts;

@@ -9,6 +9,8 @@ export interface Population {
   stratum: Stratum;
   /** Stream ids, as JSON. */
   streams: string;
+  /** A declared panel, whose deciding votes then stand for its verdicts. */
+  panel: string | null;
   start: number;
   end: number;
 }
@@ -35,6 +37,9 @@ export function draw(db: Db, { stratum, ...bounds }: Population, seed: string, c
     db,
     `SELECT seq, proposal FROM events INDEXED BY ${source} stream IN (SELECT value FROM json_each(@streams))
        AND at >= @start AND at < @end AND marks & ${MARKS[stratum]} AND proposal IS NOT NULL
+       AND (@panel IS NULL OR EXISTS (
+         SELECT 1 FROM panel_verdicts v
+         WHERE v.proposal = events.proposal AND v.panel = @panel AND v.seq = events.seq AND v.marks & ${MARKS[stratum]}))
      ORDER BY ((${mixed}) * (${mixed}) % ${PRIME}) * @c % ${PRIME}, proposal, at, seq LIMIT @limit`,
   );
   // Several checkers may have judged one proposal, so it can take more rows than proposals.

@@ -1,0 +1,77 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import { EmptyState } from "@/app/_components/empty-state";
+import { PairName } from "@/app/_components/pair-name";
+import { PageHeader } from "@/app/_components/section";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { claimOn, partyOf } from "@/lib/config/pairs";
+import { declaredFacts } from "@/lib/config/schema";
+import { pairHref } from "@/lib/links";
+import { floorReport } from "@/lib/report/floor";
+import { countsIn, type DayCounts, pairHistory } from "@/lib/report/history";
+import { floorsOf } from "@/lib/report/pair";
+import { dayOf, daysBetween } from "@/lib/time/days";
+import { lastDays } from "@/lib/time/window";
+import { SetupForm } from "./setup-form";
+
+export const metadata = { title: "Set up a pair" };
+
+const VOLUME_DAYS = 28;
+
+export default async function PairSetupPage(props: PageProps) {
+  const { store, config, now, isOwner } = await requireViewer();
+  const { maker = "", checker = "" } = await queryOf(props);
+  const today = dayOf(now, config.timezone);
+  const history = pairHistory(store.db, config, { maker, checker }, today);
+  if (!history) {
+    return (
+      <>
+        <PageHeader title="Set up a pair" />
+        <EmptyState title="No such pair" actions={<ButtonLink href="/pairs">See all pairs</ButtonLink>}>
+          Pairs are found in the logs. Open one, and choose Set up.
+        </EmptyState>
+      </>
+    );
+  }
+  const { settings, days, panel } = history;
+  const claim = claimOn(settings.claims, today);
+  const party = (name: string) => ({ kind: partyOf(config, name)?.kind, model: partyOf(config, name)?.model });
+  const { alarm } = floorReport(days, floorsOf(settings.claims), { config, window: lastDays(1, today) });
+  return (
+    <>
+      <PageHeader
+        title={
+          <>
+            Set up <PairName maker={maker} checker={checker} />
+          </>
+        }
+        description="Say what you believe and how the check is built. The logs are then held against your answers."
+        back={{ href: pairHref(history), label: "Pair" }}
+      />
+      {!isOwner && <Callout tone="neutral">Only the owner can change these answers.</Callout>}
+      <SetupForm
+        saved={{
+          maker,
+          checker,
+          claims: claim && { error_rate: claim.error_rate, catch_rate: claim.catch_rate },
+          maker_party: party(maker),
+          checker_party: panel ? undefined : party(checker),
+          ...declaredFacts.parse(settings),
+        }}
+        traffic={recentTraffic(days)}
+        alarmOpen={alarm.open}
+        falseAlarmsPerYear={config.alerts.false_alarms_per_year}
+      />
+    </>
+  );
+}
+
+/** Over the pair's last four weeks of activity, or all of it if that is shorter. */
+function recentTraffic(days: DayCounts[]) {
+  const [first, last] = [days[0]?.day, days.at(-1)?.day];
+  if (!first || !last) return null;
+  const length = Math.min(VOLUME_DAYS, daysBetween(first, last) + 1);
+  const { decided, disagreed } = countsIn(days, lastDays(length, last));
+  return decided > 0 ? { perDay: decided / length, disagreement: disagreed / decided } : null;
+}

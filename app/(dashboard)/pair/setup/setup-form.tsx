@@ -1,0 +1,140 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { Button, ButtonLink } from "@/app/_components/button";
+import { Choice, ErrorText, Input, Select } from "@/app/_components/fields";
+import { Actions, Card, Section } from "@/app/_components/section";
+import { useApi } from "@/app/_components/use-api";
+import { useViewer } from "@/app/_components/viewer";
+import type { PairSetup } from "@/lib/config/pair-setup";
+import { type Axis, assessIndependence, type Level, PARTY_KINDS } from "@/lib/independence/axes";
+import { pairHref } from "@/lib/links";
+import { LevelBadge } from "../level-badge";
+import { type Calibration, ClaimsFields } from "./claims-fields";
+import { QUESTIONS } from "./questions";
+
+/** The two claims and a question for each axis, with what follows from the answers as they are given. */
+export function SetupForm({ saved, ...calibration }: { saved: PairSetup } & Calibration) {
+  const { canAct } = useViewer();
+  const { post, pending, error } = useApi();
+  const router = useRouter();
+  const [setup, setSetup] = useState(saved);
+  const change = (changes: Partial<PairSetup>) => setSetup({ ...setup, ...changes });
+  const { axes } = assessIndependence({
+    maker: { name: setup.maker, ...setup.maker_party },
+    checker: { name: setup.checker, ...setup.checker_party },
+    declared: setup,
+  });
+
+  async function save(event: FormEvent) {
+    event.preventDefault();
+    if (!pending && (await post("/api/v1/pairs/setup", setup, { refresh: false }))) router.push(pairHref(setup));
+  }
+
+  return (
+    <form onSubmit={save} className="max-w-4xl">
+      <fieldset disabled={!canAct} className="flex min-w-0 flex-col gap-8">
+        <ClaimsFields saved={saved} setup={setup} change={change} {...calibration} />
+        <Section title="How is the check built?" description="Leave what you do not know. Unknown never scores.">
+          <Card flush>
+            <AxisRow axis="model" level={axes.model.level}>
+              <p className="font-medium">Who makes, and who checks?</p>
+              {(["maker", "checker"] as const).map((role) => {
+                const key = `${role}_party` as const;
+                const party = setup[key];
+                if (!party) return <p key={role}>{setup[role]} is a panel. Set up each of its seats.</p>;
+                const props = { name: setup[role], role, party, isStated: Boolean(saved[key]?.kind) };
+                return <PartyFields key={role} {...props} change={(changed) => change({ [key]: changed })} />;
+              })}
+            </AxisRow>
+            {Object.entries(QUESTIONS).map(([axis, questions]) => (
+              <AxisRow key={axis} axis={axis} level={axes[axis as Axis].level}>
+                {questions.map(({ key, text, answers }) => (
+                  <fieldset key={key} className="min-w-0">
+                    <legend className="mb-1 font-medium">{text}</legend>
+                    {[...Object.entries(answers), ...(saved[key] ? [] : [[undefined, "I do not know"]])].map(
+                      ([value, label]) => (
+                        <Choice
+                          key={label}
+                          type="radio"
+                          name={key}
+                          label={label}
+                          checked={setup[key] === value}
+                          onChange={() => change({ [key]: value })}
+                        />
+                      ),
+                    )}
+                  </fieldset>
+                ))}
+              </AxisRow>
+            ))}
+          </Card>
+        </Section>
+        {canAct && (
+          <Actions>
+            <Button type="submit" variant="primary" aria-disabled={pending}>
+              Save to the config file
+            </Button>
+            <ButtonLink href={pairHref(setup)} variant="ghost">
+              Cancel
+            </ButtonLink>
+            <ErrorText>{error}</ErrorText>
+          </Actions>
+        )}
+      </fieldset>
+    </form>
+  );
+}
+
+function AxisRow({ axis, level, children }: { axis: string; level: Level; children: ReactNode }) {
+  return (
+    <div className="grid gap-x-6 gap-y-2 p-4 sm:grid-cols-[7rem_minmax(0,1fr)]">
+      <div className="flex items-center gap-x-2 gap-y-1 sm:flex-col sm:items-start">
+        <h3 className="text-muted capitalize">{axis}</h3>
+        <LevelBadge level={level} claimed />
+      </div>
+      <div className="flex min-w-0 flex-col gap-3">{children}</div>
+    </div>
+  );
+}
+
+type PartyAnswer = NonNullable<PairSetup["maker_party"]>;
+
+interface PartyProps {
+  name: string;
+  role: string;
+  party: PartyAnswer;
+  isStated: boolean;
+  change(party: PartyAnswer): void;
+}
+
+const KIND_NAMES = { model: "A model", human: "A person, or people", program: "A program" };
+
+function PartyFields({ name, role, party, isStated, change }: PartyProps) {
+  const { kind, model } = party;
+  return (
+    <div className="wrap-anywhere grid gap-3 sm:grid-cols-2">
+      <Select
+        label={`The ${role}, ${name}, is`}
+        value={kind ?? ""}
+        onChange={({ target }) => change({ model, kind: PARTY_KINDS.find((known) => known === target.value) })}
+      >
+        {!isStated && <option value="">I do not know</option>}
+        {PARTY_KINDS.map((known) => (
+          <option key={known} value={known}>
+            {KIND_NAMES[known]}
+          </option>
+        ))}
+      </Select>
+      {(kind ?? "model") === "model" && (
+        <Input
+          label={`The ${role}'s model`}
+          placeholder="Left empty, the logs decide"
+          defaultValue={model}
+          onChange={({ target }) => change({ kind, model: target.value.trim() || undefined })}
+        />
+      )}
+    </div>
+  );
+}

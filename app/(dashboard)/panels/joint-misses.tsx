@@ -1,0 +1,79 @@
+import { CountLink, Rate, Unknown } from "@/app/_components/figures";
+import { Stat, Stats } from "@/app/_components/stat";
+import { Table } from "@/app/_components/table";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { counted, percent } from "@/lib/format";
+import type { PanelFilter } from "@/lib/panels/filter";
+import type { PanelReport } from "@/lib/report/types";
+import { rate } from "@/lib/stats/rate";
+import type { Window } from "@/lib/time/window";
+
+/** Under this many known faults, the figures move a great deal with the next one. */
+const FEW_FAULTS = 20;
+
+/** What every seat missed, against what independence predicts, and what each seat adds. */
+export function JointMisses({ panel, window }: { panel: PanelReport; window: Window }) {
+  const { id, source, bad, missed_by_all, expected, effective_checkers, seats } = panel;
+  const link = (count: number, filter: PanelFilter & { checker?: string }) => (
+    <CountLink count={count} href={evidenceHref({ ...{ panel: id }, ...filter, ...window })} />
+  );
+  const faults = source === "labels" ? "Proposals labelled bad" : "Known-bad canaries";
+  const idle = seats.filter(({ caught_alone }) => caught_alone === 0).length;
+  return (
+    <>
+      <Stats>
+        <Stat
+          label={faults}
+          value={link(bad, { joint: "bad" })}
+          hint={`that all ${seats.length} decided${bad < FEW_FAULTS ? ": too few to rely on" : ""}`}
+        />
+        <Stat
+          label="Missed by all"
+          value={link(missed_by_all, { joint: "missed_by_all" })}
+          hint={`${percent(missed_by_all / bad)} of them`}
+        />
+        <Stat
+          label="If they were independent"
+          value={expected > 0 && expected < 0.05 ? "under 0.1" : expected.toFixed(1)}
+          hint="would be missed by all"
+        />
+        <Stat
+          label="Effective checkers"
+          value={
+            effective_checkers === null ? (
+              <Unknown>no estimate</Unknown>
+            ) : (
+              `${effective_checkers.toFixed(1)} of ${seats.length}`
+            )
+          }
+          hint={
+            effective_checkers === null
+              ? `${missed_by_all === 0 ? "No" : "Every"} fault got past all of them`
+              : "independent ones would miss as many"
+          }
+        />
+      </Stats>
+      <Table
+        compact
+        label={`${faults}, by checker`}
+        rows={seats.toSorted((a, b) => b.caught_alone - a.caught_alone || a.missed - b.missed)}
+        rowKey={({ checker }) => checker}
+        columns={[
+          { header: "Checker", cell: ({ checker }) => <bdi className="wrap-anywhere">{checker}</bdi> },
+          { header: "Caught", numeric: true, cell: ({ missed }) => <Rate value={rate(bad - missed, bad)} /> },
+          { header: "Missed", numeric: true, cell: ({ checker, missed }) => link(missed, { joint: "missed", checker }) },
+          {
+            header: "Caught alone",
+            numeric: true,
+            cell: ({ checker, caught_alone }) => link(caught_alone, { joint: "caught_alone", checker }),
+          },
+        ]}
+      />
+      {idle > 0 && bad >= FEW_FAULTS && (
+        <p className="text-muted text-sm">
+          {counted(idle, "checker")} of the {seats.length} caught nothing that another did not.
+        </p>
+      )}
+    </>
+  );
+}

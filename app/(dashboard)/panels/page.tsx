@@ -1,0 +1,52 @@
+import { BadAddress } from "@/app/_components/bad-address";
+import { EmptyState } from "@/app/_components/empty-state";
+import { Paged } from "@/app/_components/paged";
+import { PageHeader } from "@/app/_components/section";
+import { WindowPicker } from "@/app/_components/window-picker";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { groupBy } from "@/lib/collections";
+import { spanName } from "@/lib/format";
+import { dataExtent } from "@/lib/report/extent";
+import { buildReport } from "@/lib/report/report";
+import type { Report } from "@/lib/report/types";
+import { requestedWindow, windowQuery } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+import { PanelSection } from "./panel-section";
+
+export const metadata = { title: "Panels" };
+
+const EXAMPLE = "panels:\n  board: { seats: [product, safety, architecture], needs: 2 }";
+
+export default async function PanelsPage(props: PageProps) {
+  const { store, config, now } = await requireViewer();
+  const query = await queryOf(props);
+  let report: Report;
+  try {
+    report = buildReport(store.db, config, requestedWindow(validate(windowQuery, query)), now);
+  } catch (error) {
+    return <BadAddress title="Panels" error={error} reset="/panels" />;
+  }
+  // One set of checkers is measured on labels and on canaries apart, and shown together.
+  const panels = [...groupBy(report.panels, ({ id, source }) => id.slice(source.length))];
+  return (
+    <>
+      <PageHeader
+        title="Panels"
+        description={`Whether several checkers of the same work add up to more than one. Known faults cover ${spanName(report.sample_window)}.`}
+        actions={
+          <WindowPicker window={report.window} latest={dataExtent(store.db, config.timezone)?.to ?? report.window.to} />
+        }
+      />
+      {panels.length === 0 && (
+        <EmptyState title="No panels yet" command={EXAMPLE}>
+          A panel appears when two checkers have judged the same canary, or the same proposal labelled bad. If your
+          checkers vote, declare the panel in the config, and its joint verdict is watched too.
+        </EmptyState>
+      )}
+      <Paged rows={panels} page={Number(query.page) || 1}>
+        {(shown) => shown.map(([key, measures]) => <PanelSection key={key} measures={measures} report={report} />)}
+      </Paged>
+    </>
+  );
+}

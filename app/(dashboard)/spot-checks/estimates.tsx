@@ -1,0 +1,89 @@
+import { Badge } from "@/app/_components/badge";
+import { CountLink, Rate, Unknown } from "@/app/_components/figures";
+import { Paged } from "@/app/_components/paged";
+import { PairName } from "@/app/_components/pair-name";
+import { Section } from "@/app/_components/section";
+import { Table } from "@/app/_components/table";
+import { pairKey } from "@/lib/config/pairs";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { percent, spanName } from "@/lib/format";
+import { href } from "@/lib/links";
+import type { PairReport } from "@/lib/report/types";
+import { canariesLookEasy } from "@/lib/spot-checks/easy-canaries";
+import type { Window } from "@/lib/time/window";
+
+interface EstimatesProps {
+  pairs: PairReport[];
+  window: Window;
+  week: string;
+  page: number;
+}
+
+/** What the labels measure, beside the claims and the canaries. */
+export function Estimates({ pairs, window, week, page }: EstimatesProps) {
+  const labelCount = ({ labels }: PairReport) => labels.bad + labels.good;
+  const rows = pairs
+    .filter((pair) => (pair.last_active ?? "") >= window.from)
+    .sort((a, b) => Number(canariesLookEasy(b)) - Number(canariesLookEasy(a)) || labelCount(b) - labelCount(a));
+  return (
+    <Section
+      title="What the labels show"
+      description={`Labels from ${spanName(window)}, weighted by how common each verdict is. An estimate needs 10 labelled approvals and 10 labelled disagreements: choose a pair to draw from it alone.`}
+    >
+      <Paged rows={rows} page={page}>
+        {(shown) => (
+          <Table
+            label="Measured and claimed rates"
+            rows={shown}
+            rowKey={pairKey}
+            empty="No pair gave a verdict in these days."
+            columns={[
+              { header: "Pair", cell: (pair) => <PairCell pair={pair} week={week} /> },
+              { header: "Labelled bad", numeric: true, cell: (pair) => <BadLabels pair={pair} window={window} /> },
+              { header: "Error, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.error_rate) },
+              { header: "Error, by labels", numeric: true, cell: ({ labels }) => <Rate stacked value={labels.error} /> },
+              { header: "Catch, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.catch_rate) },
+              { header: "Catch, by labels", numeric: true, cell: ({ labels }) => <Rate stacked value={labels.catch} /> },
+              {
+                header: "Catch, on canaries",
+                numeric: true,
+                cell: ({ canaries }) => <Rate stacked value={canaries.catch} />,
+              },
+            ]}
+          />
+        )}
+      </Paged>
+    </Section>
+  );
+}
+
+function claimed(share?: number) {
+  return share === undefined ? <Unknown>no claim</Unknown> : percent(share);
+}
+
+function PairCell({ pair, week }: { pair: PairReport; week: string }) {
+  const { maker, checker, labels } = pair;
+  return (
+    <div className="flex flex-col items-start gap-0.5">
+      <PairName maker={maker} checker={checker} href={href("/spot-checks", { maker, checker, week })} />
+      {canariesLookEasy(pair) && <Badge tone="warn">Canaries look easier than real faults</Badge>}
+      {labels.why_not && labels.bad + labels.good > 0 && (
+        <span className="font-normal text-muted text-xs">{labels.why_not}</span>
+      )}
+    </div>
+  );
+}
+
+function BadLabels({ pair: { maker, checker, labels }, window }: { pair: PairReport; window: Window }) {
+  const link = (count: number, counted: "caught" | "missed") => (
+    <CountLink count={count} href={evidenceHref({ maker, checker, counted, ...window })}>
+      {counted}
+    </CountLink>
+  );
+  if (labels.bad === 0) return "0";
+  return (
+    <>
+      {link(labels.caught, "caught")}, {link(labels.bad - labels.caught, "missed")}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { BadAddress } from "@/app/_components/bad-address";
+import { ButtonLink } from "@/app/_components/button";
+import { EmptyState } from "@/app/_components/empty-state";
+import { PageHeader, Section } from "@/app/_components/section";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { spanName } from "@/lib/format";
+import { href } from "@/lib/links";
+import { buildReport } from "@/lib/report/report";
+import { LARGEST_SIZE, type Sample, sampleQuery, spotChecks, USUAL_SIZE } from "@/lib/spot-checks/sample";
+import { addDays, dayOf } from "@/lib/time/days";
+import { weekOf, windowOfWeek } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+import { Estimates } from "./estimates";
+import { Labelled } from "./labelled";
+import { Labeller } from "./labeller";
+
+export const metadata = { title: "Spot checks" };
+
+export default async function SpotChecksPage(props: PageProps) {
+  const { store, config, now, isOwner } = await requireViewer();
+  const query = await queryOf(props);
+  let sample: Sample;
+  try {
+    sample = spotChecks(store.db, config, validate(sampleQuery, query), now);
+  } catch (error) {
+    return <BadAddress title="Spot checks" error={error} reset="/spot-checks" />;
+  }
+  const { maker, checker } = query;
+  const { week, size, items } = sample;
+  const window = windowOfWeek(week);
+  const report = buildReport(store.db, config, window, now);
+  const pairs = report.pairs.filter(
+    (pair) => pair.maker === (maker ?? pair.maker) && pair.checker === (checker ?? pair.checker),
+  );
+  const weekHref = (days: number) => href("/spot-checks", { maker, checker, week: weekOf(addDays(window.from, days)) });
+  const scope = maker || checker ? `${maker ?? "every maker"} → ${checker ?? "every checker"}` : "all pairs";
+  const canGrow = isOwner && items.length >= size && size + USUAL_SIZE <= LARGEST_SIZE;
+  return (
+    <>
+      <PageHeader
+        title="Spot checks"
+        description="Judge a few proposals yourself, without seeing the verdict. Your labels measure the maker's real error rate and the checker's real catch rate."
+        back={maker || checker ? { href: "/spot-checks", label: "All pairs" } : undefined}
+        actions={
+          <>
+            <ButtonLink href={weekHref(-7)} icon={ChevronLeft} label="Previous week" />
+            <span className="font-medium text-sm">{spanName(window)}</span>
+            {window.to < dayOf(now, config.timezone) && (
+              <ButtonLink href={weekHref(7)} icon={ChevronRight} label="Next week" />
+            )}
+          </>
+        }
+      />
+      {items.length === 0 ? (
+        <EmptyState title="Nothing to check in this week" command="dissent ingest verdicts.jsonl">
+          A sample is drawn from decided verdicts that name their proposal. Log the content too, and you can read it
+          here.
+        </EmptyState>
+      ) : (
+        <Section
+          title={`The sample for ${week}`}
+          description={`Up to ${size} approvals and ${size} disagreements from ${scope}, drawn at random and mixed.`}
+          actions={
+            canGrow && (
+              <ButtonLink href={href("/spot-checks", { maker, checker, week, size: size + USUAL_SIZE })}>
+                Draw {2 * USUAL_SIZE} more
+              </ButtonLink>
+            )
+          }
+        >
+          <Labeller key={`${week} ${scope} ${size}`} items={items} />
+          <Labelled items={items} />
+        </Section>
+      )}
+      {pairs.length > 0 && (
+        <Estimates pairs={pairs} window={report.sample_window} week={week} page={Number(query.page) || 1} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { TRUTHS } from "@/lib/ledger/events";
+import { labelProposal } from "@/lib/spot-checks/item";
+
+export const POST = route(
+  {
+    summary: "Say whether a proposal was really good or bad",
+    roles: ["owner"],
+    body: z.strictObject({ proposal: z.string().min(1), truth: z.enum(TRUTHS) }),
+    response: z.object({ event: z.int() }),
+  },
+  ({ store, body, caller, now }) => ({ event: labelProposal(store.db, { ...body, by: caller.name }, now) }),
+);
