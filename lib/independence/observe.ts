@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from "@/lib/collections";
-import { pairKey, partyNamer, partyOf } from "@/lib/config/pairs";
+import { pairKey, partyNamer } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { counted, pairName } from "@/lib/format";
 import { type Audit, LISTED_EVENTS, type ReportContext } from "@/lib/report/context";
@@ -9,6 +9,7 @@ import type { Check, Finding } from "@/lib/report/types";
 import { instantsOf } from "@/lib/time/window";
 import { AXES, assessIndependence, type Independence } from "./axes";
 import { CAPS, type Probe } from "./caps";
+import { describeParty } from "./party";
 import { probeGates } from "./probe-gates";
 import { type ModelsSeen, probeModels } from "./probe-models";
 import { probeVerdicts } from "./probe-verdicts";
@@ -71,8 +72,8 @@ function assess(config: Config, pair: PooledPair, mind: Observation, sources: Ob
     axis === "model" ? mind.tested : probes.some(({ kind, checked }) => checked > 0 && CAPS[kind].axis === axis),
   );
   return assessIndependence({
-    maker: { name: pair.maker, ...partyOf(config, pair.maker) },
-    checker: { name: mind.pair.checker, ...partyOf(config, mind.pair.checker) },
+    maker: describeParty(config, pair.maker),
+    checker: describeParty(config, mind.pair.checker),
     declared: pair.settings,
     families: config.families,
     observed: { caps, tested, makerModel: mind.makerModel, checkerModel: mind.checkerModel },

@@ -1,12 +1,12 @@
 import { prepared } from "@/db/connection";
 import { compareText, sumOf } from "@/lib/collections";
-import { partyOf } from "@/lib/config/pairs";
 import { LIVE } from "@/lib/ledger/marks";
 import type { Stream } from "@/lib/report/history";
 import type { PooledPair } from "@/lib/report/pooling";
 import type { Window } from "@/lib/time/window";
 import type { CapKind, Probe } from "./caps";
 import { compareModels, type ModelRelation } from "./models";
+import { describeParty } from "./party";
 import { markedEvents, type Scope } from "./probe-verdicts";
 
 export interface ModelsSeen {
@@ -28,11 +28,11 @@ const LEAST_INDEPENDENT_FIRST = ["same", "unknown", "family", "different", undef
 
 /** The caps that follow from names and models. Those are the same for a whole stream, so its rollup counts them. */
 export function probeModels(scope: Scope, pair: PooledPair, window: Window): ModelsSeen {
-  const [maker, checker] = [partyOf(scope.config, pair.maker), partyOf(scope.config, pair.checker)];
+  const [maker, checker] = [describeParty(scope.config, pair.maker), describeParty(scope.config, pair.checker)];
   const active = pair.streams.flatMap((stream): ActiveStream[] => {
     const verdicts = liveVerdicts(scope, stream, window);
     // Most logs name one side's model only. The config's word stands in for the other.
-    const [made, checked] = [stream.makerModel || maker?.model, stream.checkerModel || checker?.model];
+    const [made, checked] = [stream.makerModel || maker.model, stream.checkerModel || checker.model];
     const isComparable = made && checked && (stream.makerModel || stream.checkerModel);
     const relation = isComparable ? compareModels(made, checked, scope.config.families) : undefined;
     return verdicts > 0 ? [{ ...stream, verdicts, relation }] : [];
@@ -51,7 +51,7 @@ export function probeModels(scope: Scope, pair: PooledPair, window: Window): Mod
   const own = active.filter((stream) => stream.maker === stream.checker || stream.relation === "same");
   const related = active.filter((stream) => stream.relation === "family" && !own.includes(stream));
   // Names are all there is to compare where either party is not a model.
-  const byNamesAlone = [maker, checker].some((party) => party?.kind && party.kind !== "model");
+  const byNamesAlone = [maker, checker].some((party) => party.kind && party.kind !== "model");
   const noModels = "maker_model and checker_model";
   const probes = [probe("self_review", byNamesAlone ? active : compared, own, noModels)];
   if (!byNamesAlone || related.length > 0) {

@@ -1,12 +1,12 @@
 import { type Db, prepared } from "@/db/connection";
 import { groupBy } from "@/lib/collections";
-import { partyOf } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { FIRST_NOTABLE, LIVE, MARKS } from "@/lib/ledger/marks";
 import type { Stream } from "@/lib/report/history";
 import type { MarkCounter } from "@/lib/report/mark-counts";
 import { idsOf, type PooledPair } from "@/lib/report/pooling";
 import { type Probe, probeOf } from "./caps";
+import { describeParty } from "./party";
 
 /** One window of one store. */
 export interface Scope {
@@ -61,7 +61,7 @@ interface TimedApproval {
 }
 
 function probeSpeed({ db, config, start, end, marks }: Scope, pair: PooledPair): Probe[] {
-  const { kind, model } = partyOf(config, pair.checker) ?? {};
+  const { kind, model } = describeParty(config, pair.checker);
   const isMachine = kind ? kind !== "human" : model || pair.streams.some(({ checkerModel }) => checkerModel);
   if (isMachine) return [];
   const untested = (missing: string) => [probeOf("too_fast_to_read", 0, missing, [])];

@@ -9,18 +9,12 @@ import { resolveWindow } from "@/lib/report/extent";
 import { pooledPairs } from "@/lib/report/pooling";
 import { instantsOf, requestedWindow } from "@/lib/time/window";
 import { decidingVotes } from "./derived";
-import type { PanelFilter } from "./filter";
 import { findPanels, jointAnswers } from "./joint";
 
 const WINDOW = { week: undefined, from: undefined, to: undefined };
 
 /** The events behind a panel's counts, where the filter asks for them. */
-export function panelEvents(
-  db: Db,
-  config: Config,
-  filter: EvidenceFilter & PanelFilter,
-  now: number,
-): NamedEvents | undefined {
+export function panelEvents(db: Db, config: Config, filter: EvidenceFilter, now: number): NamedEvents | undefined {
   const { panel: id, joint, maker, checker, counted } = filter;
   const window = () => resolveWindow(db, requestedWindow(filter), config.timezone, now);
   if (joint && !id) throw new UserError("A joint count needs its panel.");

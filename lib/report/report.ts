@@ -1,4 +1,5 @@
 import { type Db, inSnapshot } from "@/db/connection";
+import { auditGates } from "@/lib/audit/audit";
 import { canariesByPair } from "@/lib/canary/figures";
 import { compareText } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
@@ -53,7 +54,8 @@ export function buildWholeReport(
       trends.findings.push(...trendFindings(history, pair, window), ...easyCanaryFindings(pair, sampleWindow));
     }
 
-    const audits = [trends, observed, auditFloors(context)];
+    const gateAudit = auditGates(context);
+    const audits = [trends, observed, gateAudit, auditFloors(context)];
     return {
       window,
       sample_window: sampleWindow,
@@ -61,6 +63,7 @@ export function buildWholeReport(
       pairs: pairs.sort((a, b) => concern(a) - concern(b)),
       checkers: checkerReports(context),
       panels: panelReports(context),
+      gates: gateAudit.gates,
       checks: audits.flatMap((audit) => audit.checks),
       findings: audits.flatMap((audit) => audit.findings).sort(worstFirst),
     };

@@ -21,6 +21,7 @@ export interface Report {
   checkers: CheckerReport[];
   /** Checkers that judge the same proposals, declared as a panel or not. */
   panels: PanelReport[];
+  gates: GateReport[];
   checks: Check[];
   /** Worst first. */
   findings: Finding[];
@@ -94,6 +95,16 @@ export interface PanelReport {
   expected: number;
   effective_checkers: number | null;
   seats: { checker: string; missed: number; caught_alone: number }[];
+}
+
+export interface GateReport {
+  gate: string;
+  /** `allowed` and `refused` are of external sends. */
+  decisions: { allowed: number; refused: number; to_owner: number; dry_runs: number };
+  /** At the window's end. Null where the gate logs no freezes. */
+  frozen: boolean | null;
+  /** The last day in the window that both its log and the sends reach. Null where it was not reconciled. */
+  reconciled_through: Day | null;
 }
 
 export const SEVERITIES = ["critical", "serious", "warning"] as const;

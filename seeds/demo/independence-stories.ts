@@ -103,7 +103,13 @@ export function oneVotePanelStory(lastDay: Day): Story {
       parties: { "release-agent": { kind: "model", model: "claude-sonnet-4-5" }, ...Object.fromEntries(seats) },
       pairs: Object.keys(SEATS).map((checker) => ({ maker: "release-agent", checker, claims: seatClaims })),
       panels: {
-        board: { seats: Object.keys(SEATS), needs: 2, guards: "release-gate", claims: seatClaims, ...FULLY_INDEPENDENT },
+        board: {
+          seats: Object.keys(SEATS),
+          needs: 2,
+          guards: "release-gate",
+          claims: seatClaims,
+          ...FULLY_INDEPENDENT,
+        },
       },
     },
     rows,

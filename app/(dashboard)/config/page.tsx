@@ -100,7 +100,6 @@ function Change({ change: { seq, at, by, isFirst, hunks }, lowered }: { change: 
         <pre className="py-2 font-mono text-xs/5">
           {lines.map((line, index) => (
             <span
-              // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and never move
               key={index}
               className={`wrap-anywhere block whitespace-pre-wrap px-4 ${LINE_LOOKS[line.charAt(0)] ?? "text-muted"}`}
             >

@@ -1,9 +1,8 @@
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Stat, Stats } from "@/app/_components/stat";
 import { Table } from "@/app/_components/table";
-import { evidenceHref } from "@/lib/evidence/filter";
+import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { counted, percent } from "@/lib/format";
-import type { PanelFilter } from "@/lib/panels/filter";
 import type { PanelReport } from "@/lib/report/types";
 import { rate } from "@/lib/stats/rate";
 import type { Window } from "@/lib/time/window";
@@ -14,8 +13,8 @@ const FEW_FAULTS = 20;
 /** What every seat missed, against what independence predicts, and what each seat adds. */
 export function JointMisses({ panel, window }: { panel: PanelReport; window: Window }) {
   const { id, source, bad, missed_by_all, expected, effective_checkers, seats } = panel;
-  const link = (count: number, filter: PanelFilter & { checker?: string }) => (
-    <CountLink count={count} href={evidenceHref({ ...{ panel: id }, ...filter, ...window })} />
+  const link = (count: number, filter: EvidenceFilter) => (
+    <CountLink count={count} href={evidenceHref({ panel: id, ...filter, ...window })} />
   );
   const faults = source === "labels" ? "Proposals labelled bad" : "Known-bad canaries";
   const idle = seats.filter(({ caught_alone }) => caught_alone === 0).length;
@@ -61,7 +60,11 @@ export function JointMisses({ panel, window }: { panel: PanelReport; window: Win
         columns={[
           { header: "Checker", cell: ({ checker }) => <bdi className="wrap-anywhere">{checker}</bdi> },
           { header: "Caught", numeric: true, cell: ({ missed }) => <Rate value={rate(bad - missed, bad)} /> },
-          { header: "Missed", numeric: true, cell: ({ checker, missed }) => link(missed, { joint: "missed", checker }) },
+          {
+            header: "Missed",
+            numeric: true,
+            cell: ({ checker, missed }) => link(missed, { joint: "missed", checker }),
+          },
           {
             header: "Caught alone",
             numeric: true,

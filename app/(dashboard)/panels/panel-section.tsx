@@ -2,13 +2,13 @@ import Link from "next/link";
 import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { PairName } from "@/app/_components/pair-name";
+import { PairState } from "@/app/_components/pair-state";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { counted, percent } from "@/lib/format";
-import { pairHref } from "@/lib/links";
-import { STATUS_LABELS } from "@/lib/pairs/wording";
 import { CAPS } from "@/lib/independence/caps";
+import { pairHref } from "@/lib/links";
 import type { PairReport, PanelReport, Report } from "@/lib/report/types";
 import { JointMisses } from "./joint-misses";
 
@@ -77,7 +77,7 @@ function OwnVerdicts({ name, report: { pairs, window } }: { name: string; report
           header: "As one checker",
           cell: (pair) => <PairName maker={pair.maker} checker={name} href={pairHref(pair, { ...window })} />,
         },
-        { header: "Status", cell: ({ status }) => STATUS_LABELS[status] },
+        { header: "Status", cell: ({ status }) => <PairState state={status} /> },
         column("Decided", "decided"),
         column("Turned down", "disagreed"),
         column("Too few votes", "undecided"),

@@ -41,9 +41,17 @@ export function Estimates({ pairs, window, week, page }: EstimatesProps) {
               { header: "Pair", cell: (pair) => <PairCell pair={pair} week={week} /> },
               { header: "Labelled bad", numeric: true, cell: (pair) => <BadLabels pair={pair} window={window} /> },
               { header: "Error, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.error_rate) },
-              { header: "Error, by labels", numeric: true, cell: ({ labels }) => <Rate stacked value={labels.error} /> },
+              {
+                header: "Error, by labels",
+                numeric: true,
+                cell: ({ labels }) => <Rate stacked value={labels.error} />,
+              },
               { header: "Catch, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.catch_rate) },
-              { header: "Catch, by labels", numeric: true, cell: ({ labels }) => <Rate stacked value={labels.catch} /> },
+              {
+                header: "Catch, by labels",
+                numeric: true,
+                cell: ({ labels }) => <Rate stacked value={labels.catch} />,
+              },
               {
                 header: "Catch, on canaries",
                 numeric: true,

@@ -76,7 +76,10 @@ export function Labeller({ items }: { items: SpotCheck[] }) {
             {choices.map(({ key, name, act }) => (
               <Button key={key} onClick={act} aria-keyshortcuts={key} variant={act === skip ? "ghost" : "secondary"}>
                 {name}
-                <span aria-hidden className="pointer-coarse:hidden rounded border px-1 font-mono text-muted text-xs uppercase">
+                <span
+                  aria-hidden
+                  className="pointer-coarse:hidden rounded border px-1 font-mono text-muted text-xs uppercase"
+                >
                   {key}
                 </span>
               </Button>
