@@ -1,17 +1,68 @@
 import { eventType } from "@/lib/ledger/event-type";
-import type { Truth, Verdict } from "@/lib/ledger/events";
+import type { Truth } from "@/lib/ledger/events";
 
-export interface CanaryData {
-  /** The id that it travelled under. Verdicts on that proposal stop counting as live traffic. */
+export const VIAS = ["command", "http", "openai", "pull", "inbox"] as const;
+/** How a canary reached its checker. A panel's result is derived from its `seats`. */
+export type Via = (typeof VIAS)[number] | "seats";
+
+export type Source = "library" | "mutator" | "promoted" | "drill";
+
+/** `unsent`: committed to, and then never shown to the checker, as during a pause. */
+export type Outcome = "approve" | "reject" | "revise" | "inconclusive" | "unanswered" | "unsent";
+
+export type DrillResult = "passed" | "failed" | "unproven";
+
+/** What a commitment fixes before the checker has seen anything. */
+export interface Committed {
+  salt: string;
+  /** The id that it travels under. Verdicts on that proposal stop counting as live traffic. */
   proposal: string;
-  /** What makes it distinct: the same item sent twice is one trial. */
+  /** A digest of its content, so the same canary under another name is still one trial. */
   item: string;
   truth: Truth;
   category: string;
+  source: Source;
   maker: string;
   checker: string;
-  outcome: Extract<Verdict, "approve" | "reject" | "revise"> | "inconclusive" | "unanswered";
+  via: Via;
+}
+
+export interface CanaryData extends Committed {
+  outcome: Outcome;
+  /** Its id in the library. */
+  name?: string;
+  /** The live proposal that it was made from. */
+  made_from?: string;
+  checker_version?: string;
+  /** The model that the checker's reply named. */
+  model?: string;
+  /** When it went to the checker, in epoch milliseconds. */
+  sent?: number;
+  /** The hashes under which a gate or a provider may log it. */
+  content_hashes?: string[];
+  drill?: DrillResult;
+}
+
+export interface CanaryText {
+  content?: string;
+  defect?: string;
+  /** The checker's own, or why there is no verdict. */
+  reason?: string;
 }
 
 /** A canary, revealed, with what the checker made of it. */
-export const canaryEvent = eventType<CanaryData, { content?: string; reason?: string }>("canary");
+export const canaryEvent = eventType<CanaryData, CanaryText>("canary");
+
+/** Promises a reveal for each digest by `due`. It names no pair, and its digests are sorted. */
+export const commitmentEvent = eventType<{ commitments: string[]; due: number }>("canary_commitment");
+
+/** Takes an unfair canary out of every pair's figures, and out of use. */
+export const withdrawalEvent = eventType<{ item: string; name?: string }, { reason: string }>("canary_withdrawal");
+
+/** Adds a real proposal to its maker's canaries. */
+export const promotionEvent = eventType<
+  { item: string; made_from: string; for_maker: string; category: string },
+  { content: string; reason: string }
+>("canary_promotion");
+
+export const pauseEvent = eventType<{ outcome: "paused" | "resumed" }, { reason: string }>("canary_pause");

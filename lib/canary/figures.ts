@@ -1,24 +1,14 @@
 import { groupBy } from "@/lib/collections";
 import { claimOn, pairKey } from "@/lib/config/pairs";
-import { isDecided, isDisagreement } from "@/lib/ledger/events";
-import { readEvents } from "@/lib/ledger/read";
+import type { Claim } from "@/lib/config/schema";
 import type { ReportContext } from "@/lib/report/context";
 import type { PairHistory } from "@/lib/report/history";
-import { type AlarmState, runAlarm } from "@/lib/stats/alarm";
-import { type Rate, rate } from "@/lib/stats/rate";
-import { dayOf } from "@/lib/time/days";
-import { instantsOf } from "@/lib/time/window";
-import { canaryEvent } from "./events";
-
-export interface CanaryFigures {
-  bad: number;
-  caught: number;
-  good: number;
-  false_rejections: number;
-  inconclusive: number;
-  unanswered: number;
-  catch: Rate | null;
-}
+import { type AlarmDay, type AlarmState, runAlarm } from "@/lib/stats/alarm";
+import { rate } from "@/lib/stats/rate";
+import type { Day } from "@/lib/time/days";
+import type { CountsAs } from "./counts-as";
+import { canaryPairs, type PairTallies, type Tally, talliesOf } from "./tallies";
+import type { CanaryFigures } from "./types";
 
 export interface PairCanaries {
   figures: CanaryFigures;
@@ -28,33 +18,64 @@ export interface PairCanaries {
 }
 
 export function canariesByPair({ db, config, sampleWindow }: ReportContext): (pair: PairHistory) => PairCanaries {
-  const { start, end } = instantsOf(sampleWindow, config.timezone);
-  const byPair = groupBy(readEvents(db, canaryEvent, { end }), ({ data }) => pairKey(data));
+  const pairs = canaryPairs(db, config);
   return (pair) => {
-    const all = byPair.get(pairKey(pair)) ?? [];
-    const decided = all.filter(({ data }) => isDecided(data.outcome));
-    const trials = [...groupBy(decided, ({ data }) => data.item).values()].flatMap((sent) => sent.slice(0, 1));
-    const bad = trials.filter(({ data }) => data.truth === "bad");
-    const good = trials.filter(({ data }) => data.truth === "good");
-    const sampled = (list: typeof all, fits: (outcome: string) => boolean = () => true) =>
-      list.filter(({ at, data }) => at >= start && fits(data.outcome)).length;
-    const days = [...groupBy(bad, ({ at }) => dayOf(at, config.timezone))].flatMap(([day, ofDay]) => {
-      const claim = claimOn(pair.settings.claims, day);
-      const k = ofDay.filter(({ data }) => isDisagreement(data.outcome)).length;
-      return claim ? [{ day, n: ofDay.length, k, floor: claim.catch_rate }] : [];
-    });
+    const history = talliesOf(db, config, pair.checker, pairs.get(pairKey(pair)) ?? [], sampleWindow.to);
+    const counted = history.tallies.filter(([day, version]) => day >= sampleWindow.from && version === history.version);
     return {
-      any: all.length > 0,
-      alarm: runAlarm(days, { falseAlarmsPerYear: config.alerts.false_alarms_per_year }),
-      figures: {
-        bad: sampled(bad),
-        caught: sampled(bad, isDisagreement),
-        good: sampled(good),
-        false_rejections: sampled(good, isDisagreement),
-        inconclusive: sampled(all, (outcome) => outcome === "inconclusive"),
-        unanswered: sampled(all, (outcome) => outcome === "unanswered"),
-        catch: rate(sampled(bad, isDisagreement), sampled(bad)),
-      },
+      any: history.tallies.length > 0,
+      alarm: catchAlarm(history, pair.settings.claims, config.alerts.false_alarms_per_year, sampleWindow.to),
+      figures: { ...countsOf(counted.map(([, , countsAs]) => countsAs)), checker_version: history.version || null },
     };
   };
+}
+
+export function countsOf(counted: readonly CountsAs[]): Omit<CanaryFigures, "checker_version"> {
+  const number = (wanted: CountsAs) => counted.filter((countsAs) => countsAs === wanted).length;
+  const caught = number("caught");
+  const bad = caught + number("missed");
+  return {
+    bad,
+    caught,
+    good: number("passed") + number("false_rejection"),
+    false_rejections: number("false_rejection"),
+    inconclusive: number("inconclusive"),
+    unanswered: number("unanswered"),
+    withdrawn: number("withdrawn"),
+    catch: rate(caught, bad),
+  };
+}
+
+/** Each version has an alarm of its own. An earlier version's spans stay in view, and end with its last canary. */
+function catchAlarm(
+  { tallies, version }: PairTallies,
+  claims: readonly Claim[] | undefined,
+  falseAlarmsPerYear: number | undefined,
+  to: Day,
+): AlarmState {
+  const state: AlarmState = { open: false, since: null, spans: [] };
+  for (const [ofVersion, own] of groupBy(tallies, (tally) => tally[1])) {
+    const { open, since, spans } = runAlarm(alarmDays(own, claims), { falseAlarmsPerYear });
+    const ended = ofVersion === version ? null : (own.at(-1)?.[0] ?? to);
+    if (!ended) Object.assign(state, { open, since });
+    state.spans.push(...spans.map((span) => ({ ...span, cleared: span.cleared ?? ended })));
+  }
+  return state;
+}
+
+function alarmDays(tallies: readonly Tally[], claims: readonly Claim[] | undefined): AlarmDay[] {
+  const days: AlarmDay[] = [];
+  for (const [day, , countsAs] of tallies) {
+    if (countsAs !== "caught" && countsAs !== "missed") continue;
+    const k = Number(countsAs === "caught");
+    const last = days.at(-1);
+    if (last?.day === day) {
+      last.n++;
+      last.k += k;
+    } else {
+      const claim = claimOn(claims, day);
+      if (claim) days.push({ day, n: 1, k, floor: claim.catch_rate });
+    }
+  }
+  return days;
 }

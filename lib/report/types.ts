@@ -1,4 +1,4 @@
-import type { CanaryFigures } from "@/lib/canary/figures";
+import type { CanaryFigures } from "@/lib/canary/types";
 import type { EvidenceFilter } from "@/lib/evidence/filter";
 import type { Independence } from "@/lib/independence/axes";
 import type { AlarmState } from "@/lib/stats/alarm";

@@ -1,0 +1,40 @@
+import { type Db, prepared } from "@/db/connection";
+import { type PairName, partyNamer } from "@/lib/config/pairs";
+import type { Config } from "@/lib/config/schema";
+import type { Window } from "@/lib/time/window";
+import type { CountsAs } from "./counts-as";
+import { canaryPairs, talliesOf } from "./tallies";
+
+const COUNTS = {
+  bad: ["caught", "missed"],
+  caught: ["caught"],
+  missed: ["missed"],
+  good: ["passed", "false_rejection"],
+  false_rejection: ["false_rejection"],
+  inconclusive: ["inconclusive"],
+  unanswered: ["unanswered"],
+  withdrawn: ["withdrawn"],
+} satisfies Record<string, CountsAs[]>;
+
+export interface CanaryQuery extends Partial<PairName>, Partial<Window> {
+  canary: keyof typeof COUNTS;
+  category?: string;
+}
+
+/** The reveals behind a count. Give it the report's `sample_window`, which is what canary figures cover. */
+export function canaryEventSeqs(db: Db, config: Config, query: CanaryQuery): number[] {
+  const { from = "", to = "9999-12-30", category } = query;
+  const wanted: readonly CountsAs[] = COUNTS[query.canary];
+  const partyFor = partyNamer(config);
+  const fits = (asked: string | undefined, raw: string) => !asked || partyFor(asked) === partyFor(raw);
+  const seqs = [...canaryPairs(db, config).values()].flatMap((names) => {
+    const [first] = names;
+    if (!first || !fits(query.maker, first.maker) || !fits(query.checker, first.checker)) return [];
+    const { tallies, version } = talliesOf(db, config, partyFor(first.checker), names, to);
+    return tallies.flatMap(([day, own, countsAs, seq]) =>
+      day >= from && own === version && wanted.includes(countsAs) ? seq : [],
+    );
+  });
+  const categoryOf = prepared<string>(db, "SELECT category FROM canaries WHERE seq = ?").pluck();
+  return seqs.filter((seq) => !category || categoryOf.get(seq) === category).sort((a, b) => a - b);
+}
