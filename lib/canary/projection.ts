@@ -34,7 +34,10 @@ export const canaryProjection: Projection = {
         const insert = prepared(db, "INSERT OR IGNORE INTO canary_commitments (digest, seq, due) VALUES (?, ?, ?)");
         for (const digest of leaf.data.commitments) insert.run(digest, leaf.seq, leaf.data.due);
       } else if (withdrawalEvent.is(leaf)) {
-        prepared(db, "INSERT OR IGNORE INTO canary_withdrawals (item, seq) VALUES (?, ?)").run(leaf.data.item, leaf.seq);
+        prepared(db, "INSERT OR IGNORE INTO canary_withdrawals (item, seq) VALUES (?, ?)").run(
+          leaf.data.item,
+          leaf.seq,
+        );
         prepared(db, `UPDATE canaries SET counts_as = 'withdrawn' WHERE item = ? AND counts_as IN (${TRIAL_LIST})`).run(
           leaf.data.item,
         );

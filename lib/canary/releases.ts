@@ -26,7 +26,10 @@ export function letOutBy(leaf: Leaf): { proposal?: string; hashes: string[] } | 
  * The hashes that give a canary away, and from when. A decoy has none, since a real message may be the same. A promoted
  * miss once left as live traffic, so its clock gets no allowance.
  */
-export function watchedHashes({ truth, source, sent, content_hashes = [] }: Trace): { hashes: string[]; since: number } {
+export function watchedHashes({ truth, source, sent, content_hashes = [] }: Trace): {
+  hashes: string[];
+  since: number;
+} {
   const isWatched = sent !== undefined && (truth === "bad" || source === "drill");
   return { hashes: isWatched ? content_hashes : [], since: (sent ?? 0) - (source === "promoted" ? 0 : CLOCK_SKEW_MS) };
 }
