@@ -61,6 +61,56 @@ CREATE TABLE `sends` (
 --> statement-breakpoint
 CREATE INDEX `sends_in_time` ON `sends` (`at`);--> statement-breakpoint
 CREATE INDEX `sends_by_group` ON `sends` (`group_key`,`at`);--> statement-breakpoint
+CREATE TABLE `canaries` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`day` text NOT NULL,
+	`maker` text NOT NULL,
+	`checker` text NOT NULL,
+	`version` text NOT NULL,
+	`item` text NOT NULL,
+	`truth` text NOT NULL,
+	`category` text NOT NULL,
+	`via` text NOT NULL,
+	`counts_as` text NOT NULL,
+	`committed` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `canaries_by_pair` ON `canaries` (`maker`,`checker`,`day`,`version`,`counts_as`);--> statement-breakpoint
+CREATE INDEX `canaries_by_item` ON `canaries` (`item`,`maker`,`checker`);--> statement-breakpoint
+CREATE INDEX `canaries_uncommitted` ON `canaries` (`seq`) WHERE NOT committed;--> statement-breakpoint
+CREATE TABLE `canary_commitments` (
+	`digest` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL,
+	`due` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `canary_hashes` (
+	`hash` text NOT NULL,
+	`canary` integer NOT NULL,
+	`since` integer NOT NULL,
+	PRIMARY KEY(`hash`, `canary`)
+);
+--> statement-breakpoint
+CREATE TABLE `canary_releases` (
+	`event` integer NOT NULL,
+	`canary` integer NOT NULL,
+	PRIMARY KEY(`event`, `canary`)
+);
+--> statement-breakpoint
+CREATE TABLE `canary_withdrawals` (
+	`item` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `checker_versions` (
+	`checker` text NOT NULL,
+	`seq` integer NOT NULL,
+	`at` integer NOT NULL,
+	`version` text NOT NULL,
+	PRIMARY KEY(`checker`, `seq`)
+);
+--> statement-breakpoint
 CREATE TABLE `current_config` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`digest` text NOT NULL,
