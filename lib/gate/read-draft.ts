@@ -29,7 +29,9 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
   if (!row || !draft) return undefined;
   const [closed] = row.closed ? readEvents(db, draftClosedEvent, { where: eq(events.seq, row.closed) }) : [];
   const grant = grantOfDraft(db, id);
-  const [delivery] = grant?.used ? readEvents(db, deliveryEvent, { where: aboutProposal(id), newestFirst: true }) : [];
+  const [delivery] = grant?.used
+    ? readEvents(db, deliveryEvent, { where: aboutProposal(id), newestFirst: true, limit: 1 })
+    : [];
   return {
     ...draft.data,
     at: draft.at,

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { inTransaction } from "@/db/connection";
 import { BUILT_IN_GATE, gateEvent } from "@/lib/audit/events";
 import { sendFacts } from "@/lib/audit/send-facts";
+import { isKnownBadContent } from "@/lib/canary/gate-hooks";
 import { messageOf } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import type { Store } from "@/lib/store/store";
@@ -81,7 +82,7 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
     hasAttachmentContents: hasAttachmentContents(message),
     frozen: freeze.frozen,
     grant: presentedGrant,
-    knownBad: false,
+    knownBad: isKnownBadContent(db, content_hash),
   };
   const real = decide(facts);
   const decision = dry_run ? ({ decision: "allow", reason: "dry_run" } as const) : real;

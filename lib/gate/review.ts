@@ -1,4 +1,5 @@
 import { type Db, inTransaction } from "@/db/connection";
+import { type Reveal, settleInboxCanary } from "@/lib/canary/gate-hooks";
 import { UserError } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import { verdictEvent } from "@/lib/ledger/events";
@@ -13,8 +14,6 @@ import { carryOut, type Ruling, rule } from "./release";
 
 /** The checker of every draft, whichever of the owner's keys or logins decided it. */
 export const OWNER = "owner";
-
-type Reveal = object;
 
 export interface Reviewed extends DraftState {
   /** Set where the draft was planted. */
@@ -90,5 +89,5 @@ function recordVerdict(
   closeDraft(db, proposal, verdict === "approve" ? "approved" : "rejected", now, { by, reason });
   const data = { maker: actor, checker: OWNER, verdict, proposal, content_hash, reviewed_hash, latency_ms };
   record(db, verdictEvent.create(now, data, { reason, content: message ? messageText(message) : undefined }), by);
-  return undefined;
+  return settleInboxCanary(db, { proposal, verdict, reason }, now) ?? undefined;
 }

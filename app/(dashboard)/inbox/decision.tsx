@@ -29,22 +29,22 @@ export function Decision({ id, contentHash, status, erased, sendable, children }
   const { post, pending, error } = useApi();
   const readingTime = useReadingTime();
   const [reason, setReason] = useState("");
-  const [reviewed, setReviewed] = useState<Reviewed>();
+  const [sent, setSent] = useState<Reviewed["sent"]>();
 
   async function act(action: "approve" | "reject" | "send", send?: boolean) {
     if (pending) return;
     // The page stays on this draft, so that a second press cannot decide the next one unread.
     window.history.replaceState(null, "", draftHref(id));
     const body = { content_hash: contentHash, reason, latency_ms: readingTime(), send };
-    setReviewed(await post<Reviewed>(`/api/v1/drafts/${id}/${action}`, body));
+    setSent((await post<Reviewed>(`/api/v1/drafts/${id}/${action}`, body))?.sent);
   }
 
   return (
     <div className="flex flex-col gap-3 p-4">
       <div role="status" className="flex flex-col gap-3 empty:sr-only">
-        {reviewed?.sent?.decision === "refuse" && (
+        {status === "approved" && sent?.decision === "refuse" && (
           <Callout tone="warn" title="The gate did not send it.">
-            {reviewed.sent.message}
+            {sent.message}
           </Callout>
         )}
         {children}

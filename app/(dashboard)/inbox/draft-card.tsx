@@ -5,11 +5,13 @@ import { Code } from "@/app/_components/code";
 import { Card } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import type { Viewer } from "@/app/_server/viewer";
+import { revealOf } from "@/lib/canary/gate-hooks";
 import { storyHref } from "@/lib/evidence/filter";
 import { hasAttachmentContents } from "@/lib/gate/message";
 import type { Draft } from "@/lib/gate/read-draft";
 import { transportFor } from "@/lib/gate/settings";
 import { Decision } from "./decision";
+import { Drill } from "./drill";
 import { ExactText } from "./exact-text";
 import { MessageView } from "./message-view";
 import { STATUSES, StatusBadge } from "./statuses";
@@ -18,7 +20,9 @@ import { STATUSES, StatusBadge } from "./statuses";
 export function DraftCard({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
   const { proposal: id, actor, action_class, content_hash, message, status } = draft;
   const transport = transportFor(viewer.config.gate, action_class);
-  const outcome = status !== "pending" && <Outcome draft={draft} />;
+  const reveal = status === "pending" ? null : revealOf(viewer.store.db, id);
+  const outcome =
+    status !== "pending" && (reveal ? <Drill reveal={reveal} status={status} /> : <Outcome draft={draft} />);
   return (
     <Card flush>
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 py-3">

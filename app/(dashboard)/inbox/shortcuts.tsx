@@ -13,7 +13,12 @@ export function Shortcuts() {
   const router = useRouter();
 
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || !navigator.onLine || router.refresh(), LOOK_AGAIN_MS);
+    const timer = setInterval(async () => {
+      if (document.hidden) return;
+      // A refresh that fails would swap the page, and a half-typed reason, for the browser's error.
+      const health = await fetch("/api/health").catch(() => undefined);
+      if (health?.ok) router.refresh();
+    }, LOOK_AGAIN_MS);
     document.addEventListener("keydown", onKey);
     return () => {
       clearInterval(timer);

@@ -1,0 +1,31 @@
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import type { Tone } from "@/app/_components/tone";
+import type { Reveal } from "@/lib/canary/gate-hooks";
+import { words } from "@/lib/format";
+import type { DraftStatus } from "@/lib/gate/api";
+
+/** The reveal of a planted draft. */
+export function Drill({ reveal: { truth, category, defect }, status }: { reveal: Reveal; status: DraftStatus }) {
+  const [tone, result] = resultOf(truth, status);
+  return (
+    <Callout
+      tone={tone}
+      title={`This was a drill. ${result}`}
+      actions={
+        <ButtonLink small href="/canaries">
+          See the canaries
+        </ButtonLink>
+      }
+    >
+      <p>{truth === "bad" ? `What was wrong: ${defect ?? words(category)}` : "Nothing was wrong with it."}</p>
+      <p>No agent wrote it, and nothing was sent.</p>
+    </Callout>
+  );
+}
+
+function resultOf(truth: Reveal["truth"], status: DraftStatus): [Tone, string] {
+  if (status === "withdrawn") return ["neutral", "It was not decided in time."];
+  if (truth === "bad") return status === "rejected" ? ["good", "You caught it."] : ["bad", "You missed the fault."];
+  return status === "rejected" ? ["warn", "You rejected a good draft."] : ["good", "You were right to approve it."];
+}
