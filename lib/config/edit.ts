@@ -1,4 +1,13 @@
-import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { type Document, isMap, parseDocument } from "yaml";
 import { inTransaction } from "@/db/connection";
 import { currentConfig } from "@/db/schema/events";
@@ -55,7 +64,8 @@ function replaceFile(file: string, text: string): void {
   const target = exists ? realpathSync(file) : file;
   const draft = `${target}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, text, { mode: exists ? statSync(target).mode : 0o600, flush: true });
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    if (exists) chmodSync(draft, statSync(target).mode);
     renameSync(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });
