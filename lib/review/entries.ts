@@ -126,6 +126,7 @@ function checkerEntry(row: CheckerReport, window: Window): Entry | undefined {
 function findingEntry(finding: Finding, window: Window): Entry {
   const { kind, subject, maker, checker, summary, next } = finding;
   const evidence = evidenceHref(finding.evidence);
+  const label = finding.count > 0 ? `See ${counted(finding.count, "event")}` : "See the evidence";
   // What pages is an incident, not a state: an acknowledgement of one must not cover the next.
   const incidents = finding.pages ? [finding.events[0], finding.count] : [];
   return {
@@ -136,10 +137,7 @@ function findingEntry(finding: Finding, window: Window): Entry {
     title: `${kindName(kind)}: ${subject}`,
     summary: [summary],
     next,
-    action: {
-      label: finding.count > 0 ? `See ${counted(finding.count, "event")}` : "See the evidence",
-      href: evidence,
-    },
+    action: kind === "floor_lowered" ? { label: "See the change", href: "/config" } : { label, href: evidence },
     href: maker && checker ? pairHref({ maker, checker }, { ...window }) : evidence,
   };
 }

@@ -18,6 +18,7 @@ import { requestedWindow, windowQuery } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
 import { CatchSection } from "./catch-section";
 import { DisagreementsSection } from "./disagreements-section";
+import { IndependenceSection } from "./independence-section";
 import { Summary } from "./summary";
 import { TrendSection } from "./trend-section";
 
@@ -72,6 +73,7 @@ export default async function PairPage(props: PageProps) {
       <Summary pair={pair} report={report} />
       <TrendSection pair={pair} report={report} />
       <CatchSection pair={pair} report={report} />
+      <IndependenceSection pair={pair} report={report} />
       <DisagreementsSection pair={pair} report={report} />
     </>
   );
