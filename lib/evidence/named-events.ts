@@ -1,4 +1,5 @@
 import type { Db } from "@/db/connection";
+import { canaryEventSeqs } from "@/lib/canary/evidence";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
 import { panelEvents } from "@/lib/panels/events";
@@ -23,6 +24,12 @@ export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now:
       ({ kind, subject }) => kind === filter.finding && subject === (filter.subject ?? subject),
     );
     return { seqs: wanted.flatMap((finding) => finding.events), settles: WINDOW };
+  }
+  const { canary, category, maker, checker } = filter;
+  if (category && !canary) throw new UserError("A category needs `canary`, such as canary=bad.");
+  if (canary) {
+    const seqs = canaryEventSeqs(db, config, { canary, category, maker, checker, ...requestedWindow(filter) });
+    return { seqs, settles: { ...WINDOW, maker: undefined, checker: undefined } };
   }
   return panelEvents(db, config, filter, now);
 }
