@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { stringify } from "yaml";
 import { oneVotePanelStory, sharedContextStory } from "@/seeds/demo/independence-stories";
 import { expect, test } from "./support/fixtures";
+import { expectAccessible } from "./support/pages";
 
 const YESTERDAY = new Date(Date.now() - 86_400_000).toISOString().slice(0, 10);
 
@@ -11,11 +11,6 @@ async function load(product, rows, config) {
   const log = product.write("log.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
   expect((await product.run(["ingest", log])).json.accepted).toBe(rows.length);
   return configFile;
-}
-
-async function expectAccessible(page) {
-  await expect(page).toHaveTitle(/./);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }
 
 test("the owner sets up a discovered pair, and the logs contradict the answers", async ({ product, page }) => {

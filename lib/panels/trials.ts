@@ -1,9 +1,8 @@
 import { prepared } from "@/db/connection";
-import { canaryEvent } from "@/lib/canary/events";
+import { canaryEventSeqs } from "@/lib/canary/evidence";
 import { groupBy } from "@/lib/collections";
-import { isDecided, isDisagreement } from "@/lib/ledger/events";
+import { type PairName, partyNamer } from "@/lib/config/pairs";
 import { FIRST_NOTABLE, MARKS } from "@/lib/ledger/marks";
-import { readEvents } from "@/lib/ledger/read";
 import type { ReportContext } from "@/lib/report/context";
 import { idsOf, type PooledPair } from "@/lib/report/pooling";
 import { instantsOf } from "@/lib/time/window";
@@ -60,10 +59,15 @@ export function labelledTrials({ db, config, sampleWindow, histories }: TrialSet
 
 /** The known-bad canaries. Unrelated pairs share the starter library, so an item is one trial only for one maker. */
 export function canaryTrials({ db, config, sampleWindow }: TrialSetting): Trial[] {
-  const seen = readEvents(db, canaryEvent, instantsOf(sampleWindow, config.timezone)).flatMap(({ seq, at, data }) => {
-    const { maker, checker, item, truth, outcome } = data;
-    if (truth !== "bad" || !isDecided(outcome) || Object.hasOwn(config.panels, checker)) return [];
-    return { seq, at, checker, item: `${maker}\0${item}`, caught: isDisagreement(outcome) };
+  const partyFor = partyNamer(config);
+  const reveals = prepared<PairName & { seq: number; at: number; item: string; countsAs: string }>(
+    db,
+    `SELECT seq, at, maker, checker, item, counts_as AS countsAs FROM canaries
+     WHERE seq IN (SELECT value FROM json_each(?))`,
+  ).all(JSON.stringify(canaryEventSeqs(db, config, { canary: "bad", ...sampleWindow })));
+  const seen = reveals.flatMap(({ seq, at, maker, checker, item, countsAs }) => {
+    if (Object.hasOwn(config.panels, checker)) return [];
+    return { seq, at, checker: partyFor(checker), item: `${partyFor(maker)}\0${item}`, caught: countsAs === "caught" };
   });
   return trialsOf(seen);
 }

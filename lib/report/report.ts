@@ -1,5 +1,6 @@
 import { type Db, inSnapshot } from "@/db/connection";
 import { auditGates } from "@/lib/audit/audit";
+import { auditCanaries } from "@/lib/canary/audit";
 import { canariesByPair } from "@/lib/canary/figures";
 import { compareText } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
@@ -55,7 +56,7 @@ export function buildWholeReport(
     }
 
     const gateAudit = auditGates(context);
-    const audits = [trends, observed, gateAudit, auditFloors(context)];
+    const audits = [trends, observed, gateAudit, auditCanaries(context), auditFloors(context)];
     return {
       window,
       sample_window: sampleWindow,
