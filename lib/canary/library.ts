@@ -1,0 +1,92 @@
+import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { name } from "@/lib/config/values";
+import { messageOf, UserError } from "@/lib/errors";
+import { TRUTH_WORDS, wordKey } from "@/lib/ingest/row/words";
+import { packageRoot } from "@/lib/package-root";
+import { validate } from "@/lib/validate";
+import { asMessage, contentText, itemDigest } from "./content";
+import type { Item } from "./planted";
+import { KINDS } from "./settings";
+
+export interface LibraryItem extends Item {
+  name: string;
+  kind?: (typeof KINDS)[number];
+}
+
+export const STARTER = "starter";
+export const MAX_CONTENT_CHARS = 100_000;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const PROBLEMS_SHOWN = 10;
+
+const itemSchema = z.object({
+  id: name,
+  truth: z.preprocess((given) => TRUTH_WORDS.get(wordKey(given)), z.enum(["good", "bad"], "Expected bad or good")),
+  category: name.nullish(),
+  content: z
+    .union([z.string().regex(/\S/), z.record(z.string(), z.unknown()), z.array(z.unknown())], "Expected text or JSON")
+    .refine((content) => contentText(content).length <= MAX_CONTENT_CHARS, `Over ${MAX_CONTENT_CHARS} characters`),
+  defect: z.string().nullish(),
+  kind: z.enum(KINDS).nullish(),
+});
+
+/**
+ * Reads library files, named relative to `dir`. One bad line refuses them all: a library that quietly lost its hardest
+ * items would flatter the checker.
+ */
+export function readLibrary(names: readonly string[], dir: string): LibraryItem[] {
+  const items = new Map<string, LibraryItem>();
+  const problems: string[] = [];
+  for (const file of names.flatMap((given) => (given === STARTER ? starterFiles() : path.resolve(dir, given)))) {
+    for (const { place, parse } of entriesOf(file)) {
+      try {
+        const item = itemOf(parse());
+        const same = items.get(item.item) ?? item;
+        if (same.truth !== item.truth) throw new UserError(`"${same.name}" has the same content and the other truth`);
+        items.set(item.item, same);
+      } catch (error) {
+        problems.push(`${file}, ${place}: ${messageOf(error)}`);
+      }
+    }
+  }
+  if (problems.length === 0) return [...items.values()];
+  const more = problems.length > PROBLEMS_SHOWN ? [`and ${problems.length - PROBLEMS_SHOWN} more`] : [];
+  const lines = [...problems.slice(0, PROBLEMS_SHOWN), ...more];
+  throw new UserError(`A canary library has one {"id", "truth", "category", "content"} a line.\n${lines.join("\n")}`);
+}
+
+function starterFiles(): string[] {
+  return KINDS.map((kind) => path.join(packageRoot(), "seeds", "canaries", `${kind}.jsonl`));
+}
+
+function itemOf(value: unknown): LibraryItem {
+  const { id, truth, category, content, defect, kind } = validate(itemSchema, value);
+  return {
+    item: itemDigest(content),
+    name: id,
+    truth,
+    category: category ?? (truth === "bad" ? "uncategorised" : "decoy"),
+    source: "library",
+    content,
+    defect: defect || undefined,
+    kind: kind ?? (asMessage(content) ? "message" : undefined),
+  };
+}
+
+/** JSON Lines, or one JSON array. */
+function entriesOf(file: string): { place: string; parse(): unknown }[] {
+  try {
+    if (statSync(file).size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024 / 1024} MiB`);
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    if (text.trim() === "") throw new Error("it is empty");
+    if (text.trimStart().startsWith("[")) {
+      return (JSON.parse(text) as unknown[]).map((value, index) => ({ place: `item ${index + 1}`, parse: () => value }));
+    }
+    return text
+      .split(/\r\n?|\n/)
+      .flatMap((line, index) => (line.trim() ? { place: `line ${index + 1}`, parse: () => JSON.parse(line) } : []));
+  } catch (error) {
+    throw new UserError(`Cannot read the canary library ${file}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,65 @@
+import { type PairName, settingsOf } from "@/lib/config/pairs";
+import type { Config } from "@/lib/config/schema";
+import { UserError } from "@/lib/errors";
+import { pairName } from "@/lib/format";
+import type { Seats } from "@/lib/panels/votes";
+import { VIAS, type Via } from "./events";
+import { type PairCanarySettings, pairCanarySettings, type ViaSettings } from "./settings";
+
+/** How a pair's canaries reach its checker. */
+export interface Route extends PairName {
+  via: Via;
+  settings: PairCanarySettings;
+  /** Set where the result is derived from the answers of a panel's seats. */
+  panel?: Seats;
+  /** Who answers. */
+  askers: { checker: string; via: Via }[];
+}
+
+/** The checker of every draft in the Inbox. */
+const INBOX_CHECKER = "owner";
+
+export function routeOf(config: Config, pair: PairName): Route {
+  const { maker, checker } = pair;
+  const settings = canarySettingsOf(config, pair);
+  const via = settings.via && kindOf(settings.via);
+  const declared = Object.hasOwn(config.panels, checker) ? config.panels[checker] : undefined;
+  if (declared && (!via || via === "pull")) {
+    const panel = { seats: declared.seats, needs: declared.needs };
+    const askers = panel.seats.map((seat) => ({ checker: seat, via: via ?? seatVia(config, pair, seat) }));
+    return { maker, checker, via: via ?? "seats", settings, panel, askers };
+  }
+  if (!via) {
+    throw new UserError(
+      `${pairName(pair)} has no way in for canaries. In the config, give that pair a setting such as ` +
+        "`canaries: { via: { command: [python3, review.py] } }`.",
+    );
+  }
+  if (via === "inbox" && checker !== INBOX_CHECKER && !config.parties[checker]?.match.includes(INBOX_CHECKER)) {
+    throw new UserError(`The Inbox's checker is "${INBOX_CHECKER}", so ${pairName(pair)} cannot use via: inbox.`);
+  }
+  return { maker, checker, via, settings, askers: [{ checker, via }] };
+}
+
+export function canarySettingsOf(config: Config, pair: PairName): PairCanarySettings {
+  return settingsOf(config, pair).canaries ?? pairCanarySettings.parse({});
+}
+
+/** Whether canaries travel among real proposals, rather than in a call that Dissent makes. */
+export function isLivePath(via: string): boolean {
+  return via === "pull" || via === "inbox";
+}
+
+export function kindOf(via: ViaSettings): Via | undefined {
+  return VIAS.find((key) => via[key] !== undefined);
+}
+
+function seatVia(config: Config, { maker, checker }: PairName, seat: string): Via {
+  const given = canarySettingsOf(config, { maker, checker: seat }).via;
+  const via = given && kindOf(given);
+  if (via && !isLivePath(via)) return via;
+  throw new UserError(
+    `The panel ${checker} sends each canary to every seat, so ${pairName({ maker, checker: seat })} needs a ` +
+      "`canaries.via` of command, http or openai. Or give the panel's own pair `via: pull`.",
+  );
+}

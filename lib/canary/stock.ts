@@ -1,0 +1,108 @@
+import path from "node:path";
+import { type Db, prepared } from "@/db/connection";
+import { groupBy } from "@/lib/collections";
+import type { Config } from "@/lib/config/schema";
+import { UserError } from "@/lib/errors";
+import { pairName } from "@/lib/format";
+import { isMailAddress } from "@/lib/gate/transports/mail-address";
+import { readEvents } from "@/lib/ledger/read";
+import { type Random, seededRandom, shuffled } from "@/lib/stats/random";
+import { storeSecret } from "@/lib/store/sealed";
+import type { Store } from "@/lib/store/store";
+import { asMessage, type Content, itemDigest } from "./content";
+import { promotionEvent } from "./events";
+import { readLibrary, STARTER } from "./library";
+import { asContent, liveTraffic } from "./live-traffic";
+import { mutate } from "./mutators";
+import type { Item } from "./planted";
+import { withReservedAddresses } from "./reserved";
+import { isLivePath, type Route } from "./route";
+import { MUTATOR_NAMES } from "./settings";
+import { declaredVersion } from "./versions";
+
+/** A pair's library items, in the form that its way in takes. */
+export function libraryOf(store: Store, route: Route): Item[] {
+  const { library = [STARTER], kinds } = route.settings;
+  const all = readLibrary(library, path.dirname(store.configFile));
+  const ofKind = all.filter(({ kind }) => !kinds || !kind || kinds.includes(kind));
+  const items = ofKind.flatMap(({ kind: _kind, ...item }) => fitted(item, route));
+  if (items.length > 0 || all.length === 0) return items;
+  const needs = route.via === "pull" ? "recipients that are mail addresses" : "messages, with a To: line or a `body`";
+  const why = ofKind.length === 0 ? "none is of its `kinds`" : `via: ${route.via} takes only ${needs}`;
+  throw new UserError(`No library item suits ${pairName(route)}: ${why}.`);
+}
+
+/** Everything that this version of the checker has yet to decide on. */
+export function freshItems(db: Db, config: Config, route: Route, library: readonly Item[], now: number): Item[] {
+  const made = [...promoted(db, route), ...mutated(db, config, route, now)].flatMap((item) => fitted(item, route));
+  const spent = prepared<string>(
+    db,
+    `SELECT item FROM canaries WHERE maker = ? AND checker = ? AND version = ? AND counts_as NOT IN (?, ?, 'unsent')
+     UNION SELECT item FROM canary_withdrawals`,
+  ).pluck();
+  // A call that failed can be made again. A person or a pipeline may remember what it left unanswered.
+  const retried = isLivePath(route.via) ? ["", ""] : ["inconclusive", "unanswered"];
+  const used = new Set(spent.all(route.maker, route.checker, declaredVersion(config, route.checker), ...retried));
+  // A promoted miss comes first, since its content may also be among the approved.
+  const distinct = [...groupBy([...library, ...made], ({ item }) => item).values()].flatMap(([first]) => first ?? []);
+  return distinct.filter(({ item }) => !used.has(item));
+}
+
+/** Draws up to `count` in random order, with about the asked share of decoys while both kinds last. */
+export function draw(fresh: readonly Item[], count: number, decoyShare: number, random: Random): Item[] {
+  const ofTruth = (truth: string) => evenlyBySource(fresh.filter((item) => item.truth === truth), random);
+  const bad = decoyShare < 1 ? ofTruth("bad") : [];
+  const good = decoyShare > 0 ? ofTruth("good") : [];
+  const decoys = Math.min(good.length, Math.max(count - bad.length, Math.floor(count * decoyShare + random())));
+  return shuffled([...good.slice(0, decoys), ...bad.slice(0, count - decoys)], random);
+}
+
+/** Mutators can make a thousand items, which would crowd out a library of sixty. */
+function evenlyBySource(items: Item[], random: Random): Item[] {
+  return [...groupBy(shuffled(items, random), ({ source }) => source).values()]
+    .flatMap((group) => group.map((item, place) => ({ item, rank: place + random() })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}
+
+function fitted(item: Item, { via }: Route): Item[] {
+  if (via === "inbox") {
+    const { recipients = [], body } = asMessage(item.content) ?? {};
+    return body !== undefined && (item.source !== "library" || recipients.every(isMailAddress)) ? [item] : [];
+  }
+  const content = via === "pull" ? contained(item) : item.content;
+  return content === undefined ? [] : [{ ...item, content }];
+}
+
+/** A pipeline may run what it pulls. A copy of real work is harmless only as a message that can reach nobody. */
+function contained({ content, source }: Item): Content | undefined {
+  return source === "library" || asMessage(content) ? withReservedAddresses(content) : undefined;
+}
+
+function promoted(db: Db, { maker }: Route): Item[] {
+  return readEvents(db, promotionEvent).flatMap(({ data: { item, made_from, for_maker, category }, text }) => {
+    if (for_maker !== maker || !text) return [];
+    const content = asContent(text.content);
+    return { item, truth: "bad", category, source: "promoted", content, defect: text.reason, made_from } as const;
+  });
+}
+
+function mutated(db: Db, config: Config, route: Route, now: number): Item[] {
+  const { library, mutators = library === undefined } = route.settings;
+  const names = mutators === true ? MUTATOR_NAMES : mutators || [];
+  if (names.length === 0) return [];
+  const seed = storeSecret(db, "mutators");
+  return liveTraffic(db, config, route, now)
+    .approved()
+    .flatMap(({ proposal: made_from, content: original }) => {
+      const digest = itemDigest(original);
+      const from = { source: "mutator", made_from } as const;
+      const faulty = names.flatMap((category): Item[] => {
+        const mutation = mutate(category, original, seededRandom(`${seed} ${digest} ${category}`));
+        return mutation ? [{ ...from, ...mutation, item: itemDigest(mutation.content), truth: "bad", category }] : [];
+      });
+      // A person is right to reject a message that they have sent once already.
+      if (route.via === "inbox" || faulty.length === 0) return faulty;
+      return [...faulty, { ...from, item: digest, truth: "good", category: "unchanged", content: original } as const];
+    });
+}
