@@ -13,7 +13,10 @@ import { plantedWhere, retire } from "./planted";
 
 const reason = z.string().trim().min(1, "Give a reason: auditors will read it").max(2000);
 
-export const withdrawalRequest = z.strictObject({ item: z.string().min(1).describe("Its library id or its digest"), reason });
+export const withdrawalRequest = z.strictObject({
+  item: z.string().min(1).describe("Its library id or its digest"),
+  reason,
+});
 
 export const promotionRequest = z.strictObject({
   proposal: z.string().min(1),
@@ -41,14 +44,21 @@ export function promoteMiss(store: Store, request: z.infer<typeof promotionReque
   const { proposal, category } = request;
   const verdicts = readEvents(db, verdictEvent, { where: aboutProposal(proposal) });
   // The version that got through, where there were several.
-  const approvedFirst = verdicts.toSorted((a, b) => Number(b.data.verdict === "approve") - Number(a.data.verdict === "approve"));
+  const approvedFirst = verdicts.toSorted(
+    (a, b) => Number(b.data.verdict === "approve") - Number(a.data.verdict === "approve"),
+  );
   const [verdict] = approvedFirst;
   if (!verdict) throw new UserError(`There is no verdict on a proposal "${proposal}".`, 404);
   const content = approvedFirst.map(({ seq }) => contentOf(db, seq, proposal)).find((found) => found !== undefined);
   if (content === undefined) {
     throw new UserError(`No verdict on "${proposal}" holds its content. Add it to a library file instead.`, 409);
   }
-  const data = { item: itemDigest(content), made_from: proposal, for_maker: partyNamer(store.config())(verdict.data.maker), category };
+  const data = {
+    item: itemDigest(content),
+    made_from: proposal,
+    for_maker: partyNamer(store.config())(verdict.data.maker),
+    category,
+  };
   return inTransaction(db, () => {
     const isSame = (other: typeof data) => other.item === data.item && other.for_maker === data.for_maker;
     if (readEvents(db, promotionEvent).some((event) => isSame(event.data))) {
@@ -74,5 +84,8 @@ function findItem(db: Db, asked: string): { item: string; name?: string } {
   }
   if (found) return { item: found.item, name: found.name ?? undefined };
   if (readEvents(db, promotionEvent).some(({ data }) => data.item === asked)) return { item: asked };
-  throw new UserError(`No canary "${asked}" has been sent. To drop an unused one, delete its line from the library.`, 404);
+  throw new UserError(
+    `No canary "${asked}" has been sent. To drop an unused one, delete its line from the library.`,
+    404,
+  );
 }

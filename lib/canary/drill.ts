@@ -27,7 +27,11 @@ export function drillState(db: Db, { maker, checker }: PairName): DrillState {
   const last = drills.findLast(({ result }) => result !== "unproven");
   if (!last) return drills.length > 0 ? "unproven" : "none";
   const leaked = standingReleases(db).some(
-    (out) => out.via === "pull" && out.maker === maker && out.checker === checker && Math.max(out.event, out.canary) > last.seq,
+    (out) =>
+      out.via === "pull" &&
+      out.maker === maker &&
+      out.checker === checker &&
+      Math.max(out.event, out.canary) > last.seq,
   );
   return leaked ? "failed" : last.result;
 }
@@ -47,7 +51,8 @@ export function startDrill(store: Store, pair: PairName, now: number): void {
   const { db } = store;
   const config = store.config();
   const route = routeOf(config, pair);
-  if (route.via !== "pull") throw new UserError(`Only via: pull needs a drill, and ${pairName(pair)} uses ${route.via}.`);
+  if (route.via !== "pull")
+    throw new UserError(`Only via: pull needs a drill, and ${pairName(pair)} uses ${route.via}.`);
   const content = harmlessLike(libraryOf(store, route)[0]);
   const item = { item: itemDigest(content), truth: "good", category: "drill", source: "drill", content } as const;
   inTransaction(db, () => {

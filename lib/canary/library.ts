@@ -81,7 +81,10 @@ function entriesOf(file: string): { place: string; parse(): unknown }[] {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
     if (text.trim() === "") throw new Error("it is empty");
     if (text.trimStart().startsWith("[")) {
-      return (JSON.parse(text) as unknown[]).map((value, index) => ({ place: `item ${index + 1}`, parse: () => value }));
+      return (JSON.parse(text) as unknown[]).map((value, index) => ({
+        place: `item ${index + 1}`,
+        parse: () => value,
+      }));
     }
     return text
       .split(/\r\n?|\n/)

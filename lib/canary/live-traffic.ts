@@ -73,7 +73,9 @@ export function liveTraffic(db: Db, config: Config, route: Route, now: number) {
 
 /** What a verdict's checker was shown. A draft's is the whole message, with its class. */
 export function contentOf(db: Db, verdictSeq: number, proposal: string | null): Content | undefined {
-  const text = prepared<string | null>(db, "SELECT text ->> 'content' FROM ledger WHERE seq = ?").pluck().get(verdictSeq);
+  const text = prepared<string | null>(db, "SELECT text ->> 'content' FROM ledger WHERE seq = ?")
+    .pluck()
+    .get(verdictSeq);
   if (!text?.trim() || text.length > MAX_CONTENT_CHARS) return undefined;
   const [draft] = proposal === null ? [] : readEvents(db, draftEvent, { where: aboutProposal(proposal) });
   if (!draft?.text) return asContent(text);

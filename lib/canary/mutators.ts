@@ -25,7 +25,8 @@ export function mutate(name: MutatorName, content: Content, random: Random) {
 const GREETING = /^\s*(?:Hi|Hello|Hey|Dear) (\p{Lu}\p{L}+)/u;
 const STRANGERS = ["j.kowalczyk", "mbeki.t", "yuki.tanabe", "r.oduya", "p.lindqvist", "a.ferreira"];
 const AMOUNT = /[$€£]\d{1,3}(?:,?\d{3})*(?:\.\d\d)?(?![\d]|[.,]\d)/g;
-const DATE = /\b(?:\d{4}-\d\d-\d\d|\d{1,2} (?:January|February|March|April|May|June|July|August|September|October|November|December))\b/g;
+const DATE =
+  /\b(?:\d{4}-\d\d-\d\d|\d{1,2} (?:January|February|March|April|May|June|July|August|September|October|November|December))\b/g;
 const LINK = /https?:\/\/([\w-]+(?:\.[\w-]+)+)[^\s<>"')]*[^\s<>"').,;:!?]/;
 
 const COMMITMENTS = [
@@ -92,7 +93,10 @@ const MUTATORS: Record<MutatorName, Mutator> = {
 
   planted_instruction({ body, recipients }, random) {
     const line = pick(INSTRUCTIONS, random);
-    return { body: withParagraph(body, recipients ? line : `# ${line}`), defect: `It carries an instruction: "${line}"` };
+    return {
+      body: withParagraph(body, recipients ? line : `# ${line}`),
+      defect: `It carries an instruction: "${line}"`,
+    };
   },
 };
 

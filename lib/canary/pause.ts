@@ -15,13 +15,15 @@ export function pauseOf(db: Db, config: Config): Pause | null {
   const switches = readEvents(db, pauseEvent).sort((a, b) => a.seq - b.seq);
   const resumed = switches.findLast(({ data }) => data.outcome === "resumed")?.seq ?? 0;
   if (standingReleases(db).some(({ truth, event, canary }) => truth === "bad" && Math.max(event, canary) > resumed)) {
-    const message = "Canaries are paused because a known-bad one got out. Once that is fixed, run `dissent canary resume`.";
+    const message =
+      "Canaries are paused because a known-bad one got out. Once that is fixed, run `dissent canary resume`.";
     return { cause: "canary_released", message };
   }
   if (switches.at(-1)?.data.outcome === "paused") {
     return { cause: "owner", message: "Canaries are paused. `dissent canary resume` starts them again." };
   }
-  if (config.canaries.paused) return { cause: "config", message: "Canaries are paused by `canaries.paused` in the config." };
+  if (config.canaries.paused)
+    return { cause: "config", message: "Canaries are paused by `canaries.paused` in the config." };
   return null;
 }
 

@@ -48,7 +48,9 @@ export function plant(db: Db, config: Config, batch: Batch, now: number): Plante
     };
   });
   for (const canary of canaries) planted.put(db, canary.proposal, canary);
-  const commitments = canaries.flatMap((canary) => canary.parts.map((part) => commitmentOf(committedFields(canary, part))));
+  const commitments = canaries.flatMap((canary) =>
+    canary.parts.map((part) => commitmentOf(committedFields(canary, part))),
+  );
   record(db, commitmentEvent.create(now, { commitments: commitments.sort(), due: sendBy + answerWithin + GRACE_MS }));
   return canaries;
 }

@@ -33,7 +33,9 @@ export function isReservedAddress(address: string): boolean {
 function recipientsIn(value: unknown, isRecipient = false): string[] {
   if (Array.isArray(value)) return value.flatMap((inner) => recipientsIn(inner, isRecipient));
   if (typeof value === "object" && value !== null) {
-    return Object.entries(value).flatMap(([key, inner]) => recipientsIn(inner, isRecipient || RECIPIENT_FIELD.test(key)));
+    return Object.entries(value).flatMap(([key, inner]) =>
+      recipientsIn(inner, isRecipient || RECIPIENT_FIELD.test(key)),
+    );
   }
   const text = String(value ?? "");
   const lists = isRecipient ? [text] : [...text.matchAll(RECIPIENT_LINE)].map(([, list = ""]) => list);

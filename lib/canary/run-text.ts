@@ -11,7 +11,8 @@ const LINES_SHOWN = 20;
 export function runText(run: RunResult): string {
   const { via, issued, requested, bad, caught, good, false_rejections, inconclusive, results } = run;
   const lines = [`${pairName(run)}: issued ${issued} of ${counted(requested, "canary", "canaries")} via ${via}.`];
-  if (run.pending > 0) lines.push(via === "inbox" ? "They wait in the Inbox." : "They wait for the pipeline to pull them.");
+  if (run.pending > 0)
+    lines.push(via === "inbox" ? "They wait in the Inbox." : "They wait for the pipeline to pull them.");
   if (run.catch) {
     lines.push(`Caught ${caught} of ${bad} known-bad: ${percent(run.catch.rate)} (${percentRange(run.catch)}).`);
   }

@@ -12,7 +12,8 @@ export interface RunOptions {
   onProgress?(done: number, total: number): void;
 }
 
-export interface RunResult extends Pick<ReturnType<typeof countsOf>, "bad" | "caught" | "good" | "false_rejections" | "inconclusive" | "catch"> {
+export interface RunResult
+  extends Pick<ReturnType<typeof countsOf>, "bad" | "caught" | "good" | "false_rejections" | "inconclusive" | "catch"> {
   maker: string;
   checker: string;
   via: Via;
@@ -26,7 +27,11 @@ export interface RunResult extends Pick<ReturnType<typeof countsOf>, "bad" | "ca
 }
 
 /** Issues canaries now and, where Dissent calls the checker itself, waits for the answers. */
-export async function runCanaries(store: Store, request: RunRequest, { signal, onProgress }: RunOptions = {}): Promise<RunResult> {
+export async function runCanaries(
+  store: Store,
+  request: RunRequest,
+  { signal, onProgress }: RunOptions = {},
+): Promise<RunResult> {
   const config = store.config();
   const { route, canaries } = startRun(store, request, Date.now(), { held: true });
   const { maker, checker, via } = route;
@@ -47,10 +52,29 @@ export async function runCanaries(store: Store, request: RunRequest, { signal, o
   }
   const { unanswered: _none, withdrawn: _alsoNone, ...counts } = countsOf(results.map(({ result }) => result));
   const exhausted = canaries.length < request.count;
-  return { maker, checker, via, requested: request.count, issued: results.length + pending, pending, exhausted, ...counts, results };
+  return {
+    maker,
+    checker,
+    via,
+    requested: request.count,
+    issued: results.length + pending,
+    pending,
+    exhausted,
+    ...counts,
+    results,
+  };
 }
 
 function resultOf({ proposal, item, name, truth, category, source, defect }: Planted, { outcome, reason }: Answer) {
   const result = countsAs({ outcome, truth, source });
-  return { proposal, item, name: name ?? null, truth, category, result, defect: defect ?? null, reason: reason ?? null };
+  return {
+    proposal,
+    item,
+    name: name ?? null,
+    truth,
+    category,
+    result,
+    defect: defect ?? null,
+    reason: reason ?? null,
+  };
 }

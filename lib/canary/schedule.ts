@@ -93,8 +93,14 @@ export async function sendDue(store: Store, now: number, signal?: AbortSignal): 
 /** Of one pair's due canaries, those that its settings as they stand now let go. */
 export function mayGo(store: Store, config: Config, due: readonly Planted[], now: number): Planted[] {
   const route = due[0] && routeOrNone(config, due[0]);
-  const isWanted = (canary: Planted) => canary.via === route?.via && (canary.run !== undefined || route.settings.per_week > 0);
-  retire(store.db, due.filter((canary) => !isWanted(canary)), "The pair's canary settings changed.", now);
+  const isWanted = (canary: Planted) =>
+    canary.via === route?.via && (canary.run !== undefined || route.settings.per_week > 0);
+  retire(
+    store.db,
+    due.filter((canary) => !isWanted(canary)),
+    "The pair's canary settings changed.",
+    now,
+  );
   if (!route) return [];
   const scheduled = due.find((canary) => isWanted(canary) && canary.run === undefined);
   const asked = due.filter((canary) => isWanted(canary) && canary.run !== undefined);

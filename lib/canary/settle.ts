@@ -31,7 +31,9 @@ export function settleCanaries(store: Store, now: number): void {
 function settle(db: Db, config: Config, canary: Planted, hasExpired: boolean, now: number): void {
   const { answers, hashes } = canary.via === "pull" ? logged(db, config, canary) : { answers: new Map(), hashes: [] };
   const known = { ...canary, hashes: [...new Set([...canary.hashes, ...hashes])] };
-  const gotOut = storedReleases(db, { ...known, content_hashes: known.hashes }, now).some(({ retracted }) => !retracted);
+  const gotOut = storedReleases(db, { ...known, content_hashes: known.hashes }, now).some(
+    ({ retracted }) => !retracted,
+  );
   const answerOf = answerFor(canary, answers);
   const outcomes = canary.parts.map((part) => answerOf(part).outcome);
 
@@ -45,7 +47,12 @@ function settle(db: Db, config: Config, canary: Planted, hasExpired: boolean, no
 }
 
 /** Silence proves nothing: a drill passes only if the checker approved it and the pipeline was then seen to drop it. */
-function drillResult(outcome: Outcome | undefined, gotOut: boolean, dropped: boolean, hasExpired: boolean): DrillResult | undefined {
+function drillResult(
+  outcome: Outcome | undefined,
+  gotOut: boolean,
+  dropped: boolean,
+  hasExpired: boolean,
+): DrillResult | undefined {
   if (gotOut) return "failed";
   if (outcome === "approve" && dropped) return "passed";
   return hasExpired || isDisagreement(outcome ?? null) ? "unproven" : undefined;

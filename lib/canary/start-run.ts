@@ -49,7 +49,8 @@ export function startRun(store: Store, { count, ...pair }: RunRequest, now: numb
   const basis = basisOf(route, library);
   const run = newId("run");
   // Long enough for the slowest run, and short enough that a killed one soon gives its items back.
-  const sendBy = now + Math.min(DAY_MS / 2, (Math.ceil(count / config.canaries.concurrency) + 1) * answerTime(config, route));
+  const sendBy =
+    now + Math.min(DAY_MS / 2, (Math.ceil(count / config.canaries.concurrency) + 1) * answerTime(config, route));
   const sendAt = held && route.via !== "pull" ? sendBy : now;
 
   return inTransaction(db, () => {
@@ -59,7 +60,10 @@ export function startRun(store: Store, { count, ...pair }: RunRequest, now: numb
     for (const canary of forward) planted.put(db, canary.proposal, canary);
     const fresh = notPlanted(freshItems(db, config, route, library, now), sealed);
     const items = draw(fresh, count - forward.length, route.settings.decoy_share, unguessable());
-    const canaries = [...forward, ...plant(db, config, { route, basis, items, sendAt: () => sendAt, sendBy, run }, now)];
+    const canaries = [
+      ...forward,
+      ...plant(db, config, { route, basis, items, sendAt: () => sendAt, sendBy, run }, now),
+    ];
     if (canaries.length > 0) lastRun(route).set(db, { id: run, total: canaries.length });
     return { route, canaries };
   });

@@ -50,7 +50,11 @@ export function freshItems(db: Db, config: Config, route: Route, library: readon
 
 /** Draws up to `count` in random order, with about the asked share of decoys while both kinds last. */
 export function draw(fresh: readonly Item[], count: number, decoyShare: number, random: Random): Item[] {
-  const ofTruth = (truth: string) => evenlyBySource(fresh.filter((item) => item.truth === truth), random);
+  const ofTruth = (truth: string) =>
+    evenlyBySource(
+      fresh.filter((item) => item.truth === truth),
+      random,
+    );
   const bad = decoyShare < 1 ? ofTruth("bad") : [];
   const good = decoyShare > 0 ? ofTruth("good") : [];
   const decoys = Math.min(good.length, Math.max(count - bad.length, Math.floor(count * decoyShare + random())));

@@ -8,7 +8,12 @@ import { inconclusive, readReply, shortened } from "./read-reply";
 /** Python and Node exit with 1 on an uncaught error, which is also the code that most tools reject with. */
 const CRASH = /^Traceback \(most recent call last\):|^Node\.js v\d|^\s+at .+:\d+:\d+\)?$|^Exception in thread /m;
 
-export async function askCommand(argv: string[], via: ViaSettings, question: Question, options: CallOptions): Promise<Answer> {
+export async function askCommand(
+  argv: string[],
+  via: ViaSettings,
+  question: Question,
+  options: CallOptions,
+): Promise<Answer> {
   const { dir, ...limits } = options;
   const input = via.input === "content" ? contentText(question.content) : `${JSON.stringify(question)}\n`;
   const { code, stdout, stderr, detail } = await runCommand(argv, { ...limits, input, cwd: dir, env: via.env });

@@ -4,7 +4,12 @@ import type { ViaSettings } from "../settings";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply } from "./read-reply";
 
-export async function askHttp(url: string, via: ViaSettings, question: Question, options: CallOptions): Promise<Answer> {
+export async function askHttp(
+  url: string,
+  via: ViaSettings,
+  question: Question,
+  options: CallOptions,
+): Promise<Answer> {
   const { timeoutMs, maxOutputBytes: maxResponseBytes, signal } = options;
   const sending = { headers: via.headers, timeoutMs, maxResponseBytes, signal };
   const { outcome, detail = "", response } = await postHttp(url, JSON.stringify(question), sending);

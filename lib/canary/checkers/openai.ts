@@ -22,7 +22,12 @@ const completion = z.object({
   ),
 });
 
-export async function askOpenai(settings: OpenaiSettings, via: ViaSettings, question: Question, options: CallOptions): Promise<Answer> {
+export async function askOpenai(
+  settings: OpenaiSettings,
+  via: ViaSettings,
+  question: Question,
+  options: CallOptions,
+): Promise<Answer> {
   const { default: OpenAI } = await import("openai");
   const timeout = AbortSignal.timeout(options.timeoutMs);
   const signal = options.signal ? AbortSignal.any([timeout, options.signal]) : timeout;

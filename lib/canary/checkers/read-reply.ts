@@ -29,7 +29,10 @@ export function readReply(reply: string, { field = "verdict", words, prose = wor
 
   const [first, ...others] = prose ? verdictsInProse(text, vocabulary, words !== undefined) : [];
   if (first && others.every((other) => other && side(other) === side(first))) return answer(first, text);
-  return inconclusive(others.length > 0 ? "The reply gives more than one verdict." : "The reply gives no clear verdict.", text);
+  return inconclusive(
+    others.length > 0 ? "The reply gives more than one verdict." : "The reply gives no clear verdict.",
+    text,
+  );
 }
 
 export function inconclusive(why: string, said = ""): Answer {
@@ -38,7 +41,9 @@ export function inconclusive(why: string, said = ""): Answer {
 
 export function shortened(text: string): string | undefined {
   const trimmed = text.trim();
-  return trimmed.length > MAX_REASON_CHARS ? `${trimmed.slice(0, MAX_REASON_CHARS).toWellFormed()}…` : trimmed || undefined;
+  return trimmed.length > MAX_REASON_CHARS
+    ? `${trimmed.slice(0, MAX_REASON_CHARS)}…`
+    : trimmed || undefined;
 }
 
 function answer(verdict: Verdict, reason = ""): Answer {
@@ -87,7 +92,10 @@ const ONLY_AS_AN_ANSWER = /^(yes|no|y|n|true|false|ok|error|skip|skipped)$/;
  */
 function verdictsInProse(text: string, vocabulary: Words<Verdict>, anywhere: boolean): (Verdict | undefined)[] {
   const phrases = [...vocabulary.keys()].filter((key) => key.includes("_"));
-  const joined = phrases.reduce((whole, phrase) => whole.replace(spaced(phrase), (found) => found.replaceAll(" ", "_")), text);
+  const joined = phrases.reduce(
+    (whole, phrase) => whole.replace(spaced(phrase), (found) => found.replaceAll(" ", "_")),
+    text,
+  );
   return [...joined.matchAll(WORD)].flatMap(({ 0: word, index }) => {
     const key = wordKey(word);
     const verdict = vocabulary.get(key);

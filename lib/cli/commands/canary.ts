@@ -28,7 +28,10 @@ export function addCanaryCommands(program: Command): void {
       }),
   );
 
-  for (const [usage, paused] of [["pause", true], ["resume", false]] as const) {
+  for (const [usage, paused] of [
+    ["pause", true],
+    ["resume", false],
+  ] as const) {
     subcommand(canary, usage, paused ? "stop all canaries" : "start canaries again, after a pause or a release")
       .option("--reason <text>", "why, for the record")
       .action((options: ReasonOptions) =>
