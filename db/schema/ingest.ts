@@ -65,22 +65,31 @@ export const followedFiles = sqliteTable(
   {
     id: integer().primaryKey({ autoIncrement: true }),
     source: text().notNull(),
+    /** The path that a glob matched, and where rotation has moved the file since. */
+    matched: text().notNull(),
     path: text().notNull(),
     inode: text().notNull(),
+    /** `lost` where what was read is no longer to be found, and `emptied` where its path was then seen empty. */
+    state: text({ enum: ["present", "lost", "emptied"] }).notNull(),
+    /** Shared by the files that succeed one another at a path, which are one log. */
+    lineage: text().notNull(),
     offset: integer().notNull(),
     lines: integer().notNull(),
-    /** A digest of each block that has been read, as JSON, which shows whether it is still the same file. */
-    blocks: text().notNull(),
+    /** CRC-32 of all that was read, and of its last bytes, which is quick to check. */
+    checksum: integer().notNull(),
+    tailChecksum: integer("tail_checksum").notNull(),
+    /** When `checksum` was last checked. */
+    verified: integer().notNull(),
+    /** As they were when the file was last read to its end. */
+    size: integer().notNull(),
     modified: real().notNull(),
-    seen: integer().notNull(),
-    problem: text(),
   },
   (table) => [index("followed_by_source").on(table.source)],
 );
 
-/** How often each row that has no id has occurred in a followed file. */
+/** How often each row that has no id has occurred in a followed log. WITHOUT ROWID. */
 export const followedCounts = sqliteTable(
   "followed_counts",
-  { file: integer().notNull(), identity: text().notNull(), count: integer().notNull() },
-  (table) => [primaryKey({ columns: [table.file, table.identity] })],
+  { lineage: text().notNull(), identity: text().notNull(), count: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.lineage, table.identity] })],
 );

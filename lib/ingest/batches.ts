@@ -2,7 +2,7 @@ import { isUserError } from "@/lib/errors";
 import type { NewEvent } from "@/lib/ledger/event-type";
 import { MIB } from "./limits";
 import type { Item, RowItem } from "./reader";
-import { type Conversion, rowConverter } from "./row/converter";
+import { type Conversion, type Occurrence, rowConverter } from "./row/converter";
 import { rowMapper } from "./row/mapper";
 import { type DateOrder, orderShownBy } from "./row/time";
 import type { Mapping } from "./settings";
@@ -34,7 +34,8 @@ const BATCH_TEXT = 8 * MIB;
 export async function* batches(
   read: ItemSource,
   conversion: Conversion,
-  occurrence: (identity: string) => number,
+  occurrence: Occurrence,
+  maxItems = BATCH_ITEMS,
 ): AsyncGenerator<Batch> {
   let convert = rowConverter(conversion, occurrence);
   let isOrderSought = false;
@@ -55,7 +56,7 @@ export async function* batches(
       else batch.refused.push({ line: item.line, message: result.problem, raw, row });
 
       textSize += (raw?.length ?? 0) + (typeof row?.content === "string" ? row.content.length : 0);
-      if (++size < BATCH_ITEMS && textSize < BATCH_TEXT) continue;
+      if (++size < maxItems && textSize < BATCH_TEXT) continue;
       yield batch;
       batch = emptyBatch();
       [size, textSize] = [0, 0];
@@ -64,7 +65,7 @@ export async function* batches(
   yield { ...batch, isLast: true };
 }
 
-function emptyBatch(): Batch {
+export function emptyBatch(): Batch {
   return { events: [], refused: [], skipped: {}, isLast: false };
 }
 

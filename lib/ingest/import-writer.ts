@@ -63,7 +63,7 @@ export class ImportWriter {
       const running = { host: hostname(), pid: process.pid, now, heartbeat: Date.now(), progress };
       const given = { key: facts.key, mapping: JSON.stringify(facts.mapping) };
       prepared(db, ADD_COUNTS).run({ ...facts, ...given, ...part, ...running, ...counts, lastEvent });
-      if (isFinal) this.finish("done", null);
+      if (isFinal) this.finish();
       return counts;
     });
     this.tally(part, batch, counts);
@@ -78,7 +78,7 @@ export class ImportWriter {
     }
   }
 
-  private finish(status: "done" | "failed", error: string | null): void {
+  finish(status: "done" | "failed" = "done", error: string | null = null): void {
     prepared(this.db, "UPDATE imports SET status = ?, error = ? WHERE id = ?").run(status, error, this.facts.id);
   }
 

@@ -7,7 +7,7 @@ import { MAX_GZIP_RATIO, MAX_REQUEST_BYTES } from "./limits";
 import type { Head, Input } from "./reader";
 
 const CHUNK_BYTES = 64 * 1024;
-const HEAD_BYTES = 64 * 1024;
+export const HEAD_BYTES = 64 * 1024;
 
 export function fileInput(file: string, name = path.basename(file)): Input {
   try {

@@ -2,9 +2,10 @@ import type { NewEvent } from "@/lib/ledger/event-type";
 import type { Store } from "@/lib/store/store";
 import { batches, untilUnreadable } from "./batches";
 import { Occurrences } from "./occurrences";
-import { cannotRead, conversionFor, planPart, type ReadOptions } from "./plan";
+import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
 import type { Input, Item } from "./reader";
 import { columnsOf } from "./row/columns";
+import type { Conversion } from "./row/converter";
 
 export type PreviewRow = { line: number } & (
   | { event: { type: string; at: string } & Record<string, unknown> }
@@ -23,17 +24,26 @@ export interface Preview {
   complete: boolean;
 }
 
+const TRIED_ROWS = 2000;
 const SHOWN_EVENTS = 10;
 const SHOWN_REFUSALS = 5;
 const SAMPLED_ROWS = 200;
 const LISTED_COLUMNS = 200;
 
-/** How the first batch of an input would be read. Nothing is stored. */
+/** How the first rows of an input would be read. Nothing is stored. */
 export async function preview(store: Store, input: Input, options: ReadOptions): Promise<Preview> {
   const conversion = conversionFor(store, options);
-  const { file, format, read } = await planPart(input, conversion);
+  return previewItems(await planPart(input, conversion), conversion);
+}
+
+export async function previewItems({ file, format, read }: PlannedPart, conversion: Conversion): Promise<Preview> {
   try {
-    for await (const { events, refused, skipped, isLast } of batches(read, conversion, new Occurrences().next)) {
+    for await (const { events, refused, skipped, isLast } of batches(
+      read,
+      conversion,
+      new Occurrences().next,
+      TRIED_ROWS,
+    )) {
       const refusals = refused.slice(0, SHOWN_REFUSALS).map(({ line, message }) => ({ line, message }));
       return {
         file,

@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
-import { and, eq, lt, ne, or, sql } from "drizzle-orm";
+import { and, eq, isNotNull, lt, ne, or, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { refusedRows } from "@/db/schema/ingest";
 import type { Batch, Refusal } from "./batches";
 import { MIB } from "./limits";
+import type { RefusedRow } from "./views";
 
 /** Past these an import's refused rows are only counted, so that a huge file in the wrong format cannot fill the disk. */
 export const KEPT_REFUSALS = 10_000;
@@ -11,7 +12,7 @@ const KEPT_TEXT = 64 * MIB;
 
 /** Sets the refused rows of one import aside. */
 export class RefusedRows {
-  private kept = 0;
+  private kept?: number;
   private keptText = 0;
 
   constructor(
@@ -21,6 +22,7 @@ export class RefusedRows {
 
   keep(from: { source: string; file: string }, refusals: Refusal[], now: number): void {
     for (const { line, message, raw, row } of refusals) {
+      this.kept ??= prepared<number>(this.db, COUNT).pluck().get(this.importId) ?? 0;
       if (this.kept >= KEPT_REFUSALS || this.keptText >= KEPT_TEXT) return;
       const item = row && JSON.stringify({ row, raw }, (_, value) => (Number.isNaN(value) ? "NaN" : value));
       this.kept++;
@@ -72,6 +74,19 @@ export function eraseRefusedRows(db: Db, { before, proposal }: { before?: number
     .run().changes;
 }
 
+export function listRefusedRows(db: Db, importId: string, page: { limit: number; offset?: number }): RefusedRow[] {
+  const { id, file, line, cause, raw, item } = refusedRows;
+  const excerpt = sql<string | null>`substr(${raw}, 1, 2000)`;
+  return db
+    .select({ file, line, message: cause, raw: excerpt, retryable: isNotNull(item).mapWith(Boolean) })
+    .from(refusedRows)
+    .where(eq(refusedRows.import, importId))
+    .orderBy(file, line, id)
+    .limit(page.limit)
+    .offset(page.offset ?? 0)
+    .all();
+}
+
 export function dismissRefusedRows(db: Db, importId: string): number {
   return db.delete(refusedRows).where(eq(refusedRows.import, importId)).run().changes;
 }
@@ -80,5 +95,6 @@ function digestOf(raw = ""): string {
   return hash("sha256", raw, "base64url").slice(0, 16);
 }
 
+const COUNT = "SELECT count(*) FROM refused_rows WHERE import = ?";
 const INSERT = `INSERT INTO refused_rows (import, source, file, line, cause, at, digest, raw, item)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;

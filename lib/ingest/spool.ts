@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
-import { type FileHandle, open } from "node:fs/promises";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import path from "node:path";
 import { UserError } from "@/lib/errors";
 import { newId } from "@/lib/store/sealed";
@@ -9,9 +9,8 @@ import { MIB } from "./limits";
 /** Copies a stream to a private file in the data folder, so that it can be read twice. The caller removes it. */
 export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array>): Promise<string> {
   mkdirSync(spoolFolder(dataDir), { recursive: true, mode: 0o700 });
-  dropStaleSpools(dataDir, Date.now() - DAY_MS);
   const file = path.join(spoolFolder(dataDir), newId("upl"));
-  const handle: FileHandle = await open(file, "wx", 0o600);
+  const handle = await open(file, "wx", 0o600);
   try {
     for await (const chunk of chunks) await handle.appendFile(chunk);
     return file;
@@ -43,7 +42,9 @@ export function tooLarge(maxBytes: number): UserError {
 }
 
 /** Those left by a crash, or by an upload that was never loaded. */
-function dropStaleSpools(dataDir: string, before: number): void {
+export function dropStaleSpools(dataDir: string, now: number): void {
+  if (!existsSync(spoolFolder(dataDir))) return;
+  const before = now - DAY_MS;
   for (const name of readdirSync(spoolFolder(dataDir))) {
     const file = path.join(spoolFolder(dataDir), name);
     if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? before) < before) rmSync(file, { force: true });

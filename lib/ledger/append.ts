@@ -35,7 +35,7 @@ export function record(db: Db, event: NewEvent, key?: string): number {
   return leaf.seq;
 }
 
-function storedIdentities(db: Db, events: readonly NewEvent[]): Set<string> {
+export function storedIdentities(db: Db, events: readonly NewEvent[]): Set<string> {
   const wanted = events.flatMap((event) => event.identity ?? []);
   const stored = prepared<string>(db, "SELECT identity FROM json_each(?) CROSS JOIN identities ON identity = value");
   return new Set(stored.pluck().all(JSON.stringify(wanted)));

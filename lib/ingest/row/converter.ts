@@ -23,10 +23,13 @@ export interface Conversion {
 
 export type Converted = { event: NewEvent } | { skipped: string } | { problem: string; needsOrder?: boolean };
 
-/** Gives a function from a source's row to an event. `occurrence` counts how often it has been given an identity. */
+/** Gives 1 the first time that it is given an identity, then 2, and so on. */
+export type Occurrence = (identity: string, at: number) => number;
+
+/** Gives a function from a source's row to an event. */
 export function rowConverter(
   { mapping, config, secret, sendFacts, now }: Conversion,
-  occurrence: (identity: string) => number,
+  occurrence: Occurrence,
 ): (item: RowItem) => Converted {
   const mapRow = rowMapper(mapping);
   const instantOf = instantsIn(mapping.timezone ?? config.timezone);
@@ -65,7 +68,9 @@ export function rowConverter(
     );
     const toEvent = TO_EVENT[type] as (values: Row, parts: EventParts) => NewEvent;
     const event = toEvent(values, { at: instantOf(at), expires: expires && instantOf(expires), raw, sendFacts });
-    event.identity = needsOccurrence(type, values) ? withOccurrence(identity, occurrence(identity)) : identity;
+    event.identity = needsOccurrence(type, values)
+      ? withOccurrence(identity, occurrence(identity, event.at))
+      : identity;
     event.line = line;
     return { event };
   };

@@ -40,6 +40,12 @@ export function withOccurrence(identity: string, occurrence: number): string {
   return `${identity}.${occurrence}`;
 }
 
+/** The parts of a stored identity. */
+export function splitIdentity(identity: string): { base: string; isDated: boolean; occurrence?: number } {
+  const [base = "", occurrence] = identity.split(".");
+  return { base, isDated: !base.startsWith("000000000"), occurrence: occurrence ? Number(occurrence) : undefined };
+}
+
 /** Saving a file on another system changes its line ends, and a list has no order. */
 function comparable(value: unknown): string {
   if (typeof value === "string") return value.replaceAll("\r\n", "\n").trim();

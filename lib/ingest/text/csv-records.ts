@@ -25,6 +25,11 @@ export class CsvRecords {
 
   constructor(private readonly delimiter: string) {}
 
+  /** The line on which a record began that has not ended yet. */
+  get openSince(): number | undefined {
+    return this.held[0]?.line;
+  }
+
   *add(piece: Piece): Generator<CsvRecord | ProblemItem> {
     const queue = [piece];
     for (let next = queue.pop(); next; next = queue.pop()) {

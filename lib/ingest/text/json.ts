@@ -27,7 +27,7 @@ export async function* readJson(
   convert?: (record: RowItem) => Item[],
   { maxBytes = MAX_LINE_BYTES } = {},
 ): AsyncGenerator<Item[]> {
-  const split = ARRAY.test(head.text) || INDENTED_OBJECT.test(head.text) ? jsonValues : lines;
+  const split = spansLines(head) ? jsonValues : lines;
   for await (const pieces of split(input.open(), { maxBytes })) {
     const items: Item[] = [];
     for (const piece of pieces) {
@@ -38,6 +38,10 @@ export async function* readJson(
     }
     yield items;
   }
+}
+
+export function spansLines({ text }: Head): boolean {
+  return ARRAY.test(text) || INDENTED_OBJECT.test(text);
 }
 
 function recordOf({ line, text }: Piece): RowItem | ProblemItem | undefined {

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { retractImport } from "@/lib/ingest/retract";
+
+export const POST = route(
+  {
+    summary: "Take a wrong import out of the figures, on the record",
+    roles: ["owner"],
+    body: z.strictObject({ reason: z.string().max(2000) }),
+    response: z.object({ import: z.string(), retracted: z.int() }),
+  },
+  ({ store, params: { id = "" }, body: { reason }, caller, now }) => ({
+    import: id,
+    retracted: retractImport(store.db, { import: id, reason, by: caller.name }, now),
+  }),
+);

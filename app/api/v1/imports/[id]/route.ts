@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { findImport } from "@/lib/ingest/imports";
+import { listRefusedRows } from "@/lib/ingest/refused";
+import { importView, listPage, refusedRow } from "@/lib/ingest/views";
+
+export const GET = route(
+  {
+    summary: "Show an import's progress, counts and refused rows",
+    roles: ["auditor"],
+    query: listPage,
+    response: importView.extend({ problems: z.array(refusedRow) }),
+  },
+  ({ store: { db }, params: { id = "" }, query, now }) => ({
+    ...findImport(db, id, now),
+    problems: listRefusedRows(db, id, query),
+  }),
+);

@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { importUpload, uploadReading } from "@/lib/ingest/uploads";
+
+export const POST = route(
+  {
+    summary: "Start to load an upload. Its import shows the progress",
+    roles: ["owner"],
+    body: uploadReading,
+    response: z.object({ import: z.string() }),
+  },
+  async ({ store, params: { id = "" }, body, caller }) => ({
+    import: await importUpload(store, id, body, caller.name),
+  }),
+);

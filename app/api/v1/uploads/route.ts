@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { receiveUpload } from "@/lib/ingest/uploads";
+
+export const POST = route(
+  {
+    summary: "Upload a file of any size, to preview and load",
+    roles: ["owner"],
+    response: z.object({ id: z.string() }),
+  },
+  async ({ store, request }) => ({ id: await receiveUpload(store, request) }),
+);

@@ -1,0 +1,124 @@
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import { and, desc, eq, gte } from "drizzle-orm";
+import { type Db, inTransaction, prepared } from "@/db/connection";
+import { followedFiles, imports } from "@/db/schema/ingest";
+import { newId } from "@/lib/store/sealed";
+import type { Store } from "@/lib/store/store";
+import { dayOf, startOfDay } from "@/lib/time/days";
+import { ingestFile } from "../background";
+import { type Batch, batches } from "../batches";
+import { ImportWriter } from "../import-writer";
+import { retractions } from "../imports";
+import type { Conversion } from "../row/converter";
+import { type Segment, type Stillness, type Tailer, tailerOf } from "./segment";
+import { type FollowedFile, holdsWhatWasRead, statOf, tailChecksum, updateFollowed } from "./state";
+
+export interface Following {
+  store: Store;
+  source: string;
+  conversion: Conversion;
+  stopping?: AbortSignal;
+}
+
+/** A file that is read whole must have stopped changing. */
+const SETTLED_MS = 2000;
+const STILL_MS = 60_000;
+const PAUSE_MS = 10;
+
+/** Loads whatever a file has gained. */
+export async function advance(following: Following, file: FollowedFile): Promise<void> {
+  const { store, source, conversion } = following;
+  const stats = statOf(file.path);
+  if (!stats || stats.size === file.offset) {
+    if (stats && stats.mtimeMs !== file.modified) updateFollowed(store.db, file, markOf(stats));
+    return;
+  }
+  const isUnchanged = stats.size === file.size && stats.mtimeMs === file.modified;
+  if (isUnchanged && file.offset === 0) return;
+
+  const quietFor = conversion.now - stats.mtimeMs;
+  const tailer = await tailerOf(file.path, conversion);
+  if (tailer) {
+    const stillness = quietFor < STILL_MS ? "growing" : file.path === file.matched ? "still" : "abandoned";
+    const isCaughtUp = await readSegments(following, file, tailer, stats.size, stillness);
+    if (isCaughtUp && !isUnchanged && file.offset > 0) updateFollowed(store.db, file, markOf(stats));
+  } else if (quietFor >= SETTLED_MS) {
+    await ingestFile(store, { path: file.path, name: path.basename(file.path) }, { source, via: "follow" });
+    updateFollowed(store.db, file, markOf(stats));
+  }
+}
+
+function markOf({ size, mtimeMs }: { size: number; mtimeMs: number }) {
+  return { size, modified: mtimeMs };
+}
+
+async function readSegments(following: Following, file: FollowedFile, tailer: Tailer, size: number, still: Stillness) {
+  const { store, source, conversion, stopping } = following;
+  const part = { source, file: path.basename(file.matched), format: tailer.format };
+  let segment = await tailer.segmentAt(file, size, still);
+  if (segment.bytes.length === 0) return true;
+  const writer = new ImportWriter(store.db, { id: todaysImport(following), via: "follow", mapping: {} });
+  try {
+    while (segment.bytes.length > 0 && !stopping?.aborted) {
+      const { found, counts } = await convert(store.db, file, segment, conversion);
+      const after = await positionAfter(file, segment);
+      const next = await tailer.segmentAt(after, size, still);
+      // The file may have been rotated while it was read, and then these are another file's bytes.
+      if (statOf(file.path)?.inode !== file.inode || !(await holdsWhatWasRead(file, file.path, false))) return false;
+      const isStored = inTransaction(store.db, () => {
+        if (!isAsStored(store.db, file)) return false;
+        const stage = { progress: after.offset / size, isFinal: false, now: Date.now() };
+        for (const batch of found) writer.write(part, batch, stage);
+        for (const [identity, count] of counts) prepared(store.db, SET_COUNT).run(file.lineage, identity, count);
+        updateFollowed(store.db, file, after);
+        return true;
+      });
+      if (!isStored) return false;
+      segment = next;
+      if (segment.bytes.length > 0) await sleep(PAUSE_MS);
+    }
+    return segment.bytes.length === 0;
+  } finally {
+    writer.finish();
+  }
+}
+
+async function convert(db: Db, file: FollowedFile, segment: Segment, conversion: Conversion) {
+  const counts = new Map<string, number>();
+  const occurrence = (identity: string) => {
+    const before = counts.get(identity) ?? prepared<number>(db, GET_COUNT).pluck().get(file.lineage, identity) ?? 0;
+    counts.set(identity, before + 1);
+    return before + 1;
+  };
+  const found: Batch[] = [];
+  for await (const batch of batches(segment.read, { ...conversion, now: Date.now() }, occurrence)) found.push(batch);
+  return { found, counts };
+}
+
+async function positionAfter(file: FollowedFile, { bytes, lines }: Segment) {
+  const offset = file.offset + bytes.length;
+  const checksums = { checksum: crc32(bytes, file.checksum), tailChecksum: await tailChecksum(file.path, offset) };
+  return { offset, lines: file.lines + lines, ...checksums };
+}
+
+/** False where another server on the same store has read on meanwhile. */
+function isAsStored(db: Db, file: FollowedFile): boolean {
+  return db.select().from(followedFiles).where(eq(followedFiles.id, file.id)).get()?.offset === file.offset;
+}
+
+/** One import a day for each source, so that a day can be retracted and the list stays short. */
+function todaysImport({ store, source, conversion: { config, now } }: Following): string {
+  const today = startOfDay(dayOf(now, config.timezone), config.timezone);
+  const latest = store.db
+    .select({ id: imports.id })
+    .from(imports)
+    .where(and(eq(imports.source, source), gte(imports.started, today), eq(imports.via, "follow")))
+    .orderBy(desc(imports.started))
+    .get();
+  return latest && !retractions(store.db).has(latest.id) ? latest.id : newId("imp");
+}
+
+const GET_COUNT = "SELECT count FROM followed_counts WHERE lineage = ? AND identity = ?";
+const SET_COUNT = "INSERT OR REPLACE INTO followed_counts (lineage, identity, count) VALUES (?, ?, ?)";

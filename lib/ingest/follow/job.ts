@@ -1,0 +1,104 @@
+import { homedir } from "node:os";
+import path from "node:path";
+import { eq } from "drizzle-orm";
+import picomatch from "picomatch";
+import { glob } from "tinyglobby";
+import { followedFiles } from "@/db/schema/ingest";
+import { messageOf } from "@/lib/errors";
+import type { Job } from "@/lib/server/job";
+import type { Store } from "@/lib/store/store";
+import { conversionFor } from "../plan";
+import { dropStaleSpools } from "../spool";
+import { adopt } from "./adopt";
+import { advance, type Following } from "./advance";
+import { findMoved, isInPlace, rotatedSince } from "./locate";
+import { followProblems } from "./problems";
+import { type FollowedFile, statOf, updateFollowed } from "./state";
+
+export const followJob: Job = { name: "follow", everyMs: 1000, run: followSources };
+
+/** Loads what the config's followed files have gained since the last pass. */
+export async function followSources(store: Store, now: number, stopping?: AbortSignal): Promise<void> {
+  dropStaleSpools(store.dir, now);
+  const problems: Record<string, string[]> = {};
+  for (const [source, { follow }] of Object.entries(store.config().sources)) {
+    if (!follow) continue;
+    const patterns = follow.map((pattern) => absolute(pattern, path.dirname(store.configFile)));
+    const following = { store, source, conversion: conversionFor(store, { source, now }), stopping };
+    const found = await followSource(following, patterns);
+    if (found.length > 0) problems[source] = found.slice(0, 10);
+  }
+  const isNews = JSON.stringify(problems) !== JSON.stringify(followProblems.get(store.db) ?? {});
+  if (isNews) followProblems.set(store.db, problems);
+}
+
+async function followSource(following: Following, patterns: string[]): Promise<string[]> {
+  const { store, source, conversion } = following;
+  const problems: string[] = [];
+  // One file's fault must not hold up the others.
+  const attempt = (work: () => Promise<unknown>) => work().catch((error) => problems.push(messageOf(error)));
+
+  const paths = (await glob(patterns, { absolute: true, expandDirectories: false })).sort();
+  if (paths.length === 0) problems.push(`No file matches ${patterns.join(" or ")}.`);
+  const isWanted = picomatch(patterns);
+  const stored = store.db.select().from(followedFiles).where(eq(followedFiles.source, source)).all();
+  const known = stored.filter((file) => paths.includes(file.matched) || isWanted(file.matched));
+
+  const candidates = paths.map((found) => ({ path: found, matched: found }));
+  const moved: FollowedFile[] = [];
+  for (const file of known.filter(isPresent)) {
+    await attempt(async () => (await isInPlace(store.db, file, conversion.now)) || moved.push(file));
+  }
+  const taken = new Set(known.filter((file) => isPresent(file) && !moved.includes(file)).map((file) => file.inode));
+  for (const file of moved) {
+    await attempt(async () => {
+      const wasLive = file.path === file.matched;
+      await relocate(store, file, taken);
+      if (wasLive) candidates.unshift(...rotatedSince(file).map((found) => ({ path: found, matched: file.matched })));
+    });
+  }
+
+  for (const found of candidates) {
+    await attempt(async () => {
+      const inode = statOf(found.path)?.inode;
+      if (inode === undefined || taken.has(inode)) return;
+      const earlier = found.path === found.matched ? predecessor(known, found.path) : undefined;
+      const file = await adopt(following, found, earlier);
+      if (file && !known.includes(file)) known.push(file);
+      taken.add(inode);
+    });
+  }
+  for (const file of known.filter(isPresent)) await attempt(() => advance(following, file));
+  return problems;
+}
+
+async function relocate({ db }: Store, file: FollowedFile, taken: Set<string>): Promise<void> {
+  const found = await findMoved(file, taken);
+  const inode = found && statOf(found)?.inode;
+  if (found && inode) {
+    updateFollowed(db, file, { path: found, inode });
+    taken.add(inode);
+  } else if (file.path === file.matched) updateFollowed(db, file, { state: "lost" });
+  else {
+    // An old rotation that has been deleted.
+    db.delete(followedFiles).where(eq(followedFiles.id, file.id)).run();
+    file.state = "lost";
+  }
+}
+
+/** The file that last stood at this path. */
+function predecessor(known: FollowedFile[], at: string): FollowedFile | undefined {
+  const before = known.filter((file) => file.matched === at);
+  return (
+    before.find((file) => !isPresent(file) && file.path === at) ??
+    before.findLast((file) => file.offset > 0 && isPresent(file))
+  );
+}
+
+function isPresent(file: FollowedFile): boolean {
+  return file.state === "present";
+}
+
+function absolute(pattern: string, base: string): string {
+  return path.resolve(base, pattern.replace(/^~(?=\/)/, homedir()));
+}

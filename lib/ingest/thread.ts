@@ -1,0 +1,62 @@
+import { on } from "node:events";
+import path from "node:path";
+import { isUserError, messageOf, UserError } from "@/lib/errors";
+import { packageRoot } from "@/lib/package-root";
+
+// Not imported, since Next's bundler would rewrite `new Worker`.
+const threads = process.getBuiltinModule("node:worker_threads");
+
+type Message<Value> =
+  { value: Value } | { done: true } | { error: { message: string; status?: number; code?: string } };
+
+/** How many values a thread may make before the first of them is taken. */
+const AHEAD = 2;
+/** Without a limit, V8 lets the heap grow far past what is in use. */
+const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48 };
+
+/** Runs a task of worker.ts on a thread of its own, and gives what it yields. */
+export async function* inThread<Value>(task: object): AsyncGenerator<Value> {
+  const file = path.join(packageRoot(), "dist", "ingest-worker.js");
+  const worker = new threads.Worker(file, { workerData: task, resourceLimits });
+  worker.once(
+    "exit",
+    (code) =>
+      code !== 0 &&
+      worker.listenerCount("error") > 0 &&
+      worker.emit("error", new Error(`The import's thread exited with ${code}`)),
+  );
+  try {
+    for await (const [message] of on(worker, "message") as AsyncIterable<[Message<Value>]>) {
+      if ("done" in message) return;
+      if ("error" in message) throw revived(message.error);
+      worker.postMessage("next");
+      yield message.value;
+    }
+  } finally {
+    worker.postMessage("stop");
+  }
+}
+
+/** The thread's side of `inThread`. */
+export async function serveThread(values: AsyncIterable<unknown>): Promise<void> {
+  const port = threads.parentPort as NonNullable<typeof threads.parentPort>;
+  const replies = on(port, "message");
+  let sent = 0;
+  try {
+    for await (const value of values) {
+      port.postMessage({ value });
+      if (++sent >= AHEAD && (await replies.next()).value[0] === "stop") return;
+    }
+    port.postMessage({ done: true });
+  } catch (error) {
+    const { status, code } = error as { status?: number; code?: string };
+    if (!isUserError(error) && !code) console.error(error);
+    port.postMessage({ error: { message: messageOf(error), status, code } });
+  } finally {
+    await replies.return?.();
+  }
+}
+
+function revived({ message, status, code }: { message: string; status?: number; code?: string }): Error {
+  return status ? new UserError(message, status) : Object.assign(new Error(message), code && { code });
+}

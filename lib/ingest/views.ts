@@ -1,0 +1,50 @@
+import { z } from "zod";
+
+const counts = {
+  accepted: z.int(),
+  duplicate: z.int(),
+  skipped: z.int(),
+  refused: z.int(),
+  waiting: z.int().describe("Refused rows that are still set aside"),
+};
+
+export const importView = z.object({
+  id: z.string(),
+  sources: z.array(z.string()),
+  file: z.string(),
+  format: z.string(),
+  via: z.enum(["command", "request", "upload", "follow", "library"]),
+  key: z.string().nullable(),
+  started: z.iso.datetime(),
+  status: z.enum(["running", "done", "failed", "interrupted", "retracted"]),
+  note: z.string().nullable().describe("Why it failed, or why it was retracted"),
+  progress: z.number(),
+  ...counts,
+});
+export type ImportView = z.infer<typeof importView>;
+
+export const sourceSummary = z.object({
+  name: z.string(),
+  follow: z.array(z.string()).describe("The globs that are followed"),
+  problems: z.array(z.string()).describe("What stands in the way of following them"),
+  last_event: z.iso.datetime().nullable().describe("When the latest of its standing events happened"),
+  last_import: z.iso.datetime().nullable(),
+  imports: z.int(),
+  ...counts,
+  accepted: z.int().describe("Events that stand, without retracted ones"),
+});
+export type SourceSummary = z.infer<typeof sourceSummary>;
+
+export const refusedRow = z.object({
+  file: z.string(),
+  line: z.int(),
+  message: z.string(),
+  raw: z.string().nullable().describe("Its first 2,000 characters"),
+  retryable: z.boolean(),
+});
+export type RefusedRow = z.infer<typeof refusedRow>;
+
+export const listPage = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+  offset: z.coerce.number().int().min(0).default(0),
+});
