@@ -45,7 +45,7 @@ export async function retryRefused(store: Store, id: string, mended: Mapping, no
 /** How a retry would go. */
 export function previewRetry(store: Store, id: string, mended: Mapping, now: number): Promise<Preview> {
   const [{ part, file, read, conversion }] = retryable(store, id, mended, now);
-  return previewItems({ ...part, file, read }, conversion);
+  return previewItems({ source: part.source, format: part.format, file, read }, conversion);
 }
 
 function retryable(store: Store, id: string, mended: Mapping, now: number) {
