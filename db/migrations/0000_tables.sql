@@ -232,23 +232,27 @@ CREATE TABLE `panel_verdicts` (
 --> statement-breakpoint
 CREATE INDEX `panel_verdicts_by_time` ON `panel_verdicts` (`panel`,`maker`,`at`,`marks`,`seq`);--> statement-breakpoint
 CREATE TABLE `followed_counts` (
-	`file` integer NOT NULL,
+	`lineage` text NOT NULL,
 	`identity` text NOT NULL,
 	`count` integer NOT NULL,
-	PRIMARY KEY(`file`, `identity`)
+	PRIMARY KEY(`lineage`, `identity`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
 CREATE TABLE `followed_files` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`source` text NOT NULL,
+	`matched` text NOT NULL,
 	`path` text NOT NULL,
 	`inode` text NOT NULL,
+	`state` text NOT NULL,
+	`lineage` text NOT NULL,
 	`offset` integer NOT NULL,
 	`lines` integer NOT NULL,
-	`blocks` text NOT NULL,
-	`modified` real NOT NULL,
-	`seen` integer NOT NULL,
-	`problem` text
+	`checksum` integer NOT NULL,
+	`tail_checksum` integer NOT NULL,
+	`verified` integer NOT NULL,
+	`size` integer NOT NULL,
+	`modified` real NOT NULL
 );
 --> statement-breakpoint
 CREATE INDEX `followed_by_source` ON `followed_files` (`source`);--> statement-breakpoint
