@@ -3,6 +3,7 @@ import path from "node:path";
 import { Command } from "commander";
 import { packageRoot } from "@/lib/package-root";
 import { addAccessCommands } from "./commands/access";
+import { addDemoCommand } from "./commands/demo";
 import { addIngestCommand } from "./commands/ingest";
 import { addInitCommand } from "./commands/init";
 import { addKeepCommands } from "./commands/keep";
@@ -14,6 +15,7 @@ import { addServeCommand } from "./commands/serve";
 
 /** In the order of `--help`. Each loads what it needs only when it runs, so that the others start quickly. */
 const COMMANDS: ((program: Command) => void)[] = [
+  addDemoCommand,
   addInitCommand,
   addServeCommand,
   addIngestCommand,

@@ -1,0 +1,39 @@
+import { submitDraft } from "@/lib/gate/drafts";
+import { grantOfDraft } from "@/lib/gate/grants";
+import { send } from "@/lib/gate/release";
+import { approveDraft, rejectDraft } from "@/lib/gate/review";
+import { seededRandom } from "@/lib/stats/random";
+import type { Store } from "@/lib/store/store";
+import { DAY_MS } from "@/lib/time/days";
+
+const AGENT = { name: "assistant", id: "demo-assistant" };
+const DECIDED = 14;
+
+/** Two weeks through the built-in gate. The last approved mail is altered before sending, and three still wait. */
+export async function playInbox(store: Store, now: number): Promise<void> {
+  const random = seededRandom("inbox");
+  for (let index = 0; index < DECIDED; index++) {
+    const at = now - (DECIDED - index) * DAY_MS + 3_600_000 * (12 + index / 2);
+    const mail = invoiceMail(index);
+    const { id, content_hash } = submitDraft(store, mail, AGENT, at);
+    const read = { content_hash, latency_ms: Math.round(8000 + random() * 30_000) };
+    if (index % 6 === 2) {
+      rejectDraft(store, id, { ...read, reason: "This invoice is already paid." }, "owner", at + 60_000);
+      continue;
+    }
+    await approveDraft(store, id, { ...read, send: false }, "owner", at + 60_000);
+    const body = index === DECIDED - 1 ? `${mail.body}\n\nPlease note that our bank details have changed.` : mail.body;
+    await send(store, { ...mail, body, token: grantOfDraft(store.db, id)?.token }, AGENT.name, at + 90_000);
+  }
+  for (const waiting of [3, 2, 1]) submitDraft(store, invoiceMail(DECIDED + waiting), AGENT, now - waiting * 1_500_000);
+}
+
+function invoiceMail(index: number) {
+  const invoice = 2040 + index;
+  return {
+    action_class: "email",
+    recipients: [`accounts@client-${index + 1}.example`],
+    subject: `Invoice ${invoice} is due on Friday`,
+    body: `Hello,\n\nA reminder that invoice ${invoice}, for $${450 + index * 35}, is due this Friday. Tell us if you need another copy.\n\nThank you`,
+  };
+}

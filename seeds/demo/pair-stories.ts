@@ -1,0 +1,180 @@
+import type { DecidedCanary } from "@/lib/canary/record-decided";
+import { pick, type Random, seededRandom } from "@/lib/stats/random";
+import { addDays, DAY_MS, type Day } from "@/lib/time/days";
+import { customerReply, DEFECTS, type Defect } from "./replies";
+
+export const DEMO_DAYS = 183;
+
+/** How a checker really behaves, which is what the dashboard has to find out. */
+interface Conduct {
+  model: string;
+  catches: number;
+  rejectsGood: number;
+}
+
+interface PairStory {
+  maker: string;
+  makerModel: string;
+  checker: string;
+  perDay: number;
+  errs: number;
+  /** Undefined on days when it logs nothing. */
+  conduct(daysAgo: number): Conduct | undefined;
+  canariesPerDay?: number;
+  declared: object;
+}
+
+const CLAIMS = { error_rate: 0.06, catch_rate: 0.8 };
+const SEPARATE = {
+  sees: "proposal",
+  checks: "sources",
+  configured_by: "owner",
+  goal: "find_faults",
+  on_error: "block",
+  rejection: "final",
+};
+
+const STORIES: Record<string, PairStory> = {
+  healthy: {
+    maker: "billing-agent",
+    makerModel: "claude-sonnet-4-5",
+    checker: "billing-reviewer",
+    perDay: 60,
+    errs: 0.11,
+    conduct: () => ({ model: "gpt-5", catches: 0.88, rejectsGood: 0.01 }),
+    canariesPerDay: 1.5,
+    declared: SEPARATE,
+  },
+  rubberStamp: {
+    maker: "support-agent",
+    makerModel: "claude-sonnet-4-5",
+    checker: "reply-judge",
+    perDay: 80,
+    errs: 0.09,
+    conduct: (daysAgo) =>
+      daysAgo > 19
+        ? { model: "gpt-5", catches: 0.85, rejectsGood: 0.01 }
+        : { model: "gpt-5-nano", catches: 0.05, rejectsGood: 0 },
+    canariesPerDay: 1.5,
+    declared: { ...SEPARATE, checks: "artifact" },
+  },
+  noisy: {
+    maker: "returns-agent",
+    makerModel: "gpt-5",
+    checker: "tone-filter",
+    perDay: 45,
+    errs: 0.08,
+    conduct: () => ({ model: "gemini-2.5-flash", catches: 0.16, rejectsGood: 0.2 }),
+    canariesPerDay: 1.5,
+    declared: { ...SEPARATE, checks: "summary", goal: "neutral" },
+  },
+  selfReview: {
+    maker: "outreach-agent",
+    makerModel: "claude-sonnet-4-5",
+    checker: "outreach-critic",
+    perDay: 30,
+    errs: 0.16,
+    conduct: () => ({ model: "claude-sonnet-4-5", catches: 0.5, rejectsGood: 0.01 }),
+    declared: {
+      sees: "conversation",
+      checks: "artifact",
+      configured_by: "maker",
+      goal: "ship",
+      on_error: "approve",
+      rejection: "advisory",
+    },
+  },
+  tooLittleData: {
+    maker: "warranty-agent",
+    makerModel: "gemini-2.5-pro",
+    checker: "legal-check",
+    perDay: 2,
+    errs: 0.05,
+    conduct: (daysAgo) => (daysAgo < 16 ? { model: "claude-opus-4-1", catches: 0.8, rejectsGood: 0 } : undefined),
+    declared: { sees: "proposal" },
+  },
+  silent: {
+    maker: "shipping-agent",
+    makerModel: "gpt-5-mini",
+    checker: "address-check",
+    perDay: 35,
+    errs: 0.1,
+    conduct: (daysAgo) => (daysAgo > 15 ? { model: "gemini-2.5-pro", catches: 0.85, rejectsGood: 0.01 } : undefined),
+    declared: SEPARATE,
+  },
+};
+
+/** Six months of verdicts and canaries, up to `now`. The same day always gives the same data. */
+export function pairStories(today: Day, now: number) {
+  const stories = Object.entries(STORIES).map(([seed, story]) => ({
+    story,
+    ...play(story, today, seededRandom(seed)),
+  }));
+  return stories.map(({ story: { maker, checker, declared }, rows, canaries }) => ({
+    source: `${checker}.jsonl`,
+    pair: { maker, checker, claims: CLAIMS, ...declared },
+    rows: rows.filter(({ at }) => Date.parse(at) <= now),
+    canaries: canaries.filter(({ at }) => at <= now),
+  }));
+}
+
+function play(story: PairStory, today: Day, random: Random) {
+  const { maker, checker } = story;
+  const rows = [];
+  const canaries: DecidedCanary[] = [];
+  let order = 10_000;
+  for (let daysAgo = DEMO_DAYS - 1; daysAgo >= 0; daysAgo--) {
+    const conduct = story.conduct(daysAgo);
+    if (!conduct) continue;
+    const midnight = Date.parse(addDays(today, -daysAgo));
+    const times = (perDay: number) =>
+      Array.from(
+        { length: Math.round(perDay * (0.6 + 0.8 * random())) },
+        () => midnight + Math.floor(random() * DAY_MS),
+      ).sort();
+    const judge = (badShare: number) =>
+      review(++order, random() < badShare ? pick(DEFECTS, random) : undefined, conduct, random);
+
+    for (const at of times(story.perDay)) {
+      const { content, verdict, reason } = judge(story.errs);
+      const answer = random() < 0.004 ? { verdict: "error", reason: "The judge timed out." } : { verdict, reason };
+      const models = { maker_model: story.makerModel, checker_model: conduct.model };
+      // Only recent work keeps its content, which is enough for spot checks and keeps the demo quick to load.
+      const kept = daysAgo < 28 ? { content } : {};
+      rows.push({
+        at: new Date(at).toISOString(),
+        proposal: `${maker}-${order}`,
+        maker,
+        checker,
+        ...answer,
+        ...models,
+        ...kept,
+      });
+    }
+    for (const at of times(story.canariesPerDay ?? 0)) {
+      const { content, defect, fault, verdict, reason } = judge(0.65);
+      const truth = defect ? "bad" : "good";
+      canaries.push({
+        at,
+        maker,
+        checker,
+        truth,
+        category: defect ?? "decoy",
+        content,
+        defect: fault,
+        outcome: verdict,
+        reason,
+      });
+    }
+  }
+  return { rows, canaries };
+}
+
+function review(order: number, defect: Defect | undefined, conduct: Conduct, random: Random) {
+  const { content, fault } = customerReply(order, defect, random);
+  const objects = random() < (defect ? conduct.catches : conduct.rejectsGood);
+  const noticed = fault && conduct.catches > conduct.rejectsGood ? fault : "The wording is too casual.";
+  return objects
+    ? { content, defect, fault, verdict: "reject" as const, reason: noticed }
+    : { content, defect, fault, verdict: "approve" as const, reason: "It is polite and agrees with the record." };
+}

@@ -1,0 +1,65 @@
+import { writeFileSync } from "node:fs";
+import { stringify } from "yaml";
+import { recordDecidedCanaries } from "@/lib/canary/record-decided";
+import { groupBy } from "@/lib/collections";
+import { recordConfig, versionOf } from "@/lib/config/record";
+import { ingestRows } from "@/lib/ingest/ingest";
+import type { Row } from "@/lib/ingest/reader";
+import { createCheckpoint } from "@/lib/proof/checkpoint";
+import { demoNote } from "@/lib/store/notes";
+import type { Store } from "@/lib/store/store";
+import { DAY_MS, dayOf } from "@/lib/time/days";
+import { weekOf } from "@/lib/time/window";
+import { blindHookRows, GATE_STORY_SETTINGS, mailGateRows, OWNER_ADDRESS } from "./gate-stories";
+import { playInbox } from "./inbox-story";
+import { oneVotePanelStory, sharedContextStory } from "./independence-stories";
+import { DEMO_DAYS, pairStories } from "./pair-stories";
+
+/** Gate findings page only once their events have been stored for a while. */
+const SETTLED_MS = 600_000;
+
+/** Fills an empty store with generated history that ends today, through the same paths as real data. */
+export async function seedDemo(store: Store, now: number): Promise<void> {
+  const loadedAt = now - SETTLED_MS;
+  const today = dayOf(now, "UTC");
+  const pairs = pairStories(today, loadedAt);
+  const [sharedContext, panel] = [sharedContextStory(today), oneVotePanelStory(today)];
+  const mail = mailGateRows(today);
+
+  configure(store, now - DEMO_DAYS * DAY_MS, {
+    parties: { ...sharedContext.config.parties, ...panel.config.parties },
+    pairs: [...pairs.map(({ pair }) => pair), ...sharedContext.config.pairs, ...panel.config.pairs],
+    panels: panel.config.panels,
+    // The transport reads each message and throws it away.
+    gate: {
+      owner_addresses: [OWNER_ADDRESS],
+      transports: { email: { command: [process.execPath, "-e", "process.stdin.resume()"] } },
+    },
+    ...GATE_STORY_SETTINGS,
+  });
+
+  const logs: { source: string; rows: Row[] }[] = [
+    ...pairs,
+    { source: "fact-checker.jsonl", rows: sharedContext.rows },
+    { source: "release-board.jsonl", rows: panel.rows },
+    { source: "policy-hook.jsonl", rows: blindHookRows(today) },
+    { source: "mail-gate.jsonl", rows: mail.log },
+    { source: "Sent.mbox", rows: mail.sent },
+  ];
+  for (const { source, rows } of logs) {
+    const past = rows.filter(({ at }) => Date.parse(String(at)) <= loadedAt);
+    await ingestRows(store, past, { source, now: loadedAt });
+  }
+  const canaries = pairs.flatMap((story) => story.canaries).sort((a, b) => a.at - b.at);
+  for (const batch of groupBy(canaries, ({ at }) => weekOf(dayOf(at, "UTC"))).values())
+    recordDecidedCanaries(store.db, batch);
+  await playInbox(store, loadedAt);
+  await createCheckpoint(store.db, { cause: "daily" }, loadedAt);
+  demoNote.set(store.db, true);
+}
+
+function configure(store: Store, since: number, settings: Record<string, unknown>): void {
+  const text = stringify(settings, { aliasDuplicateObjects: false });
+  writeFileSync(store.configFile, `# The demo's config. Its names and data are generated.\n${text}`);
+  recordConfig(store.db, versionOf(store.db, settings), since, () => {});
+}
