@@ -46,3 +46,10 @@ export function words(code: string): string {
 export function spanName({ from, to }: { from: string; to: string }): string {
   return from === to ? dayName(from) : `${dayName(from)} to ${dayName(to)}`;
 }
+
+/** Indented JSON, with each attachment's bytes replaced by a word on their length. */
+export function readableJson(value: unknown): string {
+  const withoutBytes = (key: string, inner: unknown) =>
+    key === "content_base64" ? `(${counted(String(inner).length, "character")} of base64)` : inner;
+  return JSON.stringify(value, withoutBytes, 2);
+}

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { packageRoot } from "@/lib/package-root";
 import { addAccessCommands } from "./commands/access";
 import { addDemoCommand } from "./commands/demo";
+import { addFreezeCommands } from "./commands/freeze";
 import { addIngestCommand } from "./commands/ingest";
 import { addInitCommand } from "./commands/init";
 import { addKeepCommands } from "./commands/keep";
@@ -20,6 +21,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addServeCommand,
   addIngestCommand,
   addReportCommand,
+  addFreezeCommands,
   addScanCommand,
   addAccessCommands,
   addProofCommands,

@@ -1,5 +1,6 @@
 import { auditProjection } from "@/lib/audit/projection";
 import { canaryProjection } from "@/lib/canary/projection";
+import { draftsProjection } from "@/lib/gate/projection";
 import { disputesProjection } from "@/lib/independence/disputes";
 import { panelsProjection } from "@/lib/panels/projection";
 import type { Projection } from "./projection";
@@ -9,4 +10,5 @@ export const PROJECTIONS: readonly Projection[] = [
   disputesProjection,
   panelsProjection,
   canaryProjection,
+  draftsProjection,
 ];

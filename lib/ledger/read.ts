@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gte, lt, type SQL } from "drizzle-orm";
+import { and, asc, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { events } from "@/db/schema/events";
 import { ledger } from "@/db/schema/ledger";
@@ -15,6 +15,8 @@ export interface ReadOptions {
   /** Epoch milliseconds: `start` is included and `end` is not. */
   start?: number;
   end?: number;
+  /** Only events about this proposal. */
+  proposal?: string;
   /** A further condition on the `events` table. */
   where?: SQL;
   newestFirst?: boolean;
@@ -25,16 +27,19 @@ export interface ReadOptions {
 export function readEvents<Data extends object, Text extends object>(
   db: Db,
   type: EventType<Data, Text>,
-  { start, end, where, newestFirst, limit = -1 }: ReadOptions = {},
+  { start, end, proposal, where, newestFirst, limit = -1 }: ReadOptions = {},
 ): StoredEvent<Data, Text>[] {
   const direction = newestFirst ? desc : asc;
+  // The unary plus keeps SQLite off the index by type, which it would prefer for its order.
+  const typeColumn = proposal === undefined ? sql`${events.type}` : sql`+${events.type}`;
   return db
     .select({ leaf: ledger.leaf, text: ledger.text })
     .from(events)
     .innerJoin(ledger, eq(ledger.seq, events.seq))
     .where(
       and(
-        eq(events.type, type.name),
+        eq(typeColumn, type.name),
+        proposal === undefined ? undefined : aboutProposal(proposal),
         eq(events.retracted, false),
         start === undefined ? undefined : gte(events.at, start),
         end === undefined ? undefined : lt(events.at, end),

@@ -1,4 +1,5 @@
 import { searchIndexJob } from "@/lib/evidence/search";
+import { gateJob } from "@/lib/gate/job";
 import { checkpointJob, verifyJob } from "@/lib/proof/jobs";
 import { scanJob } from "@/lib/scan/job";
 import { dropExpiredSecrets } from "@/lib/store/sealed";
@@ -6,4 +7,4 @@ import type { Job } from "./job";
 
 const tidyJob: Job = { name: "tidy", everyMs: 3_600_000, run: (store, now) => dropExpiredSecrets(store.db, now) };
 
-export const JOBS: readonly Job[] = [tidyJob, searchIndexJob, checkpointJob, verifyJob, scanJob];
+export const JOBS: readonly Job[] = [tidyJob, searchIndexJob, checkpointJob, verifyJob, scanJob, gateJob];

@@ -9,7 +9,7 @@ import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { type EventView, eventViews } from "@/lib/evidence/event-view";
 import { evidenceHref } from "@/lib/evidence/filter";
-import { words } from "@/lib/format";
+import { readableJson, words } from "@/lib/format";
 import { inclusionProof } from "@/lib/proof/inclusion";
 import { StoryLink } from "../event-table";
 import { ProofSection } from "./proof-section";
@@ -71,7 +71,7 @@ function Fields({ fields }: { fields: Record<string, unknown> }) {
   return Object.entries(fields).map(([name, value]) => (
     <Definition key={name} term={<span className="font-mono text-xs">{name}</span>}>
       {typeof value === "object" ? (
-        <CodeBlock text={JSON.stringify(value, null, 2)} scroll={name} />
+        <CodeBlock text={readableJson(value)} scroll={name} />
       ) : STORY_IDS.includes(name) ? (
         <StoryLink id={String(value)} />
       ) : (

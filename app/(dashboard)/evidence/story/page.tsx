@@ -6,7 +6,7 @@ import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import type { EventView } from "@/lib/evidence/event-view";
 import { LONGEST_STORY, storyOf } from "@/lib/evidence/story";
-import { counted } from "@/lib/format";
+import { counted, readableJson } from "@/lib/format";
 import { EventTable } from "../event-table";
 import { LookUpForm } from "../look-up-form";
 
@@ -63,5 +63,5 @@ export default async function StoryPage(props: PageProps) {
 function contentOf({ text }: EventView): string | undefined {
   const content = text?.content ?? text?.message;
   if (content === undefined) return undefined;
-  return typeof content === "string" ? content : JSON.stringify(content, null, 2);
+  return typeof content === "string" ? content : readableJson(content);
 }
