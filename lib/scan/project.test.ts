@@ -15,6 +15,7 @@ it("finds no sender in this project but the gate's transports", async () => {
       { glob: "**/*.test.ts", reason: "tests hold sample senders, and mail servers on loopback" },
       { glob: "lib/scan/rules/**", reason: "the tables name the primitives" },
       { glob: "lib/gate/transports/**", reason: TRANSPORTS },
+      { glob: "lib/alerts/channels/telegram.ts", reason: "it builds the address, and a transport posts to it" },
     ],
   });
   expect({ findings, unread }).toEqual({ findings: [], unread: [] });

@@ -1,7 +1,22 @@
+import { z } from "zod";
 import { openRoute } from "@/app/_server/route";
-import { ledgerSize } from "@/lib/ledger/read";
+import { channelHealth, passHealth } from "@/lib/alerts/health";
 
-export const GET = openRoute({ summary: "Whether Dissent is working" }, ({ store }) => {
-  ledgerSize(store.db);
-  return { status: "ok" };
+const response = z.object({
+  status: z.enum(["ok", "starting", "stale"]),
+  last_pass: z.iso.datetime().nullable(),
+  failing_channels: z.int(),
 });
+
+export const GET = openRoute(
+  { summary: "Whether Dissent is working: 503 once its passes have stopped", response },
+  ({ store, now }) => {
+    const { status, lastPass } = passHealth(store, now);
+    const body: z.infer<typeof response> = {
+      status,
+      last_pass: lastPass === null ? null : new Date(lastPass).toISOString(),
+      failing_channels: channelHealth(store).filter(({ error }) => error !== null).length,
+    };
+    return Response.json(body, { status: status === "stale" ? 503 : 200 });
+  },
+);

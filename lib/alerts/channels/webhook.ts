@@ -1,0 +1,27 @@
+import { Webhook } from "standardwebhooks";
+import { postHttp } from "@/lib/gate/transports/http";
+import type { Message } from "../message";
+import { type Failure, httpFailure, SEND_OPTIONS } from "./failure";
+import type { ChannelOf } from "./settings";
+
+/** As Standard Webhooks has it: the id and the body are the same on every attempt, and the signature is fresh. */
+export async function sendWebhook(
+  channel: ChannelOf<"webhook">,
+  message: Message,
+  now: number,
+): Promise<Failure | null> {
+  const { id, type, at, title, lines, link, evidence, data } = message;
+  const body = JSON.stringify({
+    type,
+    timestamp: new Date(at).toISOString(),
+    data: { title, lines, link, evidence, ...data },
+  });
+  const signatures = channel.secret.map((secret) => new Webhook(secret).sign(id, new Date(now), body));
+  const headers = {
+    ...channel.headers,
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(now / 1000)),
+    ...(signatures.length > 0 && { "webhook-signature": signatures.join(" ") }),
+  };
+  return httpFailure(await postHttp(channel.webhook, body, { ...SEND_OPTIONS, headers }), now);
+}

@@ -1,0 +1,82 @@
+import { and, eq } from "drizzle-orm";
+import { outbox } from "@/db/schema/alerts";
+import type { Store } from "@/lib/store/store";
+import { channelState } from "./channel-state";
+import type { ChannelKind } from "./channels/settings";
+import { isWaiting } from "./outbox";
+import { lastPassNote, passProblemNote, pingNote } from "./pass-notes";
+
+/** The server makes a pass every minute. */
+export const STALE_AFTER_MS = 10 * 60_000;
+const FIRST_PASS_WITHIN_MS = 2 * 60_000;
+
+export interface PassHealth {
+  /** `starting` is a server that has not had time for its first pass. */
+  status: "ok" | "starting" | "stale";
+  lastPass: number | null;
+  /** Why the latest attempt did not finish. */
+  problem: string | null;
+}
+
+export interface ChannelHealth {
+  name: string;
+  kind: ChannelKind;
+  status: "working" | "untried" | "failing" | "off";
+  error: string | null;
+  failingSince: number | null;
+  lastSent: number | null;
+  waiting: number;
+}
+
+/** What every page must say for as long as it holds. */
+export interface Warning {
+  title: string;
+  detail: string;
+}
+
+export function passHealth({ db }: Store, now: number, uptimeMs = process.uptime() * 1000): PassHealth {
+  const lastPass = lastPassNote.get(db) ?? null;
+  const isFresh = lastPass !== null && Math.abs(now - lastPass) <= STALE_AFTER_MS;
+  const status = isFresh ? "ok" : uptimeMs < FIRST_PASS_WITHIN_MS ? "starting" : "stale";
+  return { status, lastPass, problem: passProblemNote.get(db) ?? null };
+}
+
+export function channelHealth(store: Store): ChannelHealth[] {
+  return store.config().alerts.channels.map((channel) => {
+    const { name, kind } = channel;
+    const { failure, off, lastSent = null } = channelState(store.db, channel);
+    const waiting = store.db
+      .select({ error: outbox.error, created: outbox.created })
+      .from(outbox)
+      .where(and(isWaiting, eq(outbox.channel, name)))
+      .all();
+    // One message can be stuck while later ones get through.
+    const stuck = waiting.find(({ error }) => error !== null);
+    const error = failure?.error ?? stuck?.error ?? null;
+    const status = off ? "off" : error ? "failing" : lastSent ? "working" : "untried";
+    const failingSince = failure?.since ?? stuck?.created ?? null;
+    return { name, kind, status, error, failingSince, lastSent, waiting: waiting.length };
+  });
+}
+
+/** Null where no ping is configured. */
+export function pingHealth(store: Store): { at: number | null; error: string | null } | null {
+  return store.config().alerts.ping ? (pingNote.get(store.db) ?? { at: null, error: null }) : null;
+}
+
+/** Why the owner might not hear of a fault just now. */
+export function healthWarnings(store: Store, now: number, uptimeMs?: number): Warning[] {
+  const { status, problem } = passHealth(store, now, uptimeMs);
+  const warnings = channelHealth(store).flatMap(({ name, status, error }) => {
+    if (status === "off")
+      return { title: `The channel ${name} is switched off`, detail: `${error} Test it to switch it on.` };
+    return status === "failing" ? { title: `Alerts are not reaching ${name}`, detail: error ?? "" } : [];
+  });
+  if (status === "stale") {
+    const detail = problem ?? "No pass has finished in the last 10 minutes. The server's log may say why.";
+    warnings.unshift({ title: "Alerts are not being evaluated", detail });
+  }
+  const pingError = pingHealth(store)?.error;
+  if (pingError) warnings.push({ title: "The dead-man ping is failing", detail: pingError });
+  return warnings;
+}

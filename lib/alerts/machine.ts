@@ -1,0 +1,59 @@
+import { DAY_MS, type Day } from "@/lib/time/days";
+import type { Condition, Ending, Facts } from "./condition";
+
+/** An alert that is open, or that was dismissed while its condition held. */
+export interface Standing {
+  id: string;
+  facts: Facts;
+  dismissed: boolean;
+  /** When the owner was last told of it. */
+  toldAt: number;
+}
+
+export interface Observation {
+  conditions: readonly Condition[];
+  /** Why an alert's condition is gone. Null where nothing shows that it is over: no data is never a recovery. */
+  endingOf(facts: Facts): Ending | null;
+}
+
+export type Transition =
+  | { change: "opened"; condition: Condition }
+  | { change: "repeated"; alert: Standing; condition: Condition }
+  | { change: "resolved"; alert: Standing; ending: Ending }
+  | { change: "ended"; alert: Standing };
+
+/** What one pass changes. */
+export function transitions(
+  { conditions, endingOf }: Observation,
+  alerts: readonly Standing[],
+  clock: { now: number; today: Day },
+): Transition[] {
+  const standing = new Map(alerts.map((alert) => [alert.facts.key, alert]));
+  const present = new Set(conditions.map(({ key }) => key));
+  return [
+    ...alerts.flatMap((alert) => (present.has(alert.facts.key) ? [] : whenGone(alert, endingOf, clock.today))),
+    ...conditions.flatMap((condition) => whenPresent(condition, standing.get(condition.key), clock.now)),
+  ];
+}
+
+function whenPresent(condition: Condition, alert: Standing | undefined, now: number): Transition[] {
+  if (condition.held) return [];
+  if (!alert) return [{ change: "opened", condition }];
+  const happenedAgain = (condition.incident ?? 0) > (alert.facts.incident ?? 0);
+  if (!happenedAgain) return [];
+  if (alert.dismissed) {
+    return [
+      { change: "ended", alert },
+      { change: "opened", condition },
+    ];
+  }
+  return now - alert.toldAt >= DAY_MS ? [{ change: "repeated", alert, condition }] : [];
+}
+
+function whenGone(alert: Standing, endingOf: Observation["endingOf"], today: Day): Transition[] {
+  // Today's counts are still growing, and an alarm on them can come and go by the minute.
+  if (alert.facts.since !== undefined && alert.facts.since >= today) return [];
+  const ending = endingOf(alert.facts);
+  if (!ending) return [];
+  return [alert.dismissed ? { change: "ended", alert } : { change: "resolved", alert, ending }];
+}

@@ -1,0 +1,67 @@
+import { prepared } from "@/db/connection";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { counted, spanName } from "@/lib/format";
+import { pairHref } from "@/lib/links";
+import type { Finding } from "@/lib/report/types";
+import { kindName } from "@/lib/review/entries";
+import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
+import { type Watch, type WatchContext, withdrawn } from "./watch";
+
+/** These describe how things stand, and can recover. Any other finding is something that happened, and can recur. */
+const STATES = new Set(["scan_failed", "scan_stale", "blind_gate"]);
+/** As for a finding itself: the approval that explains an event may arrive after it. */
+const SETTLING_MS = 5 * 60_000;
+
+/** The report's findings that page. */
+export const watchFindings: Watch = (context) => ({
+  conditions: context.report.findings
+    .filter(({ pages, kind, subject }) => pages || context.open.has(conditionKey(kind, subject)))
+    .map((finding) => condition(context, finding)),
+  endingOf: (facts) => ending(context, facts),
+});
+
+function condition(context: WatchContext, finding: Finding): Condition {
+  const { kind, subject, severity, summary, next, maker, checker } = finding;
+  return {
+    watch: "findings",
+    kind,
+    key: conditionKey(kind, subject),
+    subject,
+    severity,
+    title: `${kindName(kind)}: ${subject}`,
+    about: { maker, checker },
+    page: maker && checker ? pairHref({ maker, checker }) : "/gate",
+    evidence: evidenceHref(finding.evidence),
+    incident: STATES.has(kind) ? undefined : latestSettled(context, finding.events),
+    summary,
+    next,
+    held: !finding.pages,
+  };
+}
+
+function latestSettled({ db, now }: WatchContext, events: number[]): number | undefined {
+  const recorded = prepared<number>(db, "SELECT leaf ->> 'recorded' FROM ledger WHERE seq = ?").pluck();
+  const newestFirst = events.toSorted((a, b) => b - a);
+  return newestFirst.find((seq) => now - (recorded.get(seq) ?? 0) >= SETTLING_MS) ?? newestFirst[0];
+}
+
+function ending({ db, report }: WatchContext, { kind, subject, incident }: Facts): Ending | null {
+  const isRetracted = prepared<number>(db, "SELECT retracted FROM events WHERE seq = ?").pluck();
+  if (isRetracted.get(incident ?? 0)) return withdrawn("The import that showed it was retracted.");
+
+  // A recurring bypass is named "gate #group", and is checked with the rest of that gate's sends.
+  const check = report.checks.find(
+    (other) => other.kind === kind && (other.subject === subject || subject.startsWith(`${other.subject} #`)),
+  );
+  if (!check || check.result === "not_checkable") return null;
+  const events = counted(check.checked, "event");
+  if (STATES.has(kind)) {
+    return check.result === "passed"
+      ? { resolution: "recovered", summary: `The check now passes, on ${events}.` }
+      : null;
+  }
+  return {
+    resolution: "lapsed",
+    summary: `The ${events} checked from ${spanName(report.window)} show no such case. That does not undo an earlier one, or show that its cause was mended.`,
+  };
+}

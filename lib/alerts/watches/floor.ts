@@ -1,0 +1,118 @@
+import { evidenceHref } from "@/lib/evidence/filter";
+import { count, counted, dayName, pairName, percent, spanName } from "@/lib/format";
+import { href, pairHref } from "@/lib/links";
+import { ADVICE } from "@/lib/pairs/wording";
+import { countsIn, type DayCounts, mergeDays } from "@/lib/report/history";
+import { floorsOf } from "@/lib/report/pair";
+import type { CheckerReport } from "@/lib/report/types";
+import { addDays, type Day, daysBetween, earliest } from "@/lib/time/days";
+import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
+import { alarmEnding } from "./alarm-ending";
+import { NOT_IN_REPORT, pairOf, type Watch, type WatchContext, type WatchedPair } from "./watch";
+
+const PAIR = "floor_breach";
+const CHECKER = "checker_breach";
+
+/** The floor's alarm, for each pair and panel, and for each checker over all its makers. */
+export const watchFloors: Watch = (context) => ({
+  conditions: [
+    ...[...context.pairs.values()].flatMap((pair) => pairBreach(context, pair) ?? []),
+    ...context.report.checkers.flatMap((row) => checkerBreach(context, row) ?? []),
+  ],
+  endingOf: (facts) => (facts.kind === PAIR ? pairEnding(context, facts) : checkerEnding(context, facts)),
+});
+
+function pairBreach({ today, open }: WatchContext, pair: WatchedPair): Condition | undefined {
+  const { maker, checker, alarm, diagnosis } = pair.report;
+  if (!alarm.since) return undefined;
+  const claimed = floorToday([pair], today);
+  const { window, sentence } = recently(pair.history.days, claimed, alarm.since);
+  const { cause, next } = ADVICE[diagnosis];
+  return {
+    watch: "floor",
+    kind: PAIR,
+    key: conditionKey(PAIR, maker, checker),
+    subject: pairName(pair.report),
+    severity: "critical",
+    title: `${pairName(pair.report)} is in breach of its floor`,
+    about: { maker, checker },
+    page: pairHref(pair.report),
+    evidence: evidenceHref({ maker, checker, counted: "decided", ...window }),
+    since: alarm.since,
+    claimed: claimed ?? undefined,
+    summary: `The alarm opened on ${dayName(alarm.since)}. ${sentence} ${cause}`,
+    next,
+    held: isTooNew([pair], alarm.since, today) || open.has(conditionKey(CHECKER, checker)),
+  };
+}
+
+function checkerBreach(context: WatchContext, { checker, makers, alarm }: CheckerReport): Condition | undefined {
+  if (!alarm.since) return undefined;
+  const pairs = pairsOf(context, checker);
+  const claimed = floorToday(pairs, context.today);
+  const { window, sentence } = recently(daysOf(pairs), claimed, alarm.since);
+  const showsInAPair = pairs.some(
+    ({ report }) => report.alarm.open || context.open.has(conditionKey(PAIR, report.maker, checker)),
+  );
+  return {
+    watch: "floor",
+    kind: CHECKER,
+    key: conditionKey(CHECKER, checker),
+    subject: checker,
+    severity: "critical",
+    title: `${checker} is in breach of its floor, over its ${counted(makers.length, "maker")} together`,
+    about: { checker },
+    page: href("/pairs", { checker }),
+    evidence: evidenceHref({ checker, counted: "decided", ...window }),
+    since: alarm.since,
+    claimed: claimed ?? undefined,
+    summary: `The alarm opened on ${dayName(alarm.since)}. ${sentence} ${ADVICE.unexplained.cause}`,
+    next: ADVICE.unexplained.next,
+    held: showsInAPair || isTooNew(pairs, alarm.since, context.today),
+  };
+}
+
+function pairEnding(context: WatchContext, facts: Facts): Ending {
+  const pair = pairOf(context, facts);
+  if (!pair?.report.last_active) return NOT_IN_REPORT;
+  const claimed = floorToday([pair], context.today);
+  return alarmEnding(facts, pair.report.alarm, claimed, recently(pair.history.days, claimed).sentence);
+}
+
+function checkerEnding(context: WatchContext, facts: Facts): Ending {
+  const row = context.report.checkers.find(({ checker }) => checker === facts.about.checker);
+  if (!row) return NOT_IN_REPORT;
+  const pairs = pairsOf(context, row.checker);
+  const claimed = floorToday(pairs, context.today);
+  return alarmEnding(facts, row.alarm, claimed, recently(daysOf(pairs), claimed).sentence);
+}
+
+/** The figures of the week up to the last decided verdict, stretched back to `since`. */
+function recently(days: DayCounts[], floor: number | null, since?: Day) {
+  const to = days.findLast(({ decided }) => decided > 0)?.day;
+  if (!to) return { sentence: "It has decided nothing." };
+  const window = { from: earliest(addDays(to, -6), since), to };
+  const { decided, disagreed } = countsIn(days, window);
+  const seen = `${count(disagreed)} of ${counted(decided, "proposal")} (${percent(disagreed / decided)})`;
+  const against = floor === null ? "" : `, against a floor of ${percent(floor)}`;
+  return { window, sentence: `From ${spanName(window)} it disagreed on ${seen}${against}.` };
+}
+
+/** Neither the day that the alarm opened nor today is a whole day. */
+function isTooNew(pairs: WatchedPair[], since: Day, today: Day): boolean {
+  const minDays = Math.min(...pairs.map(({ history }) => history.settings.min_days ?? 0));
+  return minDays > 0 && daysBetween(since, today) <= minDays;
+}
+
+function floorToday(pairs: WatchedPair[], today: Day): number | null {
+  const floors = pairs.flatMap(({ history }) => floorsOf(history.settings.claims)(today) ?? []);
+  return floors.length > 0 ? Math.min(...floors) : null;
+}
+
+function pairsOf({ pairs }: WatchContext, checker: string): WatchedPair[] {
+  return [...pairs.values()].filter(({ history }) => history.checker === checker && history.days.length > 0);
+}
+
+function daysOf(pairs: WatchedPair[]): DayCounts[] {
+  return mergeDays(pairs.map(({ history }) => history.days));
+}
