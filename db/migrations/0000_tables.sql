@@ -1,3 +1,21 @@
+CREATE TABLE `outbox` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`message` text NOT NULL,
+	`channel` text NOT NULL,
+	`type` text NOT NULL,
+	`alert` text,
+	`body` text,
+	`status` text NOT NULL,
+	`created` integer NOT NULL,
+	`due` integer NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`attempted` integer,
+	`error` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `outbox_once` ON `outbox` (`message`,`channel`);--> statement-breakpoint
+CREATE INDEX `outbox_waiting` ON `outbox` (`channel`,`id`) WHERE status = 'waiting';--> statement-breakpoint
+CREATE INDEX `outbox_by_alert` ON `outbox` (`alert`) WHERE alert IS NOT NULL;--> statement-breakpoint
 CREATE TABLE `gate_approvals` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,
