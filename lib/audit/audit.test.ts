@@ -118,7 +118,11 @@ test.each(FAULTS)("%s is found, and nothing else", async (_name, kind, count, ro
 });
 
 describe("with every fault planted", () => {
-  const rows = [...SOUND, ...FAULTS.flatMap((fault) => fault[3])];
+  const planted = FAULTS.flatMap((fault) => fault[3]);
+  const theirSends = planted
+    .filter(({ decision, content_hash }) => decision === "allow" && content_hash)
+    .map(({ at, content_hash }) => send(0, { at, content_hash }));
+  const rows = [...SOUND, ...planted, ...theirSends];
   const expected = [
     ["allowed_while_frozen", 2],
     ["allowed_without_approval", 4],

@@ -178,7 +178,10 @@ test.each([1, 2, 3])("in a year of hand-written mail, only the twelve weekly mai
   const threads = times(60, (thread) => {
     let at = workingMinute() - 10 * DAY;
     const subject = `Re: thread ${"abcdefgh"[thread % 8]}`;
-    return times(2 + (thread % 7), () => mail((at += random() * DAY), people[thread % 12], subject));
+    return times(2 + (thread % 7), () => {
+      at += random() * DAY;
+      return mail(at, people[thread % 12], subject);
+    });
   }).flat();
   const approved = times(80, () => mail(workingMinute(), "client@example.org", "Your quote"));
   const weekly = times(12, (week) => mail((2 + 7 * week) * DAY + random(), "list@example.org", `Digest ${week + 1}`));

@@ -1,0 +1,87 @@
+import AxeBuilder from "@axe-core/playwright";
+import { GATE_STORY_SETTINGS, mailGateRows, OWNER_ADDRESS } from "@/seeds/demo/gate-stories";
+import { expect, test } from "./support/fixtures";
+
+const HOSTILE = `<img src=x onerror=alert(1)> ${"long".repeat(40)}`;
+
+async function loadStory(product) {
+  const { log, sent } = mailGateRows("2026-09-27");
+  const allowed = log.findLast(({ reason }) => reason === "approved");
+  const stray = {
+    type: "send",
+    at: "2026-09-27T20:00:00Z",
+    message_id: "x",
+    recipients: ["a@b.example"],
+    subject: HOSTILE,
+  };
+  const rows = [...log, ...sent, { ...allowed, id: "replay", reason: undefined }, stray];
+  product.write("dissent.yaml", JSON.stringify({ ...GATE_STORY_SETTINGS, gate: { owner_addresses: [OWNER_ADDRESS] } }));
+  const file = product.write("gate.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
+  expect((await product.run(["ingest", file])).json.refused).toBe(0);
+  return allowed.token_id;
+}
+
+async function expectUsable(page) {
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
+}
+
+test("the owner sees a replay and a weekly script, and sets the script's mail aside on the record", async ({
+  page,
+  product,
+}) => {
+  const token = await loadStory(product);
+  await product.signIn(page);
+  await page.goto("/gate");
+  const script = page.getByText(/has left without passing mail-gate every 7 days .* 12 times/);
+  await expect(script).toBeVisible();
+  await expect(page.getByRole("row", { name: /No token was used twice/ })).toContainText("Failed");
+  await expect(page.getByRole("row", { name: /Nothing left during a freeze/ })).toContainText("Passed");
+  const firstToken = page.getByRole("table", { name: "Tokens of mail-gate" }).getByRole("row").nth(1);
+  await expect(firstToken).toContainText(new RegExp(`${token}.*approved.*allowed.*token replayed`));
+  await expect(page.locator(".recharts-bar-rectangle").first()).toBeAttached();
+
+  await page
+    .getByRole("row", { name: /Allowed none given/ })
+    .getByRole("link")
+    .click();
+  await expect(page.getByRole("link", { name: /^#\d+$/ })).toHaveCount(1);
+  await page.goBack();
+  await page.getByRole("link", { name: "See 12 events" }).click();
+  await expect(page.getByRole("row", { name: /Pipeline update/ })).toHaveCount(12);
+  await page.goBack();
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await page
+    .getByRole("row", { name: /Pipeline update/ })
+    .getByRole("button", { name: "I write this by hand" })
+    .click();
+  await expect(script).toBeHidden();
+  await page.getByText("1 group marked as written by hand").click();
+  await page.getByRole("button", { name: "Report it again" }).click();
+  await expect(script).toBeVisible();
+
+  const auditor = { authorization: `Bearer ${await product.key("auditor")}` };
+  const marks = await fetch(`${product.url}/api/v1/events?type=by_hand`, { headers: auditor });
+  const { events } = await marks.json();
+  expect(events.map(({ data }) => data.outcome)).toEqual(["unmarked", "marked"]);
+  const body = JSON.stringify({ group: events[0].data.group });
+  expect((await fetch(`${product.url}/api/v1/sends/by-hand`, { method: "POST", headers: auditor, body })).status).toBe(
+    403,
+  );
+});
+
+test("the page is accessible and fits a phone, empty or full", async ({ page, product }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await product.signIn(page);
+  await page.goto("/gate");
+  await expect(page.getByText("No gate has logged anything yet")).toBeVisible();
+  await expectUsable(page);
+
+  await loadStory(product);
+  for (const address of ["/gate?by=action_class", "/gate/sends"]) {
+    await page.goto(address);
+    await expect(page.getByText(HOSTILE)).toBeVisible();
+    await expectUsable(page);
+  }
+});
