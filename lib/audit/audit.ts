@@ -1,5 +1,6 @@
 import type { Audit } from "@/lib/report/context";
-import { type Day, dayOf, earliest } from "@/lib/time/days";
+import type { GateReport } from "@/lib/report/types";
+import { dayOf, earliest } from "@/lib/time/days";
 import { instantsOf } from "@/lib/time/window";
 import { checkBlindness } from "./blind-gate";
 import { checkBypass } from "./bypass";
@@ -10,17 +11,6 @@ import { together } from "./outcome";
 import { type Reconciliation, reconcile } from "./reconcile";
 import { checkScans, lastScan } from "./scans";
 import { checkTokens } from "./token-checks";
-
-/** A gate's part of the report. Its fields are public: add, never rename. */
-export interface GateReport {
-  gate: string;
-  /** `allowed` and `refused` are of external sends. */
-  decisions: { allowed: number; refused: number; to_owner: number; dry_runs: number };
-  /** At the window's end. Null where the gate logs no freezes. */
-  frozen: boolean | null;
-  /** The last day in the window that both its log and the sends reach. Null where it was not reconciled. */
-  reconciled_through: Day | null;
-}
 
 export interface GateAudit extends Audit {
   gates: GateReport[];

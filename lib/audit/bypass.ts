@@ -86,7 +86,7 @@ function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Find
     kind,
     subject: gate,
     severity: page_one_offs ? ("critical" as const) : ("warning" as const),
-    summary: `${counted(sends.length, "message")} left with no decision of ${gate} to match, on no rhythm.`,
+    summary: `${counted(sends.length, "one-off message")} left without passing ${gate}.`,
     next: "Look through them on the Gate page. A reconcile.by_hand rule sets aside the mail that you write yourself.",
     pages: page_one_offs && sends.some((send) => isSettled(send, context.now)),
   };

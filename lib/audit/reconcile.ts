@@ -77,7 +77,8 @@ function reconciled(
 ): Reconciled {
   if (match) {
     const { decision, probable } = match;
-    return { ...send, state: probable ? "probable" : "matched", gate: decision.gate, decision: decision.seq };
+    const state = send.setAside === "to_owner" ? "to_owner" : probable ? "probable" : "matched";
+    return { ...send, state, gate: decision.gate, decision: decision.seq };
   }
   if (send.setAside) return { ...send, state: send.setAside, gate };
   if (marked.has(send.groupKey ?? "")) return { ...send, state: "by_hand", gate };

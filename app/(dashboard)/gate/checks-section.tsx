@@ -28,6 +28,7 @@ const COLUMNS: Column<Check>[] = [
   { header: "Result", cell: ({ result }) => RESULTS[result] },
   {
     header: "Basis",
+    wide: true,
     cell: ({ checked, missing }) => (
       <span className="text-muted">{missing ? `The log lacks ${missing}` : counted(checked, "event")}</span>
     ),

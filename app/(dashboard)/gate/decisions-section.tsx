@@ -10,6 +10,7 @@ import { freezesOf } from "@/lib/audit/freezes";
 import { type GateLog, total } from "@/lib/audit/gate-logs";
 import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { count, dayName, spanName, words } from "@/lib/format";
+import { latest } from "@/lib/time/days";
 import { instantsOf } from "@/lib/time/window";
 import { DecisionsChart } from "./decisions-chart";
 import type { GateView } from "./view";
@@ -27,7 +28,8 @@ const TINTS = [100, 70, 48, 32, 20];
 
 export function DecisionsSection({ view: { context, query }, gate, hrefWith }: DecisionsProps) {
   const { window } = context;
-  const { buckets, series: all } = decisionSeries(gate.counts, window, query.by);
+  const charted = { from: latest(window.from, gate.covers?.from), to: window.to };
+  const { buckets, series: all } = decisionSeries(gate.counts, charted, query.by);
   const series = all.slice(0, MOST_SERIES).map((each) => ({ ...each, fill: fillOf(each, all) }));
   const opening = (filter: EvidenceFilter) => evidenceHref({ gate: gate.name, ...filter, ...window });
   const stat = (label: string, scope: DecisionSeries["scope"], decision?: DecisionSeries["decision"]) => (

@@ -6,8 +6,10 @@ import { count, counted } from "@/lib/format";
 import { SEVERITIES } from "@/lib/report/types";
 import type { GateView } from "./view";
 
-export function FindingsSection({ view: { audit } }: { view: GateView }) {
-  const findings = audit.findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+export function FindingsSection({ view: { audit, released } }: { view: GateView }) {
+  const findings = [...released, ...audit.findings].sort(
+    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  );
   const passed = audit.checks.filter(({ result }) => result === "passed").length;
   const unknown = audit.checks.filter(({ result }) => result === "not_checkable").length;
   return (

@@ -6,7 +6,9 @@ import { auditGates, type GateAudit } from "@/lib/audit/audit";
 import { SPLITS } from "@/lib/audit/decision-series";
 import { type AuditContext, auditedExtent } from "@/lib/audit/gate-logs";
 import { SEND_STATES } from "@/lib/audit/reconcile";
-import { resolveWindow } from "@/lib/report/extent";
+import { auditCanaries } from "@/lib/canary/audit";
+import { reportContext } from "@/lib/report/report";
+import type { Finding } from "@/lib/report/types";
 import { addDays, type Day, dayOf, latest } from "@/lib/time/days";
 import { requestedWindow, windowQuery } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
@@ -26,6 +28,8 @@ export interface GateView {
   query: z.infer<typeof gateQuery>;
   context: AuditContext;
   audit: GateAudit;
+  /** A known-bad canary that got out, which the canaries' own audit finds. */
+  released: Finding[];
   /** The last day with a gate's event, a send or a scan. */
   lastDay?: Day;
 }
@@ -37,7 +41,9 @@ export async function gateView({ store: { db }, config, now }: Viewer, props: Pa
   // Up to today, so that a scan that has stopped shows; but far enough back to hold the latest data.
   const to = latest(dayOf(now, config.timezone), extent?.to);
   const recent = extent ? { from: latest(extent.from, addDays(extent.to, 1 - DEFAULT_DAYS)), to } : { from: to, to };
-  const window = asked.from || asked.to ? resolveWindow(db, asked, config.timezone, now) : recent;
-  const context = { db, config, window, now };
-  return { query, context, audit: inSnapshot(db, () => auditGates(context)), lastDay: extent?.to };
+  return inSnapshot(db, () => {
+    const context = reportContext(db, config, asked.from || asked.to ? asked : recent, now);
+    const released = auditCanaries(context).findings.filter(({ kind }) => kind === "canary_released");
+    return { query, context, audit: auditGates(context), released, lastDay: extent?.to };
+  });
 }
