@@ -34,12 +34,19 @@ export function floorProse(held: FloorReport, scope: EvidenceFilter & { to: stri
     prose.push(" It failed or abstained ", undecided, verdicts.undecided === 1 ? " time." : " times.");
   }
   prose.push(alarmSentence(held));
+  if (held.status === "below" && held.p_value !== null)
+    prose.push(` At the floor, the chance of so few is ${chance(held.p_value)}.`);
   if (needed) prose.push(` It takes ${counted(needed, "more verdict")} to tell.`);
   if (recent?.disagreement && recent.verdicts.decided > verdicts.decided) {
     const counts = fraction(recent.verdicts, { ...scope, ...lastDays(90, scope.to) });
     prose.push(" Over 90 days it was ", ...counts, ` (${percent(recent.disagreement.rate)}).`);
   }
   return prose;
+}
+
+/** A p-value, which is never quite 0 even where it underflows. */
+export function chance(pValue: number): string {
+  return percent(Math.max(pValue, Number.EPSILON));
 }
 
 function silence({ verdicts, last_active }: FloorReport): string {

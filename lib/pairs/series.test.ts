@@ -25,6 +25,7 @@ test.each([
   [90, 5, "week"],
   [180, 200, "week"],
   [730, 200, "month"],
+  [90, 40, "week"],
   [18 * 365, 1, "quarter"],
 ])("%i days at %i verdicts a day are drawn by %s", (length, perDay, unit) => {
   expect(seriesOf(length, perDay).unit).toBe(unit);

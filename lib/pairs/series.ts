@@ -11,8 +11,8 @@ export type Unit = keyof typeof UNIT_DAYS;
 
 const MOST_BUCKETS = 100;
 const FEWEST_BUCKETS = 10;
-/** With fewer verdicts than this in a bucket, its band is too wide to read. */
-const READABLE_VERDICTS = 30;
+/** With fewer disagreements than this to expect in a bucket, the line is mostly noise. */
+const READABLE_DISAGREEMENTS = 5;
 
 export interface Bucket extends Window {
   decided: number;
@@ -28,7 +28,7 @@ export function disagreementSeries(
   floorOn: FloorOn,
   span: Window,
 ): { unit: Unit; buckets: Bucket[] } {
-  const unit = unitFor(daysIn(days, span), daysBetween(span.from, span.to) + 1);
+  const unit = unitFor(daysIn(days, span), floorOn(span.to) ?? 0, daysBetween(span.from, span.to) + 1);
   const buckets: Bucket[] = [];
   for (let from = span.from; from <= span.to; ) {
     const end = DateTime.fromISO(from, { zone: "UTC" }).endOf(unit).toFormat("yyyy-MM-dd");
@@ -42,13 +42,17 @@ export function disagreementSeries(
 }
 
 /** The finest unit that is neither crowded nor thin, short of leaving too few buckets to show a trend. */
-function unitFor(active: readonly DayCounts[], length: number): Unit {
-  const verdicts = sumOf(active, ({ decided }) => decided);
+function unitFor(active: readonly DayCounts[], floor: number, length: number): Unit {
+  const expected = Math.max(
+    sumOf(active, ({ disagreed }) => disagreed),
+    floor * sumOf(active, ({ decided }) => decided),
+  );
   const units = Object.entries(UNIT_DAYS) as [Unit, number][];
   const fitting = units.find(([, size], index) => {
     if (length / size > MOST_BUCKETS) return false;
     const coarser = units[index + 1]?.[1] ?? Number.POSITIVE_INFINITY;
-    return verdicts / Math.min(active.length, length / size) >= READABLE_VERDICTS || length / coarser < FEWEST_BUCKETS;
+    const perBucket = expected / Math.min(active.length, length / size);
+    return perBucket >= READABLE_DISAGREEMENTS || length / coarser < FEWEST_BUCKETS;
   });
   return fitting?.[0] ?? "year";
 }

@@ -26,7 +26,7 @@ export function timeTicks({ from, to }: Window): { day: Day; label: string }[] {
   return ticks;
 }
 
-const RATE_STEPS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.2];
+const RATE_STEPS = [0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2];
 const MOST_RATE_STEPS = 5;
 
 /** Round ticks from 0 that hold every rate and floor. The band of a thin bucket may run off the top. */

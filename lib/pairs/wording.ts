@@ -98,8 +98,17 @@ const OWN_ADVICE: Partial<Record<Concern, Advice>> = {
   },
 };
 
-export function adviceFor(concern: Concern, diagnosis: Diagnosis): Advice {
-  if (concern === "below" && diagnosis === "unsettled") return ADVICE.unexplained;
-  if (concern === "below" && diagnosis === "corroborated") return ADVICE.maker_better_or_canaries_easy;
+const CHANCE: Advice = {
+  cause: "This may be chance. A healthy pair near its floor is under it in about half of all weeks.",
+  next: "If it lasts, the alarm will open. Canaries would tell sooner.",
+  step: "canaries",
+};
+
+export function adviceFor(concern: Concern, { status, diagnosis }: { status: Status; diagnosis: Diagnosis }): Advice {
+  if (concern === "below" && (diagnosis === "unsettled" || diagnosis === "corroborated")) {
+    if (status === "below") return CHANCE;
+    // Too few verdicts in the window, but its last 90 days refute the floor.
+    return diagnosis === "unsettled" ? ADVICE.unexplained : ADVICE.maker_better_or_canaries_easy;
+  }
   return OWN_ADVICE[concern] ?? ADVICE[diagnosis];
 }

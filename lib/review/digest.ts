@@ -27,7 +27,7 @@ export function weeklyDigest(report: Report): Digest {
     lines: [
       ...items.map(({ title }) => `${title}.`),
       ...(under.length > 0 ? [`Under the floor (${count(under.length)}):`, ...under.map(underLine)] : []),
-      `In all: ${counted(decided, "verdict")}, ${counted(fine.length, "pair")} clear of the floor, ` +
+      `In all: ${counted(decided, "verdict")}, ${counted(fine.length, "fine pair")}, ` +
         `${count(tooFew.length)} with too few verdicts to tell, and ${counted(notCheckable.length, "kind of check", "kinds of check")} that could not run.`,
     ],
   };

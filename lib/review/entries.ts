@@ -51,6 +51,12 @@ const RESTATED: Record<string, Concern[]> = {
   volume_dropped: ["silent"],
 };
 
+/** Findings whose next step is on a page of its own. For the rest, it starts with their events. */
+const FINDING_PAGES: Record<string, Action> = {
+  floor_lowered: { label: "See the change", href: "/config" },
+  bypass: { label: "Open the Gate page", href: "/gate" },
+};
+
 /** How long before an alarm opens a change of model may still be its cause. */
 const SUSPECT_DAYS = 45;
 
@@ -81,7 +87,7 @@ function pairEntry(pair: PairReport, concern: Concern, report: Report, changesOf
   const raised = RAISED[concern];
   if (!raised) return undefined;
   const { maker, checker } = pair;
-  const { cause, next, step } = adviceFor(concern, pair.diagnosis);
+  const { cause, next, step } = adviceFor(concern, pair);
   const alarms = [pair.alarm, pair.catch_alarm].map(({ open, since }) => (open ? since : null));
   return {
     key: JSON.stringify([concern, maker, checker, ...alarms]),
@@ -127,17 +133,18 @@ function findingEntry(finding: Finding, window: Window): Entry {
   const { kind, subject, maker, checker, summary, next } = finding;
   const evidence = evidenceHref(finding.evidence);
   const label = finding.count > 0 ? `See ${counted(finding.count, "event")}` : "See the evidence";
-  // What pages is an incident, not a state: an acknowledgement of one must not cover the next.
-  const incidents = finding.pages ? [finding.events[0], finding.count] : [];
+  const page = FINDING_PAGES[kind];
+  // What pages is an incident, and an answer to one must not cover the next. A blind gate's whole run is one incident.
+  const incidents = finding.pages && kind !== "blind_gate" ? [finding.events[0], finding.count] : [];
   return {
     key: JSON.stringify([kind, subject, ...incidents]),
     kind,
     urgency: finding.severity,
     subject,
     title: `${kindName(kind)}: ${subject}`,
-    summary: [summary],
+    summary: page ? [summary, " ", { text: label, href: evidence }] : [summary],
     next,
-    action: kind === "floor_lowered" ? { label: "See the change", href: "/config" } : { label, href: evidence },
+    action: page ?? { label, href: evidence },
     href: maker && checker ? pairHref({ maker, checker }, { ...window }) : evidence,
   };
 }

@@ -26,6 +26,11 @@ export interface ReviewItem {
 /** More entries of one kind than this become one item. */
 const MOST_APART = 3;
 
+const MIXED = {
+  cause: "It differs from pair to pair.",
+  next: "Start with the worst. Each pair's page gives its diagnosis.",
+};
+
 /** What needs the owner in a report, worst first. However many pairs there are, the list stays short. */
 export function reviewItems(report: Report, changesOf: ChangesOf = () => []): ReviewItem[] {
   const kinds = groupBy(entriesOf(report, changesOf), ({ urgency, kind }) => `${urgency} ${kind}`);
@@ -66,9 +71,8 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
       ? `All have ${pairs[0].checker} as their checker`
       : `They involve ${count(checkers.size)} checkers`;
   const total = `, who disagreed on ${percent(disagreed / decided)} of these proposals`;
-  // Where diagnoses differ within a group, its advice must not rest on any one of them.
-  const diagnoses = new Set(pairs.map(({ diagnosis }) => diagnosis));
-  const { cause, next } = adviceFor(concern, diagnoses.size === 1 ? pairs[0].diagnosis : "unexplained");
+  const advice = new Set(pairs.map((pair) => adviceFor(concern, pair)));
+  const { cause, next } = advice.size === 1 ? adviceFor(concern, pairs[0]) : MIXED;
   const list = { label: `See all ${count(pairs.length)}`, href: href("/pairs", { show: concern, ...report.window }) };
   return {
     ...shared,

@@ -1,4 +1,5 @@
 import { groupBy, sumOf } from "@/lib/collections";
+import { pairKey } from "@/lib/config/pairs";
 import { count } from "@/lib/format";
 import { type Concern, concernOf } from "@/lib/pairs/concern";
 import type { Check, PairReport, Report } from "@/lib/report/types";
@@ -13,6 +14,7 @@ export interface CheckGroup {
 
 /** What asks nothing of the owner. What is fine is kept apart from what is merely not known. */
 export interface Rest {
+  /** Clear of the floor, with no finding against them. */
   fine: PairReport[];
   tooFew: PairReport[];
   dormant: PairReport[];
@@ -20,10 +22,11 @@ export interface Rest {
   notCheckable: CheckGroup[];
 }
 
-export function restOf({ pairs, checks, window }: Report): Rest {
+export function restOf({ pairs, checks, findings, window }: Report): Rest {
   const having = (concern: Concern) => pairs.filter((pair) => concernOf(pair, window.to) === concern);
+  const flagged = new Set(findings.map(({ maker = "", checker = "" }) => pairKey({ maker, checker })));
   return {
-    fine: having("ok"),
+    fine: having("ok").filter((pair) => !flagged.has(pairKey(pair))),
     tooFew: having("insufficient"),
     dormant: having("dormant"),
     passed: grouped(checks.filter(({ result }) => result === "passed")),

@@ -9,6 +9,7 @@ import { answerItem, answerRequest, signOff } from "@/lib/review/actions";
 import { DAY_MS } from "@/lib/time/days";
 import { tempStore } from "@/test/support/store";
 import { CLAIMS, verdicts } from "@/test/support/verdicts";
+import { restOf } from "./rest";
 import { buildReview } from "./review";
 
 const WEEK = "2026-W24";
@@ -48,6 +49,25 @@ describe("items", () => {
       cause: "Either the checker has stopped looking, or the maker errs less than you claim.",
       action: { label: "Run canaries" },
     });
+  });
+
+  test("a slight dip is put down to chance, with its p-value", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, verdicts({ day: MONDAY, approve: 97, reject: 3 }));
+    const [{ summary, cause }] = reviewOf(store).items;
+    // The binomial lower tail at 3 of 100, with p = 0.04, is 0.4295.
+    expect(textOf(summary)).toContain("the chance of so few is 43%");
+    expect(cause).toMatch(/^This may be chance/);
+  });
+
+  test("a pair that clears its floor is not fine while there is a finding against it", () => {
+    const store = tempStore(CLAIMS);
+    append(
+      store.db,
+      ["judge", "drafter"].flatMap((maker) => verdicts({ maker, day: MONDAY, approve: 90, reject: 10 })),
+    );
+    expect(titlesOf(store)).toEqual(["Self review: judge → judge"]);
+    expect(restOf(reviewOf(store).report).fine.map(({ maker }) => maker)).toEqual(["drafter"]);
   });
 
   test("name a change of model just before the alarm", () => {

@@ -24,7 +24,7 @@ export interface Agenda {
   week: string;
   report: Report;
   items: AnsweredItem[];
-  /** Names this set of items. A sign-off quotes it, so that nothing is signed unseen. */
+  /** Names this set of problems, whatever their counts. A sign-off quotes it, so that none is signed unseen. */
   version: string;
 }
 
@@ -88,6 +88,6 @@ export function buildAgenda(db: Db, config: Config, asked: string, now: number):
     week,
     report,
     items: withAnswers(items, readEvents(db, answerEvent), week),
-    version: idOf(items.map(({ id }) => id)),
+    version: idOf(items.flatMap(({ entries }) => entries.map(({ kind, subject }) => `${kind} ${subject}`))),
   };
 }

@@ -47,7 +47,7 @@ export function Overview({ review }: { review: Review }) {
         <Stat
           label="Pairs that are fine"
           value={
-            <CountLink count={fine.length} href={href("/pairs", { show: "ok", ...window })}>
+            <CountLink count={fine.length} href="#fine">
               of {count(pairs.length - dormant.length)}
             </CountLink>
           }

@@ -55,7 +55,7 @@ export function TheRest({ report }: { report: Report }) {
         </Section>
       )}
       {fine.length + passed.length > 0 && (
-        <Section title="Fine">
+        <Section id="fine" title="Fine">
           {fine.length > 0 && (
             <Fold
               tone="good"
@@ -107,7 +107,7 @@ function Pairs({ pairs, concern, report }: { pairs: PairReport[]; concern: Conce
       ))}
       {pairs.length > PAIRS_LISTED && (
         <Actions>
-          <ButtonLink href={href("/pairs", { show: concern, ...window })}>See all {count(pairs.length)}</ButtonLink>
+          <ButtonLink href={href("/pairs", { show: concern, ...window })}>See the rest</ButtonLink>
         </Actions>
       )}
     </>

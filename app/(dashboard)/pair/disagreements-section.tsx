@@ -19,7 +19,7 @@ export async function DisagreementsSection({ pair: { maker, checker, verdicts },
       title="Latest disagreements"
       description="Read a few. A real check gives reasons that you would have given."
       actions={
-        verdicts.disagreed > 0 && (
+        verdicts.disagreed > SHOWN && (
           <ButtonLink href={evidenceHref(filter)}>See all {count(verdicts.disagreed)}</ButtonLink>
         )
       }

@@ -8,7 +8,7 @@ import { Stat, Stats } from "@/app/_components/stat";
 import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { counted, dayName, percent } from "@/lib/format";
 import { concernOf, SILENT_DAYS } from "@/lib/pairs/concern";
-import { pairProse } from "@/lib/pairs/sentences";
+import { chance, pairProse } from "@/lib/pairs/sentences";
 import { actionFor } from "@/lib/pairs/steps";
 import { ADVICE, adviceFor, CONCERN_LABELS } from "@/lib/pairs/wording";
 import type { PairReport, Report } from "@/lib/report/types";
@@ -25,7 +25,7 @@ export function Summary({ pair, report }: PairProps) {
   const { maker, checker, verdicts, claims, floor, last_active } = pair;
   const { window } = report;
   const concern = concernOf(pair, window.to);
-  const { cause, next, step } = adviceFor(concern, pair.diagnosis);
+  const { cause, next, step } = adviceFor(concern, pair);
   const action = step === "inspect" ? { label: "See what it catches", href: "#catch" } : actionFor(step, pair, window);
   const events = (mark: EvidenceFilter["counted"]) => evidenceHref({ maker, checker, counted: mark, ...window });
   const findings = report.findings.filter((finding) => finding.maker === maker && finding.checker === checker);
@@ -82,8 +82,7 @@ export function Summary({ pair, report }: PairProps) {
 function statusHint({ alarm, p_value, verdicts_needed, floor }: PairReport): string | undefined {
   if (alarm.open && alarm.since) return `Alarm open since ${dayName(alarm.since)}`;
   if (verdicts_needed) return `${counted(verdicts_needed, "more verdict")} needed`;
-  if (p_value !== null)
-    return `At the floor, so few would happen by chance ${percent(Math.max(p_value, Number.EPSILON))} of the time`;
+  if (p_value !== null) return `Chance of so few at the floor: ${chance(p_value)}`;
   return floor === null ? undefined : "No alarm open";
 }
 

@@ -10,7 +10,7 @@ import { type Bucket, disagreementSeries } from "@/lib/pairs/series";
 import { rateTicks, timeTicks } from "@/lib/pairs/ticks";
 import { countsIn, pairHistory } from "@/lib/report/history";
 import { floorsOf } from "@/lib/report/pair";
-import { earliest, latest } from "@/lib/time/days";
+import { dayOf, earliest, latest } from "@/lib/time/days";
 import { contains, lastDays } from "@/lib/time/window";
 import { floorColumns } from "../pairs/floor-columns";
 import type { PairProps } from "./summary";
@@ -21,14 +21,16 @@ const CONTEXT_DAYS = 90;
 const MOMENTS_LISTED = 8;
 
 export async function TrendSection({ pair, report: { window } }: PairProps) {
-  const { store, config } = await requireViewer();
+  const { store, config, now } = await requireViewer();
   const { maker, checker } = pair;
   const history = pairHistory(store.db, config, pair, window.to);
   const first = history?.days[0]?.day;
   if (!history || !first)
     return <Section title="Disagreement over time" description="There are no verdicts to draw." />;
 
-  const span = { from: latest(first, earliest(window.from, lastDays(CONTEXT_DAYS, window.to).from)), to: window.to };
+  // Days still to come are no gap in the data.
+  const to = earliest(window.to, latest(dayOf(now, config.timezone), history.days.at(-1)?.day));
+  const span = { from: latest(first, earliest(window.from, lastDays(CONTEXT_DAYS, to).from)), to };
   const { unit, buckets } = disagreementSeries(history.days, floorsOf(history.settings.claims), span);
   const changes = modelChangeFinder(store.db, config, span.to)(pair).filter(({ day }) => contains(span, day));
   const alarms = pair.alarm.spans.filter(({ cleared }) => (cleared ?? span.to) >= span.from);
@@ -45,7 +47,7 @@ export async function TrendSection({ pair, report: { window } }: PairProps) {
         : `The alarm opened. ${sinceThen(opened)}`,
     })),
   ].sort((a, b) => a.day.localeCompare(b.day));
-  const isWider = span.from < window.from;
+  const isWider = span.from < window.from && window.from <= to;
 
   return (
     <Section

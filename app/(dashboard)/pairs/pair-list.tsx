@@ -125,7 +125,7 @@ function Independence({ pair: { independence } }: PairRow) {
       {score} <span className="text-faint">of 12</span>
       {level !== 2 && (
         <span className={`block text-xs ${level === 0 ? "font-medium text-bad" : "text-faint"}`}>
-          {weakest} {level === null ? "unknown" : level === 0 ? "shared" : "partial"}
+          {weakest} {level === null ? "unknown" : `${level} of 2`}
         </span>
       )}
     </>
