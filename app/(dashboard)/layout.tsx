@@ -5,6 +5,8 @@ import { KeepFresh } from "@/app/_components/shell/keep-fresh";
 import { Shell } from "@/app/_components/shell/shell";
 import { SignOut } from "@/app/_components/shell/sign-out";
 import { requireViewer, type Viewer } from "@/app/_server/viewer";
+import { healthWarnings } from "@/lib/alerts/health";
+import { readAlerts } from "@/lib/alerts/history";
 import { countWaiting } from "@/lib/gate/drafts";
 import { isFrozen } from "@/lib/gate/freeze-file";
 import { demoNote } from "@/lib/store/notes";
@@ -17,7 +19,11 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   return (
     <Shell
       viewer={{ zone: config.timezone, canAct: isOwner }}
-      counts={{ "/inbox": { count: countWaiting(store.db), meaning: "waiting" } }}
+      counts={{
+        "/gate": { count: isFrozen(store.dir) ? "frozen" : 0 },
+        "/inbox": { count: countWaiting(store.db), meaning: "waiting" },
+        "/alerts": { count: readAlerts(store.db).filter(({ state }) => state === "open").length, meaning: "open" },
+      }}
       banners={<Banners viewer={viewer} />}
       footer={<SignOut name={name} role={role} />}
     >
@@ -27,7 +33,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   );
 }
 
-function Banners({ viewer: { store } }: { viewer: Viewer }) {
+function Banners({ viewer: { store, now } }: { viewer: Viewer }) {
   const configProblem = store.configProblem();
   return (
     <>
@@ -40,18 +46,11 @@ function Banners({ viewer: { store } }: { viewer: Viewer }) {
           <span className="whitespace-pre-line">{configProblem}</span>
         </Callout>
       )}
-      {isFrozen(store.dir) && (
-        <Callout
-          tone="warn"
-          actions={
-            <ButtonLink small href="/inbox">
-              Go to the inbox
-            </ButtonLink>
-          }
-        >
-          The gate is frozen.
+      {healthWarnings(store, now).map(({ title, detail }) => (
+        <Callout key={title} tone="bad" title={title} actions={<ButtonLink href="/alerts">See alerts</ButtonLink>}>
+          {detail}
         </Callout>
-      )}
+      ))}
       {demoNote.get(store.db) && <Callout tone="info">This is the demo. All its data is generated.</Callout>}
     </>
   );

@@ -104,7 +104,7 @@ const CHANCE: Advice = {
   step: "canaries",
 };
 
-export function adviceFor(concern: Concern, { status, diagnosis }: { status: Status; diagnosis: Diagnosis }): Advice {
+export function adviceFor(concern: Concern, diagnosis: Diagnosis, status: Status = "below"): Advice {
   if (concern === "below" && (diagnosis === "unsettled" || diagnosis === "corroborated")) {
     if (status === "below") return CHANCE;
     // Too few verdicts in the window, but its last 90 days refute the floor.

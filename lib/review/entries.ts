@@ -87,7 +87,7 @@ function pairEntry(pair: PairReport, concern: Concern, report: Report, changesOf
   const raised = RAISED[concern];
   if (!raised) return undefined;
   const { maker, checker } = pair;
-  const { cause, next, step } = adviceFor(concern, pair);
+  const { cause, next, step } = adviceFor(concern, pair.diagnosis, pair.status);
   const alarms = [pair.alarm, pair.catch_alarm].map(({ open, since }) => (open ? since : null));
   return {
     key: JSON.stringify([concern, maker, checker, ...alarms]),

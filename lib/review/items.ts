@@ -71,8 +71,8 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
       ? `All have ${pairs[0].checker} as their checker`
       : `They involve ${count(checkers.size)} checkers`;
   const total = `, who disagreed on ${percent(disagreed / decided)} of these proposals`;
-  const advice = new Set(pairs.map((pair) => adviceFor(concern, pair)));
-  const { cause, next } = advice.size === 1 ? adviceFor(concern, pairs[0]) : MIXED;
+  const [advice = MIXED, ...others] = new Set(pairs.map((pair) => adviceFor(concern, pair.diagnosis, pair.status)));
+  const { cause, next } = others.length === 0 ? advice : MIXED;
   const list = { label: `See all ${count(pairs.length)}`, href: href("/pairs", { show: concern, ...report.window }) };
   return {
     ...shared,

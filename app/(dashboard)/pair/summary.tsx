@@ -25,7 +25,7 @@ export function Summary({ pair, report }: PairProps) {
   const { maker, checker, verdicts, claims, floor, last_active } = pair;
   const { window } = report;
   const concern = concernOf(pair, window.to);
-  const { cause, next, step } = adviceFor(concern, pair);
+  const { cause, next, step } = adviceFor(concern, pair.diagnosis, pair.status);
   const action = step === "inspect" ? { label: "See what it catches", href: "#catch" } : actionFor(step, pair, window);
   const events = (mark: EvidenceFilter["counted"]) => evidenceHref({ maker, checker, counted: mark, ...window });
   const findings = report.findings.filter((finding) => finding.maker === maker && finding.checker === checker);

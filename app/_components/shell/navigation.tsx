@@ -69,7 +69,7 @@ const GROUPS: { title?: string; places: Place[] }[] = [
 ];
 
 /** What waits behind an entry, by its path, such as `{ "/inbox": { count: 2, meaning: "waiting" } }`. */
-export type NavigationCounts = Record<string, { count: number; meaning: string }>;
+export type NavigationCounts = Record<string, { count: number | "frozen"; meaning?: string }>;
 
 /** A sidebar on a wide screen, and a bar with a menu on a narrow one. */
 export function Navigation({ counts, footer }: { counts: NavigationCounts; footer?: ReactNode }) {
