@@ -89,7 +89,7 @@ test("an unreadable config shows on every page, and signing out ends the session
   product.write("dissent.yaml", "timezon: UTC\n");
   for (const path of ["/", "/pairs", "/evidence"]) {
     await page.goto(path);
-    await expect(page.getByText("The config cannot be read.")).toBeVisible();
+    await expect(page.getByText("The config cannot be read. The last good one")).toBeVisible();
   }
   await page.getByRole("button", { name: "Sign out", exact: true }).click();
   await page.waitForURL("/login");

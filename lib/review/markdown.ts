@@ -20,6 +20,7 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
     review.refusedRows > 0
       ? `${counted(review.refusedRows, "row")} could not be loaded. No figure counts what was refused.`
       : "",
+    ...review.alerts.map(({ title }) => `Open alert: ${markdownText(title)}`),
     ...signOffBlocks(review),
     "## What needs you",
     ...(items.length > 0 ? items.flatMap((item) => itemBlocks(item, baseUrl)) : ["Nothing was raised."]),

@@ -2,6 +2,8 @@ import { count, sql } from "drizzle-orm";
 import { type Db, inSnapshot } from "@/db/connection";
 import { refusedRows } from "@/db/schema/ingest";
 import { ledger } from "@/db/schema/ledger";
+import type { Facts } from "@/lib/alerts/condition";
+import { readAlerts } from "@/lib/alerts/history";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
 import { ingestInProgress } from "@/lib/ingest/imports";
@@ -36,6 +38,8 @@ export interface Review extends Agenda {
   refusedRows: number;
   /** Whether a file is half loaded. */
   loading: boolean;
+  /** Alerts that are open now, and that no report would show. */
+  alerts: Facts[];
   days: ReturnType<typeof daysOfWeek>;
   weeks: WeekState[];
   /** Null for the first week with data. */
@@ -45,6 +49,8 @@ export interface Review extends Agenda {
   /** Between the newest sign-off and the week as it reads now. */
   differences: Difference[];
 }
+
+const BEYOND_THE_REPORT = ["verification_failed", "source_silent", "panel_silent"];
 
 /** The review of an ISO week, or else of the latest week with data. */
 export function buildReview(db: Db, config: Config, asked: string | undefined, now: number): Review {
@@ -68,6 +74,9 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
       lastData: extent?.to ?? null,
       refusedRows: db.select({ total: count() }).from(refusedRows).get()?.total ?? 0,
       loading: ingestInProgress(db, now),
+      alerts: readAlerts(db).flatMap(({ state, facts }) =>
+        state === "open" && BEYOND_THE_REPORT.includes(facts.kind) ? facts : [],
+      ),
       days: daysOfWeek(db, report.window, watched, zone),
       weeks: weeksAround(db, week, watched, zone),
       changes:

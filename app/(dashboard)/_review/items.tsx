@@ -21,6 +21,7 @@ const ENTRIES_FOLDED = 48;
 export function Items({ review }: { review: Review }) {
   const { items, week, report } = review;
   const { fine, tooFew } = restOf(report);
+  const isInDoubt = review.alerts.length > 0 || review.refusedRows > 0 || review.loading;
   return (
     <Section title="What needs you">
       {items.length > 0 ? (
@@ -30,7 +31,10 @@ export function Items({ review }: { review: Review }) {
           ))}
         </ol>
       ) : fine.length > 0 ? (
-        <Callout tone="good" title="Nothing needs you this week">
+        <Callout
+          tone={isInDoubt ? "unknown" : "good"}
+          title={isInDoubt ? "Nothing was raised, but see the notices above" : "Nothing needs you this week"}
+        >
           {counted(fine.length, "pair clears its", "pairs clear their")} floor.
           {tooFew.length > 0 && ` For ${count(tooFew.length)} more there were too few verdicts to tell.`}
         </Callout>

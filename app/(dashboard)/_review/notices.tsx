@@ -3,6 +3,7 @@ import { Callout } from "@/app/_components/callout";
 import { counted, dayName } from "@/lib/format";
 import { href } from "@/lib/links";
 import { addWeeks } from "@/lib/review/calendar";
+import { someOf } from "@/lib/review/rest";
 import type { Review } from "@/lib/review/review";
 import { daysBetween } from "@/lib/time/days";
 
@@ -28,6 +29,13 @@ export function Notices({ review }: { review: Review }) {
         >
           Nothing on this page says how your checks are doing now.
         </Callout>
+      )}
+      {review.alerts.length > 0 && (
+        <Callout
+          tone={review.alerts.some(({ severity }) => severity === "critical") ? "bad" : "warn"}
+          title={someOf(review.alerts.map(({ title }) => title))}
+          actions={<ButtonLink href="/alerts">See alerts</ButtonLink>}
+        />
       )}
       {review.loading && <Callout tone="unknown">A file is still loading, so these figures are not final.</Callout>}
       {review.refusedRows > 0 && (
