@@ -3,6 +3,7 @@ import path from "node:path";
 import { Command } from "commander";
 import { packageRoot } from "@/lib/package-root";
 import { addAccessCommands } from "./commands/access";
+import { addCanaryCommands } from "./commands/canary";
 import { addDemoCommand } from "./commands/demo";
 import { addFreezeCommands } from "./commands/freeze";
 import { addIngestCommand } from "./commands/ingest";
@@ -21,6 +22,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addServeCommand,
   addIngestCommand,
   addReportCommand,
+  addCanaryCommands,
   addFreezeCommands,
   addScanCommand,
   addAccessCommands,

@@ -1,3 +1,4 @@
+import { CANARY_JOBS } from "@/lib/canary/jobs";
 import { searchIndexJob } from "@/lib/evidence/search";
 import { gateJob } from "@/lib/gate/job";
 import { checkpointJob, verifyJob } from "@/lib/proof/jobs";
@@ -7,4 +8,12 @@ import type { Job } from "./job";
 
 const tidyJob: Job = { name: "tidy", everyMs: 3_600_000, run: (store, now) => dropExpiredSecrets(store.db, now) };
 
-export const JOBS: readonly Job[] = [tidyJob, searchIndexJob, checkpointJob, verifyJob, scanJob, gateJob];
+export const JOBS: readonly Job[] = [
+  tidyJob,
+  searchIndexJob,
+  checkpointJob,
+  verifyJob,
+  scanJob,
+  gateJob,
+  ...CANARY_JOBS,
+];
