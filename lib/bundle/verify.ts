@@ -7,7 +7,7 @@ import { events } from "@/db/schema/events";
 import { recordedConfig, recordedSettings } from "@/lib/config/live";
 import { counted } from "@/lib/format";
 import { readEvents } from "@/lib/ledger/read";
-import { checkCheckpoints, checkErasures, type Trusted } from "@/lib/proof/ledger-checks";
+import { checkCanaries, checkCheckpoints, checkErasures, type Trusted } from "@/lib/proof/ledger-checks";
 import { replay, withScratch } from "@/lib/proof/replay";
 import { readCheckpoint, readVerifierKey } from "@/lib/proof/signed-note";
 import { type Problem, Results, type Verification } from "@/lib/proof/verification";
@@ -71,6 +71,7 @@ async function checkContents(bundle: OpenBundle, replayed: Db, size: number, res
   const { window, files } = made.data;
   const config = recordedConfig(replayed);
   checkErasures(replayed, results, instantsOf(window, config.timezone));
+  checkCanaries(replayed, made.at, results);
   results.skip(`The text of events outside ${window.from} to ${window.to}, which the bundle does not hold.`);
   results.skip(`Anything after ${new Date(made.at).toISOString()}, when the bundle was made.`);
 

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { packageRoot } from "@/lib/package-root";
 import { addAccessCommands } from "./commands/access";
 import { addCanaryCommands } from "./commands/canary";
+import { addCheckCommand } from "./commands/check";
 import { addDemoCommand } from "./commands/demo";
 import { addFreezeCommands } from "./commands/freeze";
 import { addIngestCommand } from "./commands/ingest";
@@ -22,6 +23,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addServeCommand,
   addIngestCommand,
   addReportCommand,
+  addCheckCommand,
   addCanaryCommands,
   addFreezeCommands,
   addScanCommand,

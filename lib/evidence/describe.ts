@@ -24,6 +24,7 @@ export function describeEvent({ type, data, text, origin }: EventView): EventDes
     detail: firstText(
       text?.reason,
       code && words(code),
+      text?.summary,
       text?.subject,
       text?.note,
       text?.error,

@@ -1,14 +1,8 @@
 import type { Job } from "@/lib/server/job";
 import { DAY_MS } from "@/lib/time/days";
-import { checkpointIfDue, latestCheckpointNote } from "./checkpoint";
+import { latestCheckpointNote } from "./checkpoint";
 import { lastVerificationNote } from "./verification";
 import { verifyInWorker } from "./verify-in-worker";
-
-export const checkpointJob: Job = {
-  name: "checkpoint",
-  everyMs: 600_000,
-  run: ({ db }, now) => checkpointIfDue(db, now),
-};
 
 /** Weekly, once there is a checkpoint to verify against. */
 export const verifyJob: Job = {

@@ -1,4 +1,5 @@
 import { type Db, prepared } from "@/db/connection";
+import { checkCommitments } from "@/lib/canary/check-commitments";
 import { counted } from "@/lib/format";
 import { ledgerSize, readEvents } from "@/lib/ledger/read";
 import { checkpointEvent, erasureEvent } from "./events";
@@ -81,6 +82,26 @@ export function checkErasures(replayed: Db, results: Results, within = { start: 
   }
   results.check("No text was removed off the record.", problems);
   if (erased > 0) results.skip(`The text of ${counted(erased, "event")}, which was erased on the record.`);
+}
+
+/** A miss cannot be dropped, nor a catch invented, without breaking a commitment made beforehand. */
+export function checkCanaries(replayed: Db, now: number, results: Results): void {
+  const { revealed, pending, overdue, unmatched } = checkCommitments(replayed, now);
+  if (revealed + pending + overdue.length === 0) return;
+  const problem = (event: number, message: string): Problem => ({ code: "canary_commitment", event, message });
+  results.check(
+    `Each of ${counted(revealed, "revealed canary", "revealed canaries")} was committed to beforehand, and none is overdue.`,
+    [
+      ...unmatched.map((seq) => problem(seq, `The canary of event ${seq} matches no earlier commitment.`)),
+      ...overdue.map(({ seq, missing }) =>
+        problem(
+          seq,
+          `Event ${seq} committed to ${counted(missing, "canary", "canaries")} that should have been revealed by now.`,
+        ),
+      ),
+    ],
+  );
+  if (pending > 0) results.skip(`${counted(pending, "canary", "canaries")} not yet revealed.`);
 }
 
 function firstBroken(replayed: Db, checkpoints: SignedCheckpoint[], key: VerifierKey): Problem[] {

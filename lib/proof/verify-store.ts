@@ -4,7 +4,7 @@ import { type LedgerRow, ledgerPages } from "@/lib/ledger/read";
 import type { Store } from "@/lib/store/store";
 import { latestCheckpointNote, publicKeyOf } from "./checkpoint";
 import { compareProjections, compareTree } from "./compare-tables";
-import { checkCheckpoints, checkErasures, type Trusted } from "./ledger-checks";
+import { checkCanaries, checkCheckpoints, checkErasures, type Trusted } from "./ledger-checks";
 import { replay, withScratch } from "./replay";
 import { readCheckpoint, readVerifierKey } from "./signed-note";
 import { lastVerificationNote, Results, type Verification } from "./verification";
@@ -36,6 +36,7 @@ export async function verifyStore(
     results.check("The stored Merkle tree matches the events.", compareTree(db, replayed));
     checkCheckpoints(replayed, { key, latest: latest && readCheckpoint(latest.note, "The store") }, trusted, results);
     checkErasures(replayed, results);
+    checkCanaries(replayed, now, results);
     results.check("Every table of facts and every rollup is what the events give.", compareProjections(db, replayed));
     return size;
   }).finally(() => db.$client.exec("ROLLBACK"));

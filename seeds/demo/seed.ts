@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { stringify } from "yaml";
+import { evaluateAt } from "@/lib/alerts/evaluate";
 import { recordDecidedCanaries } from "@/lib/canary/record-decided";
 import { groupBy } from "@/lib/collections";
 import { recordConfig, versionOf } from "@/lib/config/record";
@@ -54,7 +55,8 @@ export async function seedDemo(store: Store, now: number): Promise<void> {
   for (const batch of groupBy(canaries, ({ at }) => weekOf(dayOf(at, "UTC"))).values())
     recordDecidedCanaries(store.db, batch);
   await playInbox(store, loadedAt);
-  await createCheckpoint(store.db, { cause: "daily" }, loadedAt);
+  for (const daysAgo of [16, 12, 8, 4, 0]) evaluateAt(store, now - daysAgo * DAY_MS);
+  await createCheckpoint(store.db, { cause: "daily" }, now);
   demoNote.set(store.db, true);
 }
 

@@ -7,8 +7,8 @@ export function addLedgerCommands(program: Command): void {
     .requiredOption("--reason <text>", "why, for the record")
     .action((id: string, options: CommonOptions & { reason: string }) =>
       runOnStore(options, async ({ db }) => {
-        const { retract } = await import("@/lib/ledger/retract");
-        const retracted = retract(db, { import: id, reason: options.reason }, Date.now());
+        const { retractImport } = await import("@/lib/ingest/retract");
+        const retracted = retractImport(db, { import: id, reason: options.reason }, Date.now());
         return {
           json: { import: id, retracted },
           text: `Retracted ${counted(retracted, "event")}. They can be loaded again.`,
