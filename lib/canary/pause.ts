@@ -1,9 +1,12 @@
+import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import type { Config } from "@/lib/config/schema";
 import { record } from "@/lib/ledger/append";
 import { readEvents } from "@/lib/ledger/read";
 import { pauseEvent } from "./events";
 import { standingReleases } from "./releases";
+
+export const pauseRequest = z.strictObject({ reason: z.string().max(2000).optional() });
 
 export interface Pause {
   cause: "canary_released" | "owner" | "config";

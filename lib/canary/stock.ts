@@ -17,7 +17,7 @@ import { mutate } from "./mutators";
 import type { Item } from "./planted";
 import { withReservedAddresses } from "./reserved";
 import { isLivePath, type Route } from "./route";
-import { MUTATOR_NAMES } from "./settings";
+import { MUTATOR_NAMES, type MutatorName, type PairCanarySettings } from "./settings";
 import { declaredVersion } from "./versions";
 
 /** A pair's library items, in the form that its way in takes. */
@@ -43,7 +43,7 @@ export function freshItems(db: Db, config: Config, route: Route, library: readon
   // A call that failed can be made again. A person or a pipeline may remember what it left unanswered.
   const retried = isLivePath(route.via) ? ["", ""] : ["inconclusive", "unanswered"];
   const used = new Set(spent.all(route.maker, route.checker, declaredVersion(config, route.checker), ...retried));
-  // A promoted miss comes first, since its content may also be among the approved.
+  // The first stands, since a promoted miss may also be among the approved work that decoys are copied from.
   const distinct = [...groupBy([...library, ...made], ({ item }) => item).values()].flatMap(([first]) => first ?? []);
   return distinct.filter(({ item }) => !used.has(item));
 }
@@ -59,6 +59,10 @@ export function draw(fresh: readonly Item[], count: number, decoyShare: number, 
   const good = decoyShare > 0 ? ofTruth("good") : [];
   const decoys = Math.min(good.length, Math.max(count - bad.length, Math.floor(count * decoyShare + random())));
   return shuffled([...good.slice(0, decoys), ...bad.slice(0, count - decoys)], random);
+}
+
+export function mutatorsOf({ library, mutators = library === undefined }: PairCanarySettings): readonly MutatorName[] {
+  return mutators === true ? MUTATOR_NAMES : mutators || [];
 }
 
 /** Mutators can make a thousand items, which would crowd out a library of sixty. */
@@ -92,8 +96,7 @@ function promoted(db: Db, { maker }: Route): Item[] {
 }
 
 function mutated(db: Db, config: Config, route: Route, now: number): Item[] {
-  const { library, mutators = library === undefined } = route.settings;
-  const names = mutators === true ? MUTATOR_NAMES : mutators || [];
+  const names = mutatorsOf(route.settings);
   if (names.length === 0) return [];
   const seed = storeSecret(db, "mutators");
   return liveTraffic(db, config, route, now)

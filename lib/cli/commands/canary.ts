@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "@/lib/format";
+import { counted, pairName } from "@/lib/format";
 import type { Store } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
 import { type CommonOptions, type Outcome, runOnStore, subcommand } from "../command";
@@ -17,6 +17,10 @@ export function addCanaryCommands(program: Command): void {
   forPair("run", "issue canaries now")
     .option("--count <n>", "how many", "10")
     .action((options: PairOptions & { count: string }) => runOnStore(options, (store) => run(store, options)));
+
+  subcommand(canary, "status", "show how each pair gets its canaries, and what stands in the way").action(
+    (options: CommonOptions) => runOnStore(options, status),
+  );
 
   forPair("drill", "ready a harmless proposal, to show that a pulling pipeline drops canaries").action(
     ({ maker, checker, ...options }: PairOptions) =>
@@ -83,4 +87,16 @@ async function run(store: Store, { maker, checker, count, json }: PairOptions & 
   progress("");
   const attention = result.inconclusive > 0 || result.issued === 0 || stop.signal.aborted;
   return { json: result, text: runText(result), attention };
+}
+
+async function status(store: Store): Promise<Outcome> {
+  const { EXHAUSTED } = await import("@/lib/canary/run-text");
+  const { allStatuses } = await import("@/lib/canary/status");
+  const { supplyText } = await import("@/lib/canary/status-text");
+  const json = allStatuses(store, Date.now());
+  const blocks = json.pairs.map((pair) =>
+    [pairName(pair), pair.via && supplyText(pair), pair.exhausted && EXHAUSTED, pair.problem].filter(Boolean).join("\n  "),
+  );
+  const attention = json.pairs.some(({ problem, exhausted }) => problem || exhausted);
+  return { json, text: blocks.join("\n\n") || "No pair in the config has `canaries`.", attention };
 }

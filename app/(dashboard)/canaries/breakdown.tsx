@@ -1,0 +1,55 @@
+import { Legend } from "@/app/_components/chart";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Rate } from "@/app/_components/figures";
+import { Card } from "@/app/_components/section";
+import { type Column, Table } from "@/app/_components/table";
+import type { breakdownOf, CategoryCatch, PeriodCatch } from "@/lib/canary/breakdown";
+import { spanName, words } from "@/lib/format";
+import { CatchChart } from "./catch-chart";
+import { CaughtOf, type Scope } from "./count-link";
+
+/** Catch over time, and by category of defect. */
+export function Breakdown({ breakdown, scope }: { breakdown: ReturnType<typeof breakdownOf>; scope: Scope }) {
+  const { categories, periods, unit } = breakdown;
+  const hasClaim = periods.some(({ claimed }) => claimed !== null);
+  return (
+    <div className="grid items-start gap-3 lg:grid-cols-2">
+      <Card title={`Catch by ${unit}`}>
+        <CatchChart periods={periods} />
+        <Legend
+          entries={[
+            { label: "Caught", swatch: "size-2 rounded-full bg-ink" },
+            { label: "95% interval", swatch: "h-3 w-2 bg-ink/15" },
+            ...(hasClaim ? [{ label: "Claimed", swatch: "w-4 border-bad border-t-2 border-dashed" }] : []),
+          ]}
+        />
+        <Disclosure summary="The same as a table">
+          <Table<PeriodCatch>
+            compact
+            label={`Catch by ${unit}`}
+            rows={periods.toReversed()}
+            rowKey={({ from }) => from}
+            columns={[{ header: "Days", cell: spanName }, ...catchColumns<PeriodCatch>(({ from, to }) => ({ ...scope, from, to }))]}
+          />
+        </Disclosure>
+      </Card>
+      <Table<CategoryCatch>
+        compact
+        label="Catch by category of defect, weakest first"
+        rows={categories}
+        rowKey={({ category }) => category}
+        columns={[
+          { header: "Defect", cell: ({ category }) => words(category) },
+          ...catchColumns<CategoryCatch>(({ category }) => ({ ...scope, category })),
+        ]}
+      />
+    </div>
+  );
+}
+
+function catchColumns<Row extends CategoryCatch | PeriodCatch>(scopeOf: (row: Row) => Scope): Column<Row>[] {
+  return [
+    { header: "Caught", numeric: true, cell: (row) => <CaughtOf caught={row.caught} bad={row.bad} scope={scopeOf(row)} /> },
+    { header: "Catch rate", numeric: true, cell: (row) => <Rate value={row.catch} /> },
+  ];
+}

@@ -1,0 +1,31 @@
+import { Badge } from "@/app/_components/badge";
+import { type ClaimState, claimState } from "@/lib/canary/claim";
+import { count } from "@/lib/format";
+import type { PairReport } from "@/lib/report/types";
+
+const LOOKS = {
+  fails: ["bad", "Refuted"],
+  indiscriminate: ["warn", "Indiscriminate"],
+  holds: ["good", "Supported"],
+  unsettled: ["unknown", "Unsettled"],
+  unclaimed: ["unknown", "No claim"],
+} as const;
+
+/** What canaries say of the claimed catch rate, and how many more it would take to say. */
+export function ClaimBadge({ pair }: { pair: PairReport }) {
+  const claim = claimState(pair);
+  const [tone, label] = LOOKS[claim.state];
+  return (
+    <span>
+      <Badge tone={tone}>{label}</Badge>
+      <span className="block font-normal text-faint text-xs">{noteOn(claim, pair)}</span>
+    </span>
+  );
+}
+
+function noteOn(claim: ClaimState, { catch_alarm, canaries }: PairReport): string | undefined {
+  if (claim.state === "fails" && catch_alarm.open) return "Catch alarm open";
+  if (claim.state === "holds" && canaries.good === 0) return "But it has seen no decoy";
+  if (claim.state !== "unsettled") return undefined;
+  return claim.more === null ? "Too close to call" : `About ${count(claim.more)} more known-bad to settle`;
+}

@@ -1,0 +1,41 @@
+import { ActionButton } from "@/app/_components/action-button";
+import { ButtonLink } from "@/app/_components/button";
+import { Callout } from "@/app/_components/callout";
+import type { Pause } from "@/lib/canary/pause";
+import { evidenceHref } from "@/lib/evidence/filter";
+import type { Finding } from "@/lib/report/types";
+
+const CAUSES = {
+  canary_released: "A known-bad canary got out. None is sent until you have fixed that and resume them.",
+  owner: "None is sent until you resume them.",
+  config: "The config says so, under canaries.paused.",
+};
+
+/** A pause, and whatever the audit of the canaries found. */
+export function Notices({ pause, findings }: { pause: Pause | null; findings: Finding[] }) {
+  const own = findings.filter(({ kind }) => kind.startsWith("canary_"));
+  if (!pause && own.length === 0) return null;
+  const wasReleased = pause?.cause === "canary_released";
+  const resume = (
+    <ActionButton
+      path="/api/v1/canaries/resume"
+      confirm={wasReleased ? "Resume canaries? Do so only once the way that one got out is closed." : undefined}
+    >
+      Resume
+    </ActionButton>
+  );
+  return (
+    <div className="flex flex-col gap-3">
+      {pause && (
+        <Callout tone={wasReleased ? "bad" : "warn"} title="Canaries are paused" actions={pause.cause !== "config" && resume}>
+          {CAUSES[pause.cause]}
+        </Callout>
+      )}
+      {own.map(({ kind, summary, next, evidence }) => (
+        <Callout key={kind} tone="bad" title={summary} actions={<ButtonLink href={evidenceHref(evidence)}>See the events</ButtonLink>}>
+          {next}
+        </Callout>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+import { Bird } from "lucide-react";
+import type { Metadata } from "next";
+import { ActionButton } from "@/app/_components/action-button";
+import { BadAddress } from "@/app/_components/bad-address";
+import { ButtonLink } from "@/app/_components/button";
+import { EmptyState } from "@/app/_components/empty-state";
+import { Paged } from "@/app/_components/paged";
+import { PairName } from "@/app/_components/pair-name";
+import { PageHeader, Section } from "@/app/_components/section";
+import { WindowPicker } from "@/app/_components/window-picker";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { pauseOf } from "@/lib/canary/pause";
+import { canaryPairs } from "@/lib/canary/tallies";
+import { pairKey } from "@/lib/config/pairs";
+import { spanName } from "@/lib/format";
+import { href, pairHref } from "@/lib/links";
+import { dataExtent } from "@/lib/report/extent";
+import { buildReport } from "@/lib/report/report";
+import type { PairReport, Report } from "@/lib/report/types";
+import { requestedWindow, windowQuery } from "@/lib/time/window";
+import { validate } from "@/lib/validate";
+import { Notices } from "./notices";
+import { PairCanaries } from "./pair-section";
+import { PairsTable } from "./pairs-table";
+import { RecordSection } from "./record-section";
+import { exampleConfig } from "./supply";
+
+export const metadata: Metadata = { title: "Canaries" };
+
+export default async function CanariesPage(props: PageProps) {
+  const { store, config, now } = await requireViewer();
+  const { maker, checker, week, from, to, page } = await queryOf(props);
+  let report: Report;
+  try {
+    report = buildReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
+  } catch (error) {
+    return <BadAddress title="Canaries" error={error} reset="/canaries" />;
+  }
+  const configured = config.pairs.filter(({ canaries }) => canaries).map(pairKey);
+  const known = new Set([...configured, ...canaryPairs(store.db, config).keys()]);
+  const pairs = report.pairs.filter((pair) => known.has(pairKey(pair))).sort((a, b) => shortfall(b) - shortfall(a));
+  const chosen = pairs.find((pair) => pair.maker === maker && pair.checker === checker) ?? pairs[0];
+  const pause = pauseOf(store.db, config);
+  const latest = dataExtent(store.db, config.timezone)?.to;
+
+  return (
+    <>
+      <PageHeader
+        title="Canaries"
+        description="What was planted, and what was missed? A canary is a proposal whose truth is known, so it measures what a checker really catches."
+        actions={
+          <>
+            {latest && <WindowPicker window={report.window} latest={latest} />}
+            {chosen && !pause && <ActionButton path="/api/v1/canaries/pause">Pause all</ActionButton>}
+          </>
+        }
+      />
+      <Notices pause={pause} findings={report.findings} />
+      {chosen ? (
+        <>
+          <Section
+            title="Catch rate on these canaries"
+            description={`${spanName(report.sample_window)}, furthest under its claim first. Planted faults may be easier or harder than real ones.`}
+          >
+            <Paged rows={pairs} page={Number(page) || 1}>
+              {(rows) => (
+                <PairsTable
+                  pairs={rows}
+                  report={report}
+                  hrefOf={(pair) =>
+                    `${href("/canaries", { maker: pair.maker, checker: pair.checker, week, from, to, page })}#pair`
+                  }
+                />
+              )}
+            </Paged>
+          </Section>
+          <Section
+            id="pair"
+            title={<PairName maker={chosen.maker} checker={chosen.checker} />}
+            actions={<ButtonLink href={pairHref(chosen, { week, from, to })}>Open the pair</ButtonLink>}
+          >
+            <PairCanaries pair={chosen} report={report} />
+          </Section>
+          <RecordSection />
+        </>
+      ) : (
+        <EmptyState icon={Bird} title="No pair has canaries yet" command={exampleConfig(report.pairs[0])}>
+          Say in the config how to reach a checker. Dissent then shows it known-bad and known-good proposals from a
+          starter library, and counts what it catches.
+        </EmptyState>
+      )}
+    </>
+  );
+}
+
+/** How far the measured catch rate lies under the claimed one. An open alarm outranks any gap. */
+function shortfall({ canaries, claims, catch_alarm, diagnosis }: PairReport): number {
+  const gap = canaries.catch && claims ? claims.catch_rate - canaries.catch.rate : 0;
+  return gap + (catch_alarm.open || diagnosis === "indiscriminate" ? 2 : 0);
+}

@@ -1,0 +1,79 @@
+import { Rate } from "@/app/_components/figures";
+import { Section } from "@/app/_components/section";
+import { Stat, Stats } from "@/app/_components/stat";
+import { requireViewer } from "@/app/_server/viewer";
+import { breakdownOf } from "@/lib/canary/breakdown";
+import { statusOf } from "@/lib/canary/status";
+import { counted, percent } from "@/lib/format";
+import type { PairReport, Report } from "@/lib/report/types";
+import { rate } from "@/lib/stats/rate";
+import { Breakdown } from "./breakdown";
+import { ClaimBadge } from "./claim-badge";
+import { CanaryCount, CaughtOf, RejectedOf, scopeOf } from "./count-link";
+import { Failures } from "./failures";
+import { Supply } from "./supply";
+
+interface PairProps {
+  pair: PairReport;
+  report: Report;
+}
+
+export function CanariesSection(props: PairProps) {
+  return (
+    <Section id="canaries" title="Canaries" description="Proposals whose truth is known, and what the checker made of them.">
+      <PairCanaries {...props} />
+    </Section>
+  );
+}
+
+/** How a pair gets its canaries, what it caught by category and over time, and what it got wrong. */
+export async function PairCanaries({ pair, report }: PairProps) {
+  const { store, config, now } = await requireViewer();
+  const { canaries, claims } = pair;
+  const { bad, good, false_rejections, inconclusive, unanswered, withdrawn, checker_version } = canaries;
+  const scope = scopeOf(pair, report.sample_window);
+  const breakdown = breakdownOf(store.db, config, pair, report.sample_window);
+  const leftOut = [
+    checker_version && `These are the trials of version ${checker_version}.`,
+    breakdown.superseded > 0 && `An earlier version's ${counted(breakdown.superseded, "trial")} no longer count.`,
+  ].filter(Boolean);
+
+  return (
+    <>
+      <Supply status={statusOf(store, config, pair, now)} />
+      {bad + good + inconclusive + unanswered + withdrawn > 0 && (
+        <Stats>
+          <Stat
+            label="Known-bad caught"
+            value={<CaughtOf {...canaries} scope={scope} />}
+            hint={
+              <>
+                <Rate value={canaries.catch} missing="no trial" />
+                {claims && `, against ${percent(claims.catch_rate)} claimed`}
+              </>
+            }
+          />
+          <Stat
+            label="Decoys rejected"
+            value={<RejectedOf {...canaries} scope={scope} />}
+            hint={good > 0 ? <Rate value={rate(false_rejections, good)} /> : "Without decoys, rejecting everything looks perfect"}
+          />
+          <Stat
+            label="Inconclusive"
+            value={<CanaryCount count={inconclusive} canary="inconclusive" scope={scope} />}
+            hint={
+              <>
+                And <CanaryCount count={unanswered} canary="unanswered" scope={scope} /> unanswered,{" "}
+                <CanaryCount count={withdrawn} canary="withdrawn" scope={scope} /> withdrawn. None is a trial.
+              </>
+            }
+          />
+          <Stat label="The claim" value={<ClaimBadge pair={pair} />} />
+        </Stats>
+      )}
+      {leftOut.length > 0 && <p className="wrap-anywhere text-muted text-sm">{leftOut.join(" ")}</p>}
+      {bad > 0 && <Breakdown breakdown={breakdown} scope={scope} />}
+      <Failures latest={breakdown.latest} figures={canaries} scope={scope} />
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { Rate, Unknown } from "@/app/_components/figures";
+import { PairName } from "@/app/_components/pair-name";
+import { Table } from "@/app/_components/table";
+import { requireViewer } from "@/app/_server/viewer";
+import { canarySettingsOf } from "@/lib/canary/route";
+import { statusOf } from "@/lib/canary/status";
+import { pairKey } from "@/lib/config/pairs";
+import { count, percent } from "@/lib/format";
+import type { PairReport, Report } from "@/lib/report/types";
+import { ClaimBadge } from "./claim-badge";
+import { CaughtOf, RejectedOf, scopeOf } from "./count-link";
+
+interface PairsTableProps {
+  pairs: PairReport[];
+  report: Report;
+  hrefOf(pair: PairReport): string;
+}
+
+export async function PairsTable({ pairs, report, hrefOf }: PairsTableProps) {
+  const { store, config, now } = await requireViewer();
+  const scope = (pair: PairReport) => scopeOf(pair, report.sample_window);
+  const supply = (pair: PairReport) => {
+    const { via, per_week, problem, exhausted } = statusOf(store, config, pair, now);
+    if (!via && !canarySettingsOf(config, pair).via) return <span className="text-faint">no way in</span>;
+    if (problem || exhausted) return <span className="text-warn">{problem ? "not running" : "library exhausted"}</span>;
+    return <span className="text-faint">{`via ${via}, ${per_week > 0 ? `${per_week} a week` : "on demand"}`}</span>;
+  };
+  return (
+    <Table<PairReport>
+      label="Canaries by pair"
+      rows={pairs}
+      rowKey={pairKey}
+      columns={[
+        {
+          header: "Pair",
+          cell: (pair) => (
+            <>
+              <PairName maker={pair.maker} checker={pair.checker} href={hrefOf(pair)} />
+              <span className="block text-xs">{supply(pair)}</span>
+            </>
+          ),
+        },
+        { header: "The claim", cell: (pair) => <ClaimBadge pair={pair} /> },
+        {
+          header: "Claimed",
+          numeric: true,
+          cell: ({ claims }) => (claims ? percent(claims.catch_rate) : <Unknown>none</Unknown>),
+        },
+        { header: "Measured", numeric: true, cell: ({ canaries }) => <Rate stacked value={canaries.catch} missing="not yet" /> },
+        { header: "Caught", numeric: true, cell: (pair) => <CaughtOf {...pair.canaries} scope={scope(pair)} /> },
+        { header: "Decoys rejected", numeric: true, cell: (pair) => <RejectedOf {...pair.canaries} scope={scope(pair)} /> },
+        {
+          header: "Maker's errors",
+          numeric: true,
+          cell: (pair) => (
+            <span title={pair.corrected_error_why_not ?? undefined}>
+              <Rate stacked value={pair.corrected_error} missing="no estimate" />
+            </span>
+          ),
+        },
+        {
+          header: "Let through",
+          numeric: true,
+          cell: ({ expected_escapes }) =>
+            expected_escapes === null ? <Unknown>no estimate</Unknown> : `about ${count(expected_escapes)}`,
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,69 @@
+import Link from "next/link";
+import { Disclosure } from "@/app/_components/disclosure";
+import { CountLink } from "@/app/_components/figures";
+import { Section } from "@/app/_components/section";
+import { Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import { OwnerOnly } from "@/app/_components/viewer";
+import { requireViewer } from "@/app/_server/viewer";
+import { checkCommitments } from "@/lib/canary/check-commitments";
+import { canaryEvent, commitmentEvent, promotionEvent, withdrawalEvent } from "@/lib/canary/events";
+import { eventHref, evidenceHref } from "@/lib/evidence/filter";
+import { readEvents } from "@/lib/ledger/read";
+import { PromoteForm } from "./forms";
+
+const SHOWN = 20;
+
+/** What keeps the figures honest: the commitments, and each change that the owner made to the canaries. */
+export async function RecordSection() {
+  const { store, now } = await requireViewer();
+  const { revealed, overdue, unmatched } = checkCommitments(store.db, now);
+  const latest = { newestFirst: true, limit: SHOWN };
+  const changes = [
+    ...readEvents(store.db, withdrawalEvent, latest).map((event) => ({ ...event, what: `Withdrew ${event.data.name ?? event.data.item}` })),
+    ...readEvents(store.db, promotionEvent, latest).map((event) => ({ ...event, what: `Promoted ${event.data.made_from}` })),
+  ]
+    .sort((a, b) => b.seq - a.seq)
+    .slice(0, SHOWN);
+
+  return (
+    <Section
+      title="On the record"
+      description={
+        <>
+          Each canary has a{" "}
+          <Link href={evidenceHref({ type: commitmentEvent.name })} prefetch={false} className="link">
+            commitment
+          </Link>{" "}
+          in the ledger before a checker sees it, so a miss cannot be dropped afterwards. Revealed so far:{" "}
+          <CountLink count={revealed} href={evidenceHref({ type: canaryEvent.name })} />.{" "}
+          {overdue.length + unmatched.length > 0 ? "Reveals and commitments do not match." : revealed > 0 && "Each matches its commitment, and none is overdue."}
+        </>
+      }
+    >
+      <Table<(typeof changes)[number]>
+        label="The latest withdrawals and promotions"
+        rows={changes}
+        rowKey={({ seq }) => seq}
+        empty="No canary has been withdrawn, and no real miss promoted."
+        columns={[
+          { header: "Change", cell: ({ what }) => what },
+          { header: "Reason", wide: true, cell: ({ text }) => text?.reason ?? "Erased" },
+          {
+            header: "When",
+            cell: ({ seq, at }) => (
+              <Link href={eventHref(seq)} prefetch={false} className="link">
+                <Time at={at} />
+              </Link>
+            ),
+          },
+        ]}
+      />
+      <OwnerOnly>
+        <Disclosure summary="Promote a real miss to a canary">
+          <PromoteForm />
+        </Disclosure>
+      </OwnerOnly>
+    </Section>
+  );
+}

@@ -1,0 +1,65 @@
+import { stringify } from "yaml";
+import { ActionButton } from "@/app/_components/action-button";
+import { Callout } from "@/app/_components/callout";
+import { CodeBlock } from "@/app/_components/code";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Card } from "@/app/_components/section";
+import { OwnerOnly } from "@/app/_components/viewer";
+import { EXHAUSTED } from "@/lib/canary/run-text";
+import type { CanaryStatus } from "@/lib/canary/status";
+import { supplyText } from "@/lib/canary/status-text";
+import type { PairName } from "@/lib/config/pairs";
+import { RunForm } from "./forms";
+import { RunProgress } from "./run-progress";
+
+/** How a pair gets its canaries, with the way to send some now or to set them up. */
+export function Supply({ status }: { status: CanaryStatus }) {
+  const { maker, checker, via, problem, drill, exhausted, run } = status;
+  if (!via) {
+    return (
+      <Card>
+        <p className="wrap-anywhere text-muted">{plain(problem)}</p>
+        <Disclosure summary="An example for the config">
+          <CodeBlock text={exampleConfig(status)} copy />
+        </Disclosure>
+      </Card>
+    );
+  }
+  const drillButton = drill && drill !== "passed" && (
+    <ActionButton path="/api/v1/canaries/drill" body={{ maker, checker }} done="It waits for the next pull.">
+      Start a drill
+    </ActionButton>
+  );
+  return (
+    <>
+      {problem && (
+        <Callout tone={drill === "failed" ? "bad" : "warn"} title="No canary is being sent" actions={drillButton}>
+          <p className="whitespace-pre-line">{plain(problem)}</p>
+        </Callout>
+      )}
+      {exhausted && <Callout tone="warn">{plain(EXHAUSTED)}</Callout>}
+      <Card>
+        <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
+          <p className="min-w-0 flex-1 basis-72 text-muted text-sm">{supplyText(status)}</p>
+          {!problem && (
+            <OwnerOnly>
+              <RunForm maker={maker} checker={checker} via={via} />
+            </OwnerOnly>
+          )}
+        </div>
+        {run && !problem && <RunProgress {...run} />}
+      </Card>
+    </>
+  );
+}
+
+export function exampleConfig({ maker, checker }: PairName = { maker: "drafter", checker: "reviewer" }): string {
+  const via = checker === "owner" ? "inbox" : "{ command: [python3, review.py] }   # or http, openai, pull";
+  const names = stringify({ pairs: [{ maker, checker }] });
+  return `${names}    canaries:\n      via: ${via}\n      per_week: 10`;
+}
+
+/** The messages are written for a terminal too. */
+function plain(message: string | null): string | undefined {
+  return message?.replaceAll("`", "");
+}

@@ -1,0 +1,8 @@
+import { route } from "@/app/_server/route";
+import { startDrill } from "@/lib/canary/drill";
+import { pairRequest } from "@/lib/canary/start-run";
+
+export const POST = route(
+  { summary: "Ready a harmless drill for a pipeline's next pull", roles: ["owner"], body: pairRequest },
+  ({ store, body, now }) => startDrill(store, body, now),
+);

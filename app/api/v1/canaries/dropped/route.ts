@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { noteDropped } from "@/lib/canary/drill";
+
+export const POST = route(
+  {
+    summary: "Say that a pulled canary was dropped where a real proposal would have gone out",
+    roles: ["writer"],
+    body: z.strictObject({ proposal: z.string().min(1) }),
+  },
+  ({ store, body, now }) => noteDropped(store, body.proposal, now),
+);
