@@ -51,7 +51,10 @@ export function breakdownOf(db: Db, config: Config, pair: PairName, window: Wind
     latest: (countsAs: CountsAs, most: number) =>
       revealedCanaries(
         db,
-        counted.flatMap((tally) => (tally[2] === countsAs ? tally[3] : [])).slice(-most).reverse(),
+        counted
+          .flatMap((tally) => (tally[2] === countsAs ? tally[3] : []))
+          .slice(-most)
+          .reverse(),
       ),
   };
 }

@@ -4,7 +4,7 @@ import { partyNamer } from "@/lib/config/pairs";
 import { UserError } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import { verdictEvent } from "@/lib/ledger/events";
-import { aboutProposal, readEvents } from "@/lib/ledger/read";
+import { readEvents } from "@/lib/ledger/read";
 import type { Store } from "@/lib/store/store";
 import { contentText, itemDigest } from "./content";
 import { promotionEvent, withdrawalEvent } from "./events";
@@ -42,7 +42,7 @@ export function withdrawCanary(db: Db, request: z.infer<typeof withdrawalRequest
 export function promoteMiss(store: Store, request: z.infer<typeof promotionRequest>, now: number, by?: string) {
   const { db } = store;
   const { proposal, category } = request;
-  const verdicts = readEvents(db, verdictEvent, { where: aboutProposal(proposal) });
+  const verdicts = readEvents(db, verdictEvent, { proposal });
   // The version that got through, where there were several.
   const approvedFirst = verdicts.toSorted(
     (a, b) => Number(b.data.verdict === "approve") - Number(a.data.verdict === "approve"),

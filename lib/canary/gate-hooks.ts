@@ -1,5 +1,5 @@
 import { type Db, prepared } from "@/db/connection";
-import { aboutProposal, readEvents } from "@/lib/ledger/read";
+import { readEvents } from "@/lib/ledger/read";
 import { canaryEvent } from "./events";
 import { planted, plantedWhere, reveal } from "./planted";
 import type { Reveal } from "./types";
@@ -30,6 +30,6 @@ export function settleInboxCanary(
 
 /** Null for a real proposal, and for a canary that is still sealed. */
 export function revealOf(db: Db, proposal: string): Reveal | null {
-  const [event] = readEvents(db, canaryEvent, { where: aboutProposal(proposal), limit: 1 });
+  const [event] = readEvents(db, canaryEvent, { proposal, limit: 1 });
   return event ? { truth: event.data.truth, category: event.data.category, defect: event.text?.defect ?? null } : null;
 }

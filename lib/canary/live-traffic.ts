@@ -4,7 +4,7 @@ import { partyNamer } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { draftEvent } from "@/lib/gate/events";
 import { DECIDED, MARKS } from "@/lib/ledger/marks";
-import { aboutProposal, readEvents } from "@/lib/ledger/read";
+import { readEvents } from "@/lib/ledger/read";
 import { proposalKey } from "@/lib/ledger/stories";
 import { DAY_MS, dayOf } from "@/lib/time/days";
 import type { Content } from "./content";
@@ -77,7 +77,7 @@ export function contentOf(db: Db, verdictSeq: number, proposal: string | null): 
     .pluck()
     .get(verdictSeq);
   if (!text?.trim() || text.length > MAX_CONTENT_CHARS) return undefined;
-  const [draft] = proposal === null ? [] : readEvents(db, draftEvent, { where: aboutProposal(proposal) });
+  const [draft] = proposal === null ? [] : readEvents(db, draftEvent, { proposal });
   if (!draft?.text) return asContent(text);
   const message = { action_class: draft.data.action_class, ...draft.text };
   return JSON.stringify(message).length > MAX_CONTENT_CHARS ? undefined : message;

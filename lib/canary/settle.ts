@@ -4,7 +4,7 @@ import { partyNamer } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { closeDraft } from "@/lib/gate/drafts";
 import { isDecided, isDisagreement, verdictEvent } from "@/lib/ledger/events";
-import { aboutProposal, readEvents } from "@/lib/ledger/read";
+import { readEvents } from "@/lib/ledger/read";
 import type { Store } from "@/lib/store/store";
 import { answerFor } from "./answers";
 import type { DrillResult, Outcome } from "./events";
@@ -59,14 +59,14 @@ function drillResult(
 }
 
 function wasRefused(db: Db, { proposal }: Planted): boolean {
-  const decisions = readEvents(db, gateEvent, { where: aboutProposal(proposal) });
+  const decisions = readEvents(db, gateEvent, { proposal });
   return decisions.some(({ data }) => data.decision === "refuse" && !data.dry_run);
 }
 
 /** Each checker's first decided verdict, as for a live proposal, and the hashes that the pipeline gave the content. */
 function logged(db: Db, config: Config, { proposal, parts, checker, panel }: Planted) {
   const partyFor = partyNamer(config);
-  const verdicts = readEvents(db, verdictEvent, { where: aboutProposal(proposal) }).sort(
+  const verdicts = readEvents(db, verdictEvent, { proposal }).sort(
     (a, b) => a.at - b.at || Number(isDisagreement(b.data.verdict)) - Number(isDisagreement(a.data.verdict)),
   );
   const answers = new Map<string, Answer>();

@@ -29,7 +29,10 @@ export function Breakdown({ breakdown, scope }: { breakdown: ReturnType<typeof b
             label={`Catch by ${unit}`}
             rows={periods.toReversed()}
             rowKey={({ from }) => from}
-            columns={[{ header: "Days", cell: spanName }, ...catchColumns<PeriodCatch>(({ from, to }) => ({ ...scope, from, to }))]}
+            columns={[
+              { header: "Days", cell: spanName },
+              ...catchColumns<PeriodCatch>(({ from, to }) => ({ ...scope, from, to })),
+            ]}
           />
         </Disclosure>
       </Card>
@@ -49,7 +52,11 @@ export function Breakdown({ breakdown, scope }: { breakdown: ReturnType<typeof b
 
 function catchColumns<Row extends CategoryCatch | PeriodCatch>(scopeOf: (row: Row) => Scope): Column<Row>[] {
   return [
-    { header: "Caught", numeric: true, cell: (row) => <CaughtOf caught={row.caught} bad={row.bad} scope={scopeOf(row)} /> },
+    {
+      header: "Caught",
+      numeric: true,
+      cell: (row) => <CaughtOf caught={row.caught} bad={row.bad} scope={scopeOf(row)} />,
+    },
     { header: "Catch rate", numeric: true, cell: (row) => <Rate value={row.catch} /> },
   ];
 }

@@ -28,13 +28,26 @@ export function CatchChart({ periods }: { periods: PeriodCatch[] }) {
       <CartesianGrid {...CHART.grid} />
       <XAxis {...CHART.axis} dataKey="from" tickFormatter={(day) => dayName(day).slice(0, -5)} minTickGap={16} />
       <YAxis {...CHART.axis} width={44} domain={[0, 1]} ticks={[0, 0.25, 0.5, 0.75, 1]} tickFormatter={percent} />
-      <Bar dataKey="interval" fill="var(--color-ink)" fillOpacity={0.15} maxBarSize={10} radius={5} isAnimationActive={false} />
+      <Bar
+        dataKey="interval"
+        fill="var(--color-ink)"
+        fillOpacity={0.15}
+        maxBarSize={10}
+        radius={5}
+        isAnimationActive={false}
+      />
       {changed.length > 0 ? (
         <Line {...CHART.line} {...CLAIM} dataKey="claimed" type="step" activeDot={false} />
       ) : (
         typeof claimed === "number" && <ReferenceLine {...CLAIM} y={claimed} />
       )}
-      <Line {...CHART.line} dataKey="rate" stroke="none" dot={{ r: 3.5, fill: "var(--color-ink)", fillOpacity: 1 }} activeDot={false} />
+      <Line
+        {...CHART.line}
+        dataKey="rate"
+        stroke="none"
+        dot={{ r: 3.5, fill: "var(--color-ink)", fillOpacity: 1 }}
+        activeDot={false}
+      />
       <Tooltip {...CHART.tooltip} content={({ payload }) => <Tip period={payload[0]?.payload.period} />} />
     </ComposedChart>
   );

@@ -24,7 +24,15 @@ export function CaughtOf({ caught, bad, scope }: { caught: number; bad: number; 
   );
 }
 
-export function RejectedOf({ false_rejections, good, scope }: { false_rejections: number; good: number; scope: Scope }) {
+export function RejectedOf({
+  false_rejections,
+  good,
+  scope,
+}: {
+  false_rejections: number;
+  good: number;
+  scope: Scope;
+}) {
   return (
     <span>
       <CanaryCount count={false_rejections} canary="false_rejection" scope={scope} /> of{" "}

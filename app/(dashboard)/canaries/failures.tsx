@@ -62,7 +62,13 @@ function Failure({ revealed: { seq, at, data, text } }: { revealed: RevealedCana
         </Link>
       </div>
       <p className="wrap-anywhere line-clamp-3 text-muted text-sm">
-        {!text ? "Its text was erased." : !text.reason ? "The checker gave no reason." : isTrial ? `The checker said: “${text.reason}”` : text.reason}
+        {!text
+          ? "Its text was erased."
+          : !text.reason
+            ? "The checker gave no reason."
+            : isTrial
+              ? `The checker said: “${text.reason}”`
+              : text.reason}
       </p>
       {text?.content && (
         <Disclosure summary="What it was shown">

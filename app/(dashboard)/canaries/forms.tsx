@@ -6,7 +6,10 @@ import { ErrorText, Input } from "@/app/_components/fields";
 import { useApi } from "@/app/_components/use-api";
 import { counted } from "@/lib/format";
 
-const WHERE: Record<string, string> = { inbox: " They will be in the Inbox shortly.", pull: " They wait to be pulled." };
+const WHERE: Record<string, string> = {
+  inbox: " They will be in the Inbox shortly.",
+  pull: " They wait to be pulled.",
+};
 
 export function RunForm({ maker, checker, via }: { maker: string; checker: string; via: string }) {
   return (
@@ -20,7 +23,17 @@ export function RunForm({ maker, checker, via }: { maker: string; checker: strin
           : `Started ${counted(issued, "canary", "canaries")}${exhausted ? ", which is all that were left" : ""}.${WHERE[via] ?? ""}`
       }
     >
-      <Input hideLabel label="How many" name="count" type="number" min={1} max={1000} defaultValue={via === "inbox" ? 1 : 20} required className="w-20" />
+      <Input
+        hideLabel
+        label="How many"
+        name="count"
+        type="number"
+        min={1}
+        max={1000}
+        defaultValue={via === "inbox" ? 1 : 20}
+        required
+        className="w-20"
+      />
     </PostForm>
   );
 }

@@ -27,12 +27,21 @@ export function Notices({ pause, findings }: { pause: Pause | null; findings: Fi
   return (
     <div className="flex flex-col gap-3">
       {pause && (
-        <Callout tone={wasReleased ? "bad" : "warn"} title="Canaries are paused" actions={pause.cause !== "config" && resume}>
+        <Callout
+          tone={wasReleased ? "bad" : "warn"}
+          title="Canaries are paused"
+          actions={pause.cause !== "config" && resume}
+        >
           {CAUSES[pause.cause]}
         </Callout>
       )}
       {own.map(({ kind, summary, next, evidence }) => (
-        <Callout key={kind} tone="bad" title={summary} actions={<ButtonLink href={evidenceHref(evidence)}>See the events</ButtonLink>}>
+        <Callout
+          key={kind}
+          tone="bad"
+          title={summary}
+          actions={<ButtonLink href={evidenceHref(evidence)}>See the events</ButtonLink>}
+        >
           {next}
         </Callout>
       ))}

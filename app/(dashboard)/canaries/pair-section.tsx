@@ -20,7 +20,11 @@ interface PairProps {
 
 export function CanariesSection(props: PairProps) {
   return (
-    <Section id="canaries" title="Canaries" description="Proposals whose truth is known, and what the checker made of them.">
+    <Section
+      id="canaries"
+      title="Canaries"
+      description="Proposals whose truth is known, and what the checker made of them."
+    >
       <PairCanaries {...props} />
     </Section>
   );
@@ -56,7 +60,13 @@ export async function PairCanaries({ pair, report }: PairProps) {
           <Stat
             label="Decoys rejected"
             value={<RejectedOf {...canaries} scope={scope} />}
-            hint={good > 0 ? <Rate value={rate(false_rejections, good)} /> : "Without decoys, rejecting everything looks perfect"}
+            hint={
+              good > 0 ? (
+                <Rate value={rate(false_rejections, good)} />
+              ) : (
+                "Without decoys, rejecting everything looks perfect"
+              )
+            }
           />
           <Stat
             label="Inconclusive"

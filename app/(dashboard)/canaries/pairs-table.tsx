@@ -46,9 +46,17 @@ export async function PairsTable({ pairs, report, hrefOf }: PairsTableProps) {
           numeric: true,
           cell: ({ claims }) => (claims ? percent(claims.catch_rate) : <Unknown>none</Unknown>),
         },
-        { header: "Measured", numeric: true, cell: ({ canaries }) => <Rate stacked value={canaries.catch} missing="not yet" /> },
+        {
+          header: "Measured",
+          numeric: true,
+          cell: ({ canaries }) => <Rate stacked value={canaries.catch} missing="not yet" />,
+        },
         { header: "Caught", numeric: true, cell: (pair) => <CaughtOf {...pair.canaries} scope={scope(pair)} /> },
-        { header: "Decoys rejected", numeric: true, cell: (pair) => <RejectedOf {...pair.canaries} scope={scope(pair)} /> },
+        {
+          header: "Decoys rejected",
+          numeric: true,
+          cell: (pair) => <RejectedOf {...pair.canaries} scope={scope(pair)} />,
+        },
         {
           header: "Maker's errors",
           numeric: true,

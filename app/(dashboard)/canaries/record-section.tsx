@@ -20,8 +20,14 @@ export async function RecordSection() {
   const { revealed, overdue, unmatched } = checkCommitments(store.db, now);
   const latest = { newestFirst: true, limit: SHOWN };
   const changes = [
-    ...readEvents(store.db, withdrawalEvent, latest).map((event) => ({ ...event, what: `Withdrew ${event.data.name ?? event.data.item}` })),
-    ...readEvents(store.db, promotionEvent, latest).map((event) => ({ ...event, what: `Promoted ${event.data.made_from}` })),
+    ...readEvents(store.db, withdrawalEvent, latest).map((event) => ({
+      ...event,
+      what: `Withdrew ${event.data.name ?? event.data.item}`,
+    })),
+    ...readEvents(store.db, promotionEvent, latest).map((event) => ({
+      ...event,
+      what: `Promoted ${event.data.made_from}`,
+    })),
   ]
     .sort((a, b) => b.seq - a.seq)
     .slice(0, SHOWN);
@@ -37,7 +43,9 @@ export async function RecordSection() {
           </Link>{" "}
           in the ledger before a checker sees it, so a miss cannot be dropped afterwards. Revealed so far:{" "}
           <CountLink count={revealed} href={evidenceHref({ type: canaryEvent.name })} />.{" "}
-          {overdue.length + unmatched.length > 0 ? "Reveals and commitments do not match." : revealed > 0 && "Each matches its commitment, and none is overdue."}
+          {overdue.length + unmatched.length > 0
+            ? "Reveals and commitments do not match."
+            : revealed > 0 && "Each matches its commitment, and none is overdue."}
         </>
       }
     >

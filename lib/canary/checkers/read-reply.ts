@@ -41,9 +41,7 @@ export function inconclusive(why: string, said = ""): Answer {
 
 export function shortened(text: string): string | undefined {
   const trimmed = text.trim();
-  return trimmed.length > MAX_REASON_CHARS
-    ? `${trimmed.slice(0, MAX_REASON_CHARS)}…`
-    : trimmed || undefined;
+  return trimmed.length > MAX_REASON_CHARS ? `${trimmed.slice(0, MAX_REASON_CHARS)}…` : trimmed || undefined;
 }
 
 function answer(verdict: Verdict, reason = ""): Answer {

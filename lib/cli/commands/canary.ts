@@ -95,7 +95,9 @@ async function status(store: Store): Promise<Outcome> {
   const { supplyText } = await import("@/lib/canary/status-text");
   const json = allStatuses(store, Date.now());
   const blocks = json.pairs.map((pair) =>
-    [pairName(pair), pair.via && supplyText(pair), pair.exhausted && EXHAUSTED, pair.problem].filter(Boolean).join("\n  "),
+    [pairName(pair), pair.via && supplyText(pair), pair.exhausted && EXHAUSTED, pair.problem]
+      .filter(Boolean)
+      .join("\n  "),
   );
   const attention = json.pairs.some(({ problem, exhausted }) => problem || exhausted);
   return { json, text: blocks.join("\n\n") || "No pair in the config has `canaries`.", attention };
