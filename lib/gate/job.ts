@@ -1,6 +1,7 @@
 import type { Job } from "@/lib/server/job";
 import { giveUpOverdue } from "./deliver";
 import { syncFreeze } from "./freeze";
+import { notifyOfDrafts } from "./notify";
 
 export const gateJob: Job = {
   name: "gate",
@@ -8,5 +9,6 @@ export const gateJob: Job = {
   run(store, now) {
     syncFreeze(store, now);
     giveUpOverdue(store.db, now);
+    notifyOfDrafts(store, now);
   },
 };

@@ -3,7 +3,7 @@ import type { Db } from "@/db/connection";
 import { events } from "@/db/schema/events";
 import { drafts } from "@/db/schema/gate";
 import { UserError } from "@/lib/errors";
-import { aboutProposal, readEvents } from "@/lib/ledger/read";
+import { readEvents } from "@/lib/ledger/read";
 import type { DraftState, DraftStatus } from "./api";
 import { type DraftData, type DraftOutcome, deliveryEvent, draftClosedEvent, draftEvent } from "./events";
 import { type Grant, grantOfDraft } from "./grants";
@@ -29,9 +29,7 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
   if (!row || !draft) return undefined;
   const [closed] = row.closed ? readEvents(db, draftClosedEvent, { where: eq(events.seq, row.closed) }) : [];
   const grant = grantOfDraft(db, id);
-  const [delivery] = grant?.used
-    ? readEvents(db, deliveryEvent, { where: aboutProposal(id), newestFirst: true, limit: 1 })
-    : [];
+  const [delivery] = grant?.used ? readEvents(db, deliveryEvent, { proposal: id, newestFirst: true, limit: 1 }) : [];
   return {
     ...draft.data,
     at: draft.at,
