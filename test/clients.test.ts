@@ -1,0 +1,159 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { runCommand } from "@/lib/gate/transports/run-command";
+import { createKey, removeDir, type Server, serve, tempDir } from "./support/cli";
+import { apiAs, mailConfig } from "./support/gate-api";
+import { httpReceiver, smtpReceiver } from "./support/receivers";
+
+const ROOT = path.resolve(import.meta.dirname, "..");
+const dir = tempDir();
+const smtp = await smtpReceiver();
+const keys = { agent: "", writer: "" };
+let server: Server;
+let owner: ReturnType<typeof apiAs>;
+
+beforeAll(async () => {
+  writeFileSync(path.join(dir, "dissent.yaml"), mailConfig(smtp.url, '    broken: { command: ["false"] }'));
+  keys.agent = await createKey(dir, "agent");
+  keys.writer = await createKey(dir, "writer");
+  owner = apiAs(await createKey(dir, "owner"), () => server.url);
+  server = await serve(dir);
+});
+
+afterAll(async () => {
+  await Promise.all([server.stop(), smtp.close()]);
+  removeDir(dir);
+});
+
+/** Each script makes one call, as a user's program would, and prints what it returned or raised. */
+const CLIENTS = [
+  {
+    language: "TypeScript",
+    argv: [
+      process.execPath,
+      "--input-type=module",
+      "-e",
+      `import { Dissent, DissentError } from "dissent";
+       const [method, ...args] = JSON.parse(process.env.CALL);
+       console.log(JSON.stringify(await new Dissent()[method](...args).catch((error) => {
+         if (!(error instanceof DissentError)) throw error;
+         return { raised: error.name, text: error.message, reason: error.reason, outcome: error.outcome };
+       })));`,
+    ],
+    dryRun: "dryRun",
+    verdict: (maker: string, verdict: string) => ["logVerdict", { maker, checker: "judge", verdict }],
+    waiting: (seconds: number) => [{ timeoutMs: seconds * 1000, everyMs: 50 }],
+  },
+  {
+    language: "Python",
+    argv: [
+      "python3",
+      "-BS",
+      "-c",
+      `import json, os
+from dissent import Dissent, DissentError
+method, *args = json.loads(os.environ["CALL"])
+try:
+    result = getattr(Dissent(), method)(*args)
+except DissentError as error:
+    result = {"raised": type(error).__name__, "text": str(error), **vars(error)}
+print(json.dumps(result))`,
+    ],
+    dryRun: "dry_run",
+    verdict: (maker: string, verdict: string) => ["log_verdict", maker, "judge", verdict],
+    waiting: (seconds: number) => [seconds, 0.05],
+  },
+];
+
+describe.each(CLIENTS)("the $language client", ({ language, argv, dryRun, verdict, waiting }) => {
+  async function call(methodAndArgs: unknown[], { url = server.url, key = keys.agent } = {}) {
+    const env = { DISSENT_URL: url, DISSENT_KEY: key, CALL: JSON.stringify(methodAndArgs), PYTHONPATH: "clients" };
+    const { stdout, stderr, code, detail } = await runCommand(argv, { env, cwd: ROOT, timeoutMs: 90_000 });
+    expect(code, detail + stderr).toBe(0);
+    return JSON.parse(stdout);
+  }
+
+  async function approved(message: object) {
+    const { id, content_hash } = await call(["propose", message]);
+    const decided = call(["wait", id, ...waiting(60)]);
+    await owner(`drafts/${id}/approve`, { content_hash });
+    return (await decided).token;
+  }
+
+  const mail = { action_class: "email", recipients: ["ann@example.com"], subject: language, body: "Grüße 😀" };
+
+  test("proposes, waits and sends, and a refusal is raised", async () => {
+    const token = await approved(mail);
+    expect(await call([dryRun, mail, token])).toEqual({ decision: "allow", reason: "approved" });
+    expect(await call(["send", { ...mail, body: "Other" }, token])).toMatchObject({
+      raised: "Refused",
+      reason: "content_mismatch",
+    });
+    expect(await call(["send", mail, token])).toMatchObject({ decision: "allow", outcome: "sent" });
+    const received = smtp.mails.filter(({ parsed }) => parsed.subject === language);
+    expect(received.map(({ parsed }) => parsed.text?.trim())).toEqual([mail.body]);
+  });
+
+  test("redeems once", async () => {
+    const text = { ...mail, action_class: "sms" };
+    const token = await approved(text);
+    expect(await call(["redeem", text, token])).toMatchObject({ decision: "allow" });
+    expect(await call(["redeem", text, token])).toMatchObject({ raised: "Refused", reason: "token_used" });
+  });
+
+  test("a failed delivery is raised", async () => {
+    const doomed = { ...mail, action_class: "broken" };
+    const answer = await call(["send", doomed, await approved(doomed)]);
+    expect(answer).toMatchObject({ raised: "NotDelivered", outcome: "failed" });
+  });
+
+  test("a wait that runs out, or ends in a rejection, gives no token", async () => {
+    const { id, content_hash } = await call(["propose", mail]);
+    expect(await call(["wait", id, ...waiting(0.2)])).toEqual({ id, content_hash, status: "pending" });
+    await owner(`drafts/${id}/reject`, { reason: "No" });
+    expect(await call(["wait", id])).toEqual({ id, content_hash, status: "rejected", reason: "No" });
+  });
+
+  test("logs equal verdicts as separate events, and raises one that is refused", async () => {
+    const asWriter = { key: keys.writer };
+    await call(verdict(language, "approve"), asWriter);
+    await call(verdict(language, "approve"), asWriter);
+    expect(await call(verdict(language, "perhaps"), asWriter)).toMatchObject({
+      raised: "DissentError",
+      text: expect.stringContaining("perhaps"),
+    });
+    expect((await call(verdict(language, "approve"))).text).toContain("writer role");
+    const pair = (await owner("report")).pairs.find(({ maker }: { maker: string }) => maker === language);
+    expect(pair.verdicts.decided).toBe(2);
+  });
+
+  test("fails closed while the server is away, and a wait outlasts the restart", async () => {
+    const { id, content_hash } = await call(["propose", { ...mail, body: "Later" }]);
+    await server.kill();
+    const decided = call(["wait", id, ...waiting(80)]);
+    for (const attempt of [
+      ["send", mail],
+      ["redeem", mail],
+      ["propose", mail],
+      ["wait", id, ...waiting(0.1)],
+    ]) {
+      expect((await call(attempt)).raised).toBe("Unreachable");
+    }
+    server = await serve(dir, ["--port", new URL(server.url).port]);
+    await vi.waitFor(() => owner(`drafts/${id}/approve`, { content_hash }));
+    expect((await decided).status).toBe("approved");
+  });
+
+  test.each([
+    [200, "<h1>Welcome</h1>"],
+    [200, '{"ok": true}'],
+    [307, '{"decision": "allow"}'],
+    [502, "Bad gateway"],
+  ])("takes no yes from another server that answers %i %s", async (status, body) => {
+    const other = await httpReceiver((response) => response.writeHead(status, { location: "/next" }).end(body));
+    onTestFinished(other.close);
+    expect((await call(["redeem", mail, "token"], other)).raised).toMatch(/DissentError|Unreachable/);
+    expect(other.requests).toHaveLength(1);
+  });
+});
