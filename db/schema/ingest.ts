@@ -36,6 +36,17 @@ export const imports = sqliteTable(
   ],
 );
 
+/** Running totals, since a client that posts each event on its own makes too many imports to add up for a page. */
+export const sources = sqliteTable("sources", {
+  name: text().primaryKey(),
+  accepted: integer().notNull(),
+  duplicate: integer().notNull(),
+  skipped: integer().notNull(),
+  refused: integer().notNull(),
+  lastEvent: integer("last_event"),
+  lastImport: integer("last_import").notNull(),
+});
+
 /** Rows that could not be loaded, until they are loaded, dismissed or erased. */
 export const refusedRows = sqliteTable(
   "refused_rows",

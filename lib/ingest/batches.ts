@@ -28,7 +28,7 @@ export interface Refusal {
 export type ItemSource = () => AsyncIterable<Item[]> | Iterable<Item[]>;
 
 const BATCH_ITEMS = 10_000;
-const BATCH_TEXT = 8 * MIB;
+export const BATCH_TEXT = 8 * MIB;
 
 /** Turns items into events and refusals, in batches of bounded size. It always gives a last batch, even an empty one. */
 export async function* batches(

@@ -20,8 +20,9 @@ function refusalLines({ refused, problems }: IngestResult): string[] {
   if (refused === 0) return [];
   const causes = [...groupBy(problems, ({ file, message }) => `${file}\0${message}`).values()];
   const lines = causes.slice(0, SHOWN_CAUSES).map((same) => {
-    const numbers = same.slice(0, 3).map((problem) => problem.line);
-    const where = `${same.length === 1 ? "line" : "lines"} ${numbers.join(", ")}${same.length > 3 ? " and more" : ""}`;
+    const numbers = [...new Set(same.map((problem) => problem.line))];
+    const listed = `${numbers.slice(0, 3).join(", ")}${numbers.length > 3 ? " and more" : ""}`;
+    const where = `${numbers.length === 1 ? "line" : "lines"} ${listed}`;
     return `  ${same[0]?.file}, ${where}: ${same[0]?.message.replace(/\s+/g, " ")}`;
   });
   const next = "The Sources page lists them. Running the command again, once mended, loads only what is missing.";

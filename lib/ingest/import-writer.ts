@@ -36,6 +36,7 @@ export interface Stage {
 export class ImportWriter {
   readonly result: IngestResult;
   private readonly refusedRows: RefusedRows;
+  private hasWritten = false;
 
   constructor(
     private readonly db: Db,
@@ -60,12 +61,18 @@ export class ImportWriter {
         refused: batch.refused.length,
       };
       const lastEvent = leaves.length === 0 ? null : leaves.reduce((latest, leaf) => Math.max(latest, leaf.at), 0);
-      const running = { host: hostname(), pid: process.pid, now, heartbeat: Date.now(), progress };
-      const given = { key: facts.key, mapping: JSON.stringify(facts.mapping) };
-      prepared(db, ADD_COUNTS).run({ ...facts, ...given, ...part, ...running, ...counts, lastEvent });
+      prepared(db, ADD_TO_SOURCE).run({ ...part, ...counts, lastEvent, now });
+      // An exporter posts every few seconds, mostly records that hold no event.
+      const isIdle = facts.via === "request" && isFinal && !this.hasWritten && counts.accepted + counts.refused === 0;
+      if (!isIdle) {
+        const running = { host: hostname(), pid: process.pid, now, heartbeat: Date.now(), progress };
+        const given = { key: facts.key, mapping: JSON.stringify(facts.mapping) };
+        prepared(db, ADD_TO_IMPORT).run({ ...facts, ...given, ...part, ...running, ...counts, lastEvent });
+      }
       if (isFinal) this.finish();
       return counts;
     });
+    this.hasWritten = true;
     this.tally(part, batch, counts);
   }
 
@@ -98,10 +105,16 @@ export class ImportWriter {
   }
 }
 
-const ADD_COUNTS = `INSERT INTO imports (id, source, file, format, via, key, mapping, status, host, pid, started, heartbeat,
+const ADD_COUNTS = `accepted = accepted + @accepted, duplicate = duplicate + @duplicate, skipped = skipped + @skipped,
+  refused = refused + @refused, last_event = coalesce(max(last_event, @lastEvent), last_event, @lastEvent)`;
+
+const ADD_TO_SOURCE = `INSERT INTO sources (name, accepted, duplicate, skipped, refused, last_event, last_import)
+  VALUES (@source, @accepted, @duplicate, @skipped, @refused, @lastEvent, @now)
+  ON CONFLICT DO UPDATE SET last_import = max(last_import, @now), ${ADD_COUNTS}`;
+
+const ADD_TO_IMPORT = `INSERT INTO imports (id, source, file, format, via, key, mapping, status, host, pid, started, heartbeat,
     progress, accepted, duplicate, skipped, refused, last_event)
   VALUES (@id, @source, @file, @format, @via, @key, @mapping, 'running', @host, @pid, @now, @heartbeat,
     @progress, @accepted, @duplicate, @skipped, @refused, @lastEvent)
   ON CONFLICT DO UPDATE SET status = 'running', host = @host, pid = @pid, heartbeat = @heartbeat, progress = @progress,
-    accepted = accepted + @accepted, duplicate = duplicate + @duplicate, skipped = skipped + @skipped,
-    refused = refused + @refused, last_event = coalesce(max(last_event, @lastEvent), last_event, @lastEvent)`;
+    ${ADD_COUNTS}`;

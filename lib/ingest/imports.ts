@@ -30,8 +30,12 @@ export function listImports(db: Db, page: { source?: string; limit: number; offs
   };
 }
 
+export function importById(db: Db, id: string, now: number): ImportView | undefined {
+  return importViews(db, eq(imports.id, id), now)[0];
+}
+
 export function findImport(db: Db, id: string, now: number): ImportView {
-  const [found] = importViews(db, eq(imports.id, id), now);
+  const found = importById(db, id, now);
   if (!found) throw new UserError(`There is no import "${id}".`, 404);
   return found;
 }

@@ -1,3 +1,4 @@
+import { settleCanaries } from "@/lib/canary/settle";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
 import { batches } from "./batches";
@@ -54,5 +55,6 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
       occurrences.close();
     }
   }
+  if (writer.result.accepted > 0) settleCanaries(store, options.now ?? Date.now());
   return writer.result;
 }

@@ -2,6 +2,8 @@ export const MIB = 1024 * 1024;
 
 export const MAX_LINE_BYTES = MIB;
 export const MAX_NESTING = 64;
+/** In one record of a format that allows long ones. Each costs about 100 bytes once parsed, and 3 in the file. */
+export const MAX_CONTAINERS = 3_000_000;
 /** After unzipping. */
 export const MAX_REQUEST_BYTES = 64 * MIB;
 /** A line that runs on this far ends the reading, since the input is no log. */

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
-import { and, eq, isNotNull, lt, ne, or, sql } from "drizzle-orm";
+import { and, eq, isNotNull, lt, or, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { refusedRows } from "@/db/schema/ingest";
+import type { RowText } from "@/lib/ledger/events";
 import type { Batch, Refusal } from "./batches";
 import { MIB } from "./limits";
 import type { RefusedRow } from "./views";
@@ -42,23 +43,27 @@ export class RefusedRows {
   }
 
   /** A row that is read again, from the same file or a grown copy, takes the place of its earlier refusal. */
-  forgetEarlier(from: { source: string; file: string }, { events, refused }: Batch): void {
-    const { source, file, import: importId, id, line, digest } = refusedRows;
-    const earlier = this.db
-      .select({ id, line, digest })
-      .from(refusedRows)
-      .where(and(eq(source, from.source), eq(file, from.file), ne(importId, this.importId)))
-      .all();
+  forgetEarlier({ source, file }: { source: string; file: string }, { events, refused }: Batch): void {
+    const lines = [events[0], events.at(-1), refused[0], refused.at(-1)].flatMap((row) => row?.line ?? []);
+    const span = [Math.min(...lines), Math.max(...lines)];
+    const earlier = prepared<Earlier>(this.db, EARLIER).all(source, file, ...span, this.importId);
     if (earlier.length === 0) return;
-    const readAgain = new Map([
-      ...events.map((event) => [event.line, (event.text as { raw?: string }).raw] as const),
-      ...refused.map((refusal) => [refusal.line, refusal.raw] as const),
-    ]);
-    for (const row of earlier.filter((each) => readAgain.has(each.line))) {
-      if (digestOf(readAgain.get(row.line)) !== row.digest) continue;
-      prepared(this.db, "DELETE FROM refused_rows WHERE id = ?").run(row.id);
+    const earlierLines = new Set(earlier.map((row) => row.line));
+    const readAgain = new Set(
+      [...events.map(({ line = 0, text }) => ({ line, raw: rawOf(text) })), ...refused]
+        .filter(({ line }) => earlierLines.has(line))
+        .map(({ line, raw }) => `${line} ${digestOf(raw)}`),
+    );
+    for (const { id, line, digest } of earlier) {
+      if (readAgain.has(`${line} ${digest}`)) prepared(this.db, "DELETE FROM refused_rows WHERE id = ?").run(id);
     }
   }
+}
+
+type Earlier = Pick<typeof refusedRows.$inferSelect, "id" | "line" | "digest">;
+
+function rawOf(text?: RowText): string | undefined {
+  return text?.raw;
 }
 
 /** Removes the rows that were refused before a time, or that mention a proposal. Gives how many. */
@@ -87,6 +92,11 @@ export function listRefusedRows(db: Db, importId: string, page: { limit: number;
     .all();
 }
 
+export function hasRetryableRows(db: Db, importId: string): boolean {
+  const retryable = and(eq(refusedRows.import, importId), isNotNull(refusedRows.item));
+  return db.select({ id: refusedRows.id }).from(refusedRows).where(retryable).get() !== undefined;
+}
+
 export function dismissRefusedRows(db: Db, importId: string): number {
   return db.delete(refusedRows).where(eq(refusedRows.import, importId)).run().changes;
 }
@@ -95,6 +105,8 @@ function digestOf(raw = ""): string {
   return hash("sha256", raw, "base64url").slice(0, 16);
 }
 
+const EARLIER = `SELECT id, line, digest FROM refused_rows
+  WHERE source = ? AND file = ? AND line BETWEEN ? AND ? AND import <> ?`;
 const COUNT = "SELECT count(*) FROM refused_rows WHERE import = ?";
 const INSERT = `INSERT INTO refused_rows (import, source, file, line, cause, at, digest, raw, item)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;

@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNotNull, sql } from "drizzle-orm";
 import { type Db, inTransaction, prepared } from "@/db/connection";
-import { imports, refusedRows } from "@/db/schema/ingest";
+import { imports, refusedRows, sources } from "@/db/schema/ingest";
 import { groupBy } from "@/lib/collections";
 import { UserError } from "@/lib/errors";
 import type { Store } from "@/lib/store/store";
@@ -35,6 +35,8 @@ export async function retryRefused(store: Store, id: string, mended: Mapping, no
       const thisPart = and(eq(imports.id, id), eq(imports.source, part.source));
       for (const batch of found)
         writer.write({ ...part, file }, batch, { progress: part.progress, isFinal: false, now });
+      const before = sql`${sources.refused} - ${ids.length}`;
+      db.update(sources).set({ refused: before }).where(eq(sources.name, part.source)).run();
       const refused = sql`${imports.refused} - ${ids.length}`;
       db.update(imports).set({ refused, status: part.status, pid: part.pid, host: part.host }).where(thisPart).run();
     });

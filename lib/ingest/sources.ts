@@ -1,51 +1,61 @@
-import { type Db, prepared } from "@/db/connection";
-import { compareText } from "@/lib/collections";
+import { and, count, eq, inArray, max, notInArray } from "drizzle-orm";
+import type { Db } from "@/db/connection";
+import { imports, refusedRows, sources } from "@/db/schema/ingest";
+import { compareText, groupBy, sumOf } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
 import { followProblems } from "./follow/problems";
 import { retractions } from "./imports";
 import type { SourceSummary } from "./views";
 
-interface Totals {
-  name: string;
-  imports: number;
-  accepted: number;
-  duplicate: number;
-  skipped: number;
-  refused: number;
-  waiting: number;
-  lastEvent: number | null;
-  lastImport: number | null;
-}
-
-const NOTHING = { imports: 0, accepted: 0, duplicate: 0, skipped: 0, refused: 0, waiting: 0 };
+const NOTHING = { accepted: 0, duplicate: 0, skipped: 0, refused: 0, lastEvent: null, lastImport: null };
 
 /** Every source that has fed the store or that the config names: those in trouble first, then the most recent. */
 export function sourceSummaries(db: Db, config: Config): SourceSummary[] {
-  const fed = prepared<Totals>(db, TOTALS).all({ retracted: JSON.stringify([...retractions(db).keys()]) });
+  const fed = standingTotals(db);
   const settings = new Map(Object.entries(config.sources));
   const problems = new Map(Object.entries(followProblems.get(db) ?? {}));
-  const unfed = [...settings.keys()].filter((name) => !fed.some((source) => source.name === name));
+  const { source } = refusedRows;
+  const refused = db.select({ source, rows: count() }).from(refusedRows).groupBy(source).all();
+  const waiting = new Map(refused.map((each) => [each.source, each.rows]));
+  const unfed = [...settings.keys()].filter((name) => !fed.some((each) => each.name === name));
   const iso = (at: number | null) => (at === null ? null : new Date(at).toISOString());
-  return [...fed, ...unfed.map((name) => ({ name, ...NOTHING, lastEvent: null, lastImport: null }))]
+  return [...fed, ...unfed.map((name) => ({ name, ...NOTHING }))]
     .map(({ lastEvent, lastImport, ...totals }) => ({
       ...totals,
+      waiting: waiting.get(totals.name) ?? 0,
       follow: settings.get(totals.name)?.follow ?? [],
       problems: (settings.has(totals.name) && problems.get(totals.name)) || [],
       last_event: iso(lastEvent),
       last_import: iso(lastImport),
     }))
-    .sort(
-      (a, b) => Number(inTrouble(b)) - Number(inTrouble(a)) || compareText(b.last_import ?? "", a.last_import ?? ""),
-    );
+    .sort((a, b) => trouble(b) - trouble(a) || compareText(b.last_import ?? "", a.last_import ?? ""));
 }
 
-function inTrouble({ waiting, problems }: SourceSummary): boolean {
-  return waiting > 0 || problems.length > 0;
+/** The running totals, less what has been retracted. */
+function standingTotals(db: Db) {
+  const retracted = [...retractions(db).keys()];
+  const withdrawn = groupBy(
+    db.select().from(imports).where(inArray(imports.id, retracted)).all(),
+    (part) => part.source,
+  );
+  const all = db.select().from(sources).all();
+  return all.map((totals) => {
+    const parts = withdrawn.get(totals.name);
+    if (!parts) return totals;
+    const stands = and(eq(imports.source, totals.name), notInArray(imports.id, retracted));
+    const latest = db
+      .select({ at: max(imports.lastEvent) })
+      .from(imports)
+      .where(stands)
+      .get();
+    return {
+      ...totals,
+      accepted: totals.accepted - sumOf(parts, (part) => part.accepted),
+      lastEvent: latest?.at ?? null,
+    };
+  });
 }
 
-const STANDS = "id NOT IN (SELECT value FROM json_each(@retracted))";
-const TOTALS = `SELECT source AS name, count(*) AS imports, total(accepted) FILTER (WHERE ${STANDS}) AS accepted,
-    sum(duplicate) AS duplicate, sum(skipped) AS skipped, sum(refused) AS refused,
-    (SELECT count(*) FROM refused_rows r WHERE r.source = imports.source) AS waiting,
-    max(last_event) FILTER (WHERE ${STANDS}) AS lastEvent, max(heartbeat) AS lastImport
-  FROM imports GROUP BY source`;
+function trouble({ waiting, problems }: SourceSummary): number {
+  return Number(waiting > 0 || problems.length > 0);
+}

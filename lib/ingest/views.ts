@@ -29,7 +29,6 @@ export const sourceSummary = z.object({
   problems: z.array(z.string()).describe("What stands in the way of following them"),
   last_event: z.iso.datetime().nullable().describe("When the latest of its standing events happened"),
   last_import: z.iso.datetime().nullable(),
-  imports: z.int(),
   ...counts,
   accepted: z.int().describe("Events that stand, without retracted ones"),
 });

@@ -4,6 +4,7 @@ import { crc32 } from "node:zlib";
 import { and, desc, eq, gte } from "drizzle-orm";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { followedFiles, imports } from "@/db/schema/ingest";
+import { settleCanaries } from "@/lib/canary/settle";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
 import { dayOf, startOfDay } from "@/lib/time/days";
@@ -82,6 +83,7 @@ async function readSegments(following: Following, file: FollowedFile, tailer: Ta
     return segment.bytes.length === 0;
   } finally {
     writer.finish();
+    settleCanaries(store, Date.now());
   }
 }
 

@@ -36,6 +36,8 @@ export function explain(issues: Pick<z.core.$ZodIssue, "path" | "message">[], ro
       );
   }
   if (absent.length > 0) sentences.push(missingColumns(absent, columnsOf(row), mapping));
+  const isGuessedGate = absent.includes("gate") && fields.type === undefined && mapping.type === undefined;
+  if (isGuessedGate) sentences.push("If these are a checker's verdicts, add --type verdict.");
   return sentences.join(" ");
 }
 

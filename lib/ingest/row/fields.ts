@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BUILT_IN_GATE } from "@/lib/audit/events";
 import { columnKey } from "./columns";
 import { amount, digest, flag, freeText, list, name, nameList, optionalName, word } from "./values";
-import { DECISION_WORDS, RESULT_WORDS, TRUTH_WORDS, VERDICT_WORDS } from "./words";
+import { DECISION_WORDS, OUTCOME_WORDS, RESULT_WORDS, TRUTH_WORDS, VERDICT_WORDS } from "./words";
 
 const gateName = name.refine(
   (gate) => gate.toLowerCase() !== BUILT_IN_GATE,
@@ -104,3 +104,17 @@ export function fieldsOf(type: RowType): string[] {
 export const FIELDS = [...new Set(["type", ...ROW_TYPES.flatMap(fieldsOf), "score"])];
 
 export const FIELD_BY_KEY = new Map(FIELDS.map((field) => [columnKey(field), field]));
+
+export type FieldChoices = Record<RowType, { required: string[]; optional: string[]; outcomes: string[] }>;
+
+/** What a form needs to offer for each type. */
+export function fieldChoices(): FieldChoices {
+  const choices = ROW_TYPES.map((type) => {
+    const lacking = ROW_SCHEMAS[type].safeParse({}).error?.issues ?? [];
+    const required = ["at", ...lacking.map((issue) => String(issue.path[0]))];
+    const outcomes = new Set(required.flatMap((field) => [...(OUTCOME_WORDS[field]?.values() ?? [])]));
+    const optional = fieldsOf(type).filter((field) => !required.includes(field));
+    return [type, { required, optional, outcomes: [...outcomes] }];
+  });
+  return Object.fromEntries(choices);
+}

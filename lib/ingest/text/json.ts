@@ -1,5 +1,6 @@
 import { messageOf } from "@/lib/errors";
-import { MAX_LINE_BYTES, MAX_NESTING } from "../limits";
+import { count } from "@/lib/format";
+import { EXCERPT_BYTES, MAX_CONTAINERS, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
 import { type Head, type Input, type Item, isRow, type ProblemItem, type Reader, type RowItem } from "../reader";
 import { jsonValues } from "./json-values";
 import { lines, type Piece } from "./lines";
@@ -47,6 +48,10 @@ export function spansLines({ text }: Head): boolean {
 function recordOf({ line, text }: Piece): RowItem | ProblemItem | undefined {
   const raw = text.trim();
   if (raw === "") return undefined;
+  if (raw.length > MAX_CONTAINERS && countContainers(raw) > MAX_CONTAINERS) {
+    const problem = `The record holds more than ${count(MAX_CONTAINERS)} objects and lists.`;
+    return { line, problem, raw: `${raw.slice(0, EXCERPT_BYTES)}…` };
+  }
   const tooDeep = () => ({ line, raw, problem: `The row is nested more than ${MAX_NESTING} levels deep.` });
   try {
     const row = parseJson(raw);
@@ -57,4 +62,10 @@ function recordOf({ line, text }: Piece): RowItem | ProblemItem | undefined {
     const cause = raw.startsWith("{") && !raw.endsWith("}") ? "it is cut short" : messageOf(error);
     return { line, raw, problem: `The row is not valid JSON: ${cause}.` };
   }
+}
+
+function countContainers(text: string): number {
+  let found = 0;
+  for (const opener of "{[") for (let at = text.indexOf(opener); at !== -1; at = text.indexOf(opener, at + 1)) found++;
+  return found;
 }

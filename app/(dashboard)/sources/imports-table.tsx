@@ -1,0 +1,61 @@
+import Link from "next/link";
+import { Badge } from "@/app/_components/badge";
+import { CountLink } from "@/app/_components/figures";
+import { type Column, Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { count, counted } from "@/lib/format";
+import type { ImportView } from "@/lib/ingest/views";
+import { importHref } from "./links";
+
+const columns: Column<ImportView>[] = [
+  {
+    header: "Import",
+    cell: (view) => (
+      <>
+        <Link href={importHref(view.id)} prefetch={false} className="link font-medium">
+          {importName(view)}
+        </Link>
+        <p className="text-faint text-xs">{howItCame(view)}</p>
+      </>
+    ),
+  },
+  { header: "Started", cell: ({ started }) => <Time at={started} /> },
+  { header: "State", cell: (view) => <ImportState view={view} /> },
+  {
+    header: "Loaded",
+    numeric: true,
+    cell: ({ id, accepted }) => <CountLink count={accepted} href={evidenceHref({ import: id })} />,
+  },
+  { header: "Already stored", numeric: true, cell: ({ duplicate }) => count(duplicate) },
+  { header: "Skipped", numeric: true, cell: ({ skipped }) => count(skipped) },
+  { header: "Refused", numeric: true, cell: ({ refused }) => count(refused) },
+];
+
+export function ImportsTable({ imports }: { imports: ImportView[] }) {
+  return <Table label="Imports" columns={columns} rows={imports} rowKey={({ id }) => id} empty="No imports yet." />;
+}
+
+export function ImportState({ view: { status, progress, waiting } }: { view: ImportView }) {
+  if (status === "running") return <Badge tone="info">Loading, {Math.floor(progress * 100)}%</Badge>;
+  if (status === "retracted") return <Badge tone="neutral">Retracted</Badge>;
+  if (status === "failed") return <Badge tone="bad">Failed</Badge>;
+  if (status === "interrupted") return <Badge tone="bad">Interrupted</Badge>;
+  return waiting > 0 ? <Badge tone="warn">Rows to mend</Badge> : <Badge tone="good">Done</Badge>;
+}
+
+export function importName({ sources: [first = "", ...others] }: ImportView): string {
+  return others.length > 0 ? `${first} and ${counted(others.length, "other file")}` : first;
+}
+
+const WAYS: Record<ImportView["via"], string> = {
+  command: "from the command line",
+  request: "sent over HTTP",
+  upload: "uploaded",
+  follow: "from followed files",
+  library: "loaded by Dissent itself",
+};
+
+export function howItCame({ format, via, key }: ImportView): string {
+  return `${format}, ${WAYS[via]}${key ? ` by ${key}` : ""}`;
+}

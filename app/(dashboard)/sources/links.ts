@@ -1,0 +1,9 @@
+import { href } from "@/lib/links";
+
+export function importHref(id: string): string {
+  return href("/sources/import", { id });
+}
+
+export function sourceHref(source: string): string {
+  return href("/sources", { source });
+}

@@ -1,0 +1,111 @@
+import { Disclosure } from "@/app/_components/disclosure";
+import { Input, Select } from "@/app/_components/fields";
+import type { Preview } from "@/lib/ingest/preview";
+import type { FieldChoices } from "@/lib/ingest/row/fields";
+import { type Draft, ownColumn, typeOf } from "./mapping-draft";
+
+interface Editing {
+  draft: Draft;
+  onChange(draft: Draft): void;
+  preview: Preview;
+}
+
+const GRID = "grid grid-cols-1 items-start gap-3 min-[26rem]:grid-cols-2 lg:grid-cols-5";
+
+export function MappingFields({ fields, ...editing }: Editing & { fields: FieldChoices }) {
+  const { draft, onChange, preview } = editing;
+  const { required, optional, outcomes } = fields[typeOf(draft, preview)];
+  const choice = (key: "type" | "threshold" | "direction" | "date_order") => ({
+    value: draft[key],
+    onChange: (event: { target: { value: string } }) => onChange({ ...draft, [key]: event.target.value }),
+  });
+  const words = [...new Set([...Object.keys(draft.words), ...preview.unknown_words])].sort();
+  return (
+    <>
+      <div className={GRID}>
+        <Select label="Each row is a" {...choice("type")}>
+          <option value="">{draft.type ? "As the rows show" : preview.type}</option>
+          {Object.keys(fields).map((type) => (
+            <option key={type}>{type}</option>
+          ))}
+        </Select>
+        {required.map((field) => (
+          <FieldPicker key={field} field={field} {...editing} />
+        ))}
+      </div>
+      {words.length > 0 && outcomes.length > 0 && (
+        <div className={GRID}>
+          {words.map((word) => (
+            <Select
+              key={word}
+              label={`“${word}” means`}
+              value={new Map(Object.entries(draft.words)).get(word) ?? ""}
+              onChange={(event) => onChange({ ...draft, words: { ...draft.words, [word]: event.target.value } })}
+            >
+              <option value="">Choose…</option>
+              {outcomes.map((outcome) => (
+                <option key={outcome}>{outcome}</option>
+              ))}
+            </Select>
+          ))}
+        </div>
+      )}
+      <Disclosure summary="Optional fields, scores and dates">
+        <div className={GRID}>
+          <Input label="Score that just approves" type="number" step="any" {...choice("threshold")} />
+          <Select label="Better scores are" {...choice("direction")}>
+            <option value="">No scores</option>
+            <option>higher</option>
+            <option>lower</option>
+          </Select>
+          <Select label="03/04 is" {...choice("date_order")}>
+            <option value="">As the file shows</option>
+            <option value="dmy">3 April</option>
+            <option value="mdy">March 4</option>
+          </Select>
+          {optional.map((field) => (
+            <FieldPicker key={field} field={field} {...editing} />
+          ))}
+        </div>
+      </Disclosure>
+    </>
+  );
+}
+
+const SAME_VALUE = "value";
+
+function FieldPicker({ field, draft, onChange, preview }: Editing & { field: string }) {
+  const pick = draft.picks[field];
+  const setPick = (next: typeof pick) => onChange({ ...draft, picks: { ...draft.picks, [field]: next } });
+  const unpicked = ownColumn(field, preview) ?? (preview.missing.includes(field) ? "Choose a column…" : "As read");
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <Select
+        label={field}
+        value={!pick ? "" : "value" in pick ? SAME_VALUE : `=${pick.column}`}
+        onChange={({ target: { value } }) =>
+          setPick(value === "" ? undefined : value === SAME_VALUE ? { value: "" } : { column: value.slice(1) })
+        }
+      >
+        <option value="">{unpicked}</option>
+        <option value={SAME_VALUE}>The same for every row…</option>
+        <optgroup label="Columns">
+          {preview.columns.map((column) => (
+            <option key={column} value={`=${column}`}>
+              {column}
+            </option>
+          ))}
+        </optgroup>
+      </Select>
+      {pick && "value" in pick && (
+        <Input
+          label={`The ${field} of every row`}
+          hideLabel
+          placeholder={field === "at" ? "2026-07-01" : undefined}
+          value={pick.value}
+          onChange={(event) => setPick({ value: event.target.value })}
+        />
+      )}
+    </div>
+  );
+}

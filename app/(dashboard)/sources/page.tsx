@@ -1,0 +1,49 @@
+import { Database } from "lucide-react";
+import { EmptyState } from "@/app/_components/empty-state";
+import { Pager } from "@/app/_components/pager";
+import { PageHeader, Section } from "@/app/_components/section";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { listImports } from "@/lib/ingest/imports";
+import { fieldChoices } from "@/lib/ingest/row/fields";
+import { sourceSummaries } from "@/lib/ingest/sources";
+import { ImportsTable } from "./imports-table";
+import { KeepFresh } from "./keep-fresh";
+import { SourcesTable } from "./sources-table";
+import { Upload } from "./upload";
+
+export const metadata = { title: "Sources" };
+
+const PAGE_SIZE = 50;
+
+export default async function SourcesPage(props: PageProps) {
+  const { store, config, now, isOwner } = await requireViewer();
+  const { source, ...query } = await queryOf(props);
+  const page = Math.min(1e6, Math.max(1, Math.floor(Number(query.page)) || 1));
+  const sources = sourceSummaries(store.db, config).filter(({ name }) => name === (source ?? name));
+  const { imports, total } = listImports(store.db, { source, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE }, now);
+  return (
+    <>
+      <PageHeader
+        back={source ? { href: "/sources", label: "All sources" } : undefined}
+        title={source ?? "Sources"}
+        description={source ? undefined : "What is feeding the ledger, and which rows were refused."}
+      />
+      {isOwner && !source && <Upload fields={fieldChoices()} sources={Object.keys(config.sources)} />}
+      {sources.length === 0 ? (
+        <EmptyState title="Nothing has been loaded" icon={Database} command="dissent ingest verdicts.jsonl">
+          A log needs a time, a maker, a checker and a verdict in each row, under any names.
+        </EmptyState>
+      ) : (
+        <>
+          {page === 1 && <SourcesTable sources={sources} />}
+          <Section title="Imports" description="Open one to mend its refused rows, or to retract it.">
+            <ImportsTable imports={imports} />
+            <Pager page={page} size={PAGE_SIZE} total={total} />
+          </Section>
+        </>
+      )}
+      {imports.some(({ status }) => status === "running") && <KeepFresh />}
+    </>
+  );
+}

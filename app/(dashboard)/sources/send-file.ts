@@ -1,0 +1,18 @@
+/** With XMLHttpRequest, since `fetch` reports no progress of what it sends. */
+export function sendFile(file: File, onProgress: (share: number) => void): Promise<{ id: string } | { error: string }> {
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", "/api/v1/uploads");
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / (total || 1));
+    request.onload = () =>
+      resolve(
+        request.status === 200
+          ? request.response
+          : { error: request.response?.error ?? `The server answered ${request.status}.` },
+      );
+    request.onerror = () =>
+      resolve({ error: "The upload broke off. Check that the server is running, and try again." });
+    request.send(file);
+  });
+}
