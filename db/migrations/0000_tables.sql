@@ -315,6 +315,16 @@ CREATE TABLE `refused_rows` (
 --> statement-breakpoint
 CREATE INDEX `refused_by_import` ON `refused_rows` (`import`);--> statement-breakpoint
 CREATE INDEX `refused_by_file` ON `refused_rows` (`source`,`file`,`line`);--> statement-breakpoint
+CREATE TABLE `sources` (
+	`name` text PRIMARY KEY NOT NULL,
+	`accepted` integer NOT NULL,
+	`duplicate` integer NOT NULL,
+	`skipped` integer NOT NULL,
+	`refused` integer NOT NULL,
+	`last_event` integer,
+	`last_import` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `ledger` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`leaf` text NOT NULL,
