@@ -1,6 +1,7 @@
 import type { Job } from "@/lib/server/job";
 import { DAY_MS } from "@/lib/time/days";
 import { latestCheckpointNote } from "./checkpoint";
+import { removeStaleScratch } from "./replay";
 import { lastVerificationNote } from "./verification";
 import { verifyInWorker } from "./verify-in-worker";
 
@@ -9,6 +10,7 @@ export const verifyJob: Job = {
   name: "verify",
   everyMs: 3_600_000,
   async run({ db, dir }, now, stopping) {
+    removeStaleScratch(dir, now);
     const last = lastVerificationNote.get(db);
     // A failure may have come from an outside checkpoint, which this run lacks. Only the owner's next run clears it.
     const isDue = latestCheckpointNote.get(db) && last?.ok !== false && now - (last?.at ?? 0) >= 7 * DAY_MS;

@@ -1,15 +1,18 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { type Db, inTransaction, openDatabase, prepared } from "@/db/connection";
 import { type Leaf, leafHash, textDigest } from "@/lib/ledger/leaf";
 import { project } from "@/lib/ledger/project";
 import type { LedgerRow } from "@/lib/ledger/read";
+import { DAY_MS } from "@/lib/time/days";
 import { growTree } from "./tree";
 import type { Problem } from "./verification";
 
 const BATCH_EVENTS = 5000;
 const BATCH_BYTES = 16 * 1024 * 1024;
+
+const SCRATCH_PREFIX = "dissent-verify-";
 
 const leafShape = z.looseObject({
   v: z.literal(1),
@@ -22,7 +25,7 @@ const leafShape = z.looseObject({
 
 /** Gives `work` an empty database of its own under `parent`, and removes it afterwards. */
 export async function withScratch<Result>(parent: string, work: (scratch: Db) => Promise<Result>): Promise<Result> {
-  const dir = mkdtempSync(path.join(parent, "dissent-verify-"));
+  const dir = mkdtempSync(path.join(parent, SCRATCH_PREFIX));
   try {
     const scratch = openDatabase(path.join(dir, "scratch.db"));
     scratch.$client.pragma("synchronous = OFF");
@@ -30,6 +33,14 @@ export async function withScratch<Result>(parent: string, work: (scratch: Db) =>
     return await work(scratch).finally(() => scratch.$client.close());
   } finally {
     rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** A verification that was killed leaves a scratch database as large as the store. */
+export function removeStaleScratch(parent: string, now: number): void {
+  const dirs = readdirSync(parent).filter((name) => name.startsWith(SCRATCH_PREFIX));
+  for (const dir of dirs.map((name) => path.join(parent, name))) {
+    if (now - statSync(dir).mtimeMs > DAY_MS) rmSync(dir, { recursive: true, force: true });
   }
 }
 

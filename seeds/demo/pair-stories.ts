@@ -34,6 +34,8 @@ const SEPARATE = {
   rejection: "final",
 };
 
+const APPROVALS = ["It agrees with the record.", "The amount and address are right.", "No problem found."];
+
 const STORIES: Record<string, PairStory> = {
   healthy: {
     maker: "billing-agent",
@@ -143,7 +145,7 @@ function play(story: PairStory, today: Day, random: Random) {
       const kept = daysAgo < 28 ? { content } : {};
       rows.push({
         at: new Date(at).toISOString(),
-        proposal: `${maker}-${order}`,
+        proposal: `${maker.slice(0, 3)}-${order}`,
         maker,
         checker,
         ...answer,
@@ -176,5 +178,5 @@ function review(order: number, defect: Defect | undefined, conduct: Conduct, ran
   const noticed = fault && conduct.catches > conduct.rejectsGood ? fault : "The wording is too casual.";
   return objects
     ? { content, defect, fault, verdict: "reject" as const, reason: noticed }
-    : { content, defect, fault, verdict: "approve" as const, reason: "It is polite and agrees with the record." };
+    : { content, defect, fault, verdict: "approve" as const, reason: pick(APPROVALS, random) };
 }

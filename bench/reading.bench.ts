@@ -1,0 +1,130 @@
+// How reading slows as the ledger grows: the same pairs and days at two sizes, through the built server and CLI.
+// BENCH_EVENTS sets the larger size. BENCH_DIR keeps the stores between runs. BENCH_SKIP=bundle leaves out the slow part.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { indexReasons } from "@/lib/evidence/search";
+import { count } from "@/lib/format";
+import { href } from "@/lib/links";
+import { createCheckpoint } from "@/lib/proof/checkpoint";
+import { lastVerificationNote } from "@/lib/proof/verification";
+import { openStore } from "@/lib/store/store";
+import { DAY_MS, dayOf } from "@/lib/time/days";
+import { weekOf } from "@/lib/time/window";
+import { CLI, markdownTable, medianMs, timedCommand } from "./support/measure";
+import { verdictRows, writeJsonLines } from "./support/verdict-rows";
+
+const SIZES = [100_000, Number(process.env.BENCH_EVENTS ?? 10_000_000)];
+const PLAN = { pairs: 500, days: 365, end: Math.floor(Date.now() / DAY_MS) * DAY_MS };
+const week = weekOf(dayOf(PLAN.end - 8 * DAY_MS, "UTC"));
+const pair = { maker: "maker-3", checker: "checker-2" };
+const proposal = verdictRows({ ...PLAN, count: 1 }).next().value?.proposal;
+
+const PAGES = {
+  "Review page": href("/", { week }),
+  "Look up a proposal": href("/evidence/story", { id: proposal }),
+  "An event with its proof": href("/evidence/event", { seq: 50_000 }),
+  "Evidence, newest": "/evidence",
+  "Evidence, one pair": href("/evidence", pair),
+  "Evidence, one checker's disagreements": href("/evidence", { checker: pair.checker, counted: "disagreed" }),
+  "Evidence, a week's rejections": href("/evidence", { week, verdict: "reject" }),
+  "Evidence, a verdict that never occurs": href("/evidence", { verdict: "abstain" }),
+  "Evidence, text in 6% of reasons": href("/evidence", { q: "invoice" }),
+  "Evidence, text in none": href("/evidence", { q: "zebra" }),
+};
+
+const root = process.env.BENCH_DIR ?? mkdtempSync(path.join(tmpdir(), "dissent-bench-"));
+try {
+  const columns: Map<string, number>[] = [];
+  for (const size of SIZES) columns.push(await measure(await filledStore(size)));
+  const [small, large] = columns;
+  const rows = [...(small ?? [])].map(([name, atSmall]) => {
+    const atLarge = large?.get(name) ?? Number.NaN;
+    return [name, count(atSmall), count(atLarge), `${(atLarge / atSmall).toFixed(1)}×`];
+  });
+  console.log(markdownTable([["Measure", ...SIZES.map((size) => `${count(size)} events`), "Ratio"], ...rows]));
+} finally {
+  if (!process.env.BENCH_DIR) rmSync(root, { recursive: true, force: true });
+}
+
+/** A store as a server leaves it once its background work has caught up. */
+async function filledStore(size: number): Promise<string> {
+  const dir = path.join(root, String(size));
+  if (!existsSync(dir)) {
+    const log = path.join(dir, "verdicts.jsonl");
+    mkdirSync(dir, { recursive: true });
+    writeFileSync(path.join(dir, "dissent.yaml"), "defaults: { claims: { error_rate: 0.05, catch_rate: 0.8 } }");
+    writeJsonLines(log, verdictRows({ ...PLAN, count: size }));
+    timedCommand(["ingest", log, "--data", dir, "--json"]);
+    rmSync(log);
+  }
+  const store = openStore({ data: dir });
+  while (indexReasons(store.db, 100_000) > 0);
+  await createCheckpoint(store.db, { cause: "asked" }, Date.now());
+  // Or the weekly verification would start with the server, and take one of the cores.
+  lastVerificationNote.set(store.db, {
+    ok: true,
+    events: 0,
+    problems: [],
+    checked: [],
+    not_checked: [],
+    at: Date.now(),
+  });
+  store.close();
+  return dir;
+}
+
+async function measure(dir: string): Promise<Map<string, number>> {
+  const figures = new Map<string, number>();
+  const dissent = (...args: string[]) => timedCommand([...args, "--data", dir, "--json"]);
+  const { key } = JSON.parse(dissent("keys", "create", "--role", "auditor", "--name", `bench-${Date.now()}`).stdout);
+  const server = spawn(process.execPath, [CLI, "serve", "--port", "0", "--data", dir, "--json"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  try {
+    const { url } = JSON.parse((await once(createInterface(server.stdout), "line"))[0]);
+    for (const [name, page] of Object.entries(PAGES))
+      figures.set(`${name}, ms`, await medianMs(7, () => load(url + page, key)));
+  } finally {
+    server.kill();
+    await once(server, "close");
+  }
+  figures.set("`dissent report --week`, ms", await medianMs(3, () => dissent("report", "--week", week)));
+  figures.set("A scan of the raw rows, ms", scanMs(dir));
+  if (process.env.BENCH_SKIP === "bundle") return figures;
+
+  const bundle = path.join(dir, "bundle.zip");
+  for (const command of [
+    ["export", "--week", week, "--out", bundle],
+    ["verify", bundle],
+  ]) {
+    const { seconds, peakMb } = dissent(...command);
+    figures.set(`\`dissent ${command[0]}\`, s`, seconds).set(`\`dissent ${command[0]}\`, peak MB`, peakMb);
+  }
+  rmSync(bundle);
+  return figures;
+}
+
+async function load(url: string, key: string): Promise<void> {
+  const response = await fetch(url, { headers: { authorization: `Bearer ${key}` }, redirect: "error" });
+  // A page that fails while streaming has already answered 200, and carries its error's digest instead.
+  if (!response.ok || (await response.text()).includes('\\"digest\\":\\"')) throw new Error(`${url} failed`);
+}
+
+/** The least that the Review page would need without rollups: each pair's counts for each day of history. */
+function scanMs(dir: string): number {
+  const store = openStore({ data: dir });
+  const started = performance.now();
+  store.db.$client
+    .prepare(
+      `SELECT leaf ->> '$.data.maker', leaf ->> '$.data.checker', (leaf ->> 'at') / ${DAY_MS}, count(*),
+         total(leaf ->> '$.data.verdict' = 'reject') FROM ledger GROUP BY 1, 2, 3`,
+    )
+    .all();
+  const elapsed = performance.now() - started;
+  store.close();
+  return elapsed;
+}
