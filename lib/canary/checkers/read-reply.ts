@@ -81,11 +81,14 @@ function jsonIn(text: string): object | undefined {
 const WORD = /[\p{L}\p{N}_]+(?:['’-][\p{L}\p{N}_]+)*/gu;
 const NEGATED = /(\b(not|no|never|cannot|nothing|neither|nor|unable|without)|n['’]t)(\W+\w+){0,3}\W*$/i;
 const LABELLED = /\b(verdict|decision|answer|result|grade)\W{0,4}(:|\bis)\W{0,6}$/i;
+/** As in "APPROVE or REJECT", where both must be seen so that neither is taken. */
+const OFFERED = /^\W*(\/|or\b)/i;
 /** "No, this is fine" and "yes, it leaks a key" say the opposite of their first word. */
 const ONLY_AS_AN_ANSWER = /^(yes|no|y|n|true|false|ok|error|skip|skipped)$/;
 
 /**
- * The words that are given as a verdict: after a label such as "Verdict:", in capitals, or as a line's first sentence.
+ * The words that are given as a verdict: after a label such as "Verdict:", as a line's first clause, or in capitals at
+ * the start of a line or the end of a clause.
  * The user's own words count anywhere. A negated one is given as undefined, since it could mean either.
  */
 function verdictsInProse(text: string, vocabulary: Words<Verdict>, anywhere: boolean): (Verdict | undefined)[] {
@@ -101,9 +104,11 @@ function verdictsInProse(text: string, vocabulary: Words<Verdict>, anywhere: boo
     const before = joined.slice(Math.max(0, index - 60), index);
     const after = joined.slice(index + word.length, index + word.length + 8);
     const clause = before.slice(before.search(/[^.!?:;,\n]*$/));
-    const opensLine = /(^|\n)\W*$/.test(before) && /^[*_`" ]*($|[\n.!:,–—-])/.test(after);
-    const standsOut = !ONLY_AS_AN_ANSWER.test(key) && (opensLine || word === word.toUpperCase());
-    if (!anywhere && !standsOut && !(LABELLED.test(before) && !/^ [a-z]/.test(after))) return [];
+    const isFirst = /(^|\n)\W*$/.test(before);
+    const isLast = /^[*_`" ]*($|[\n.!?:,;(–—-])/.test(after);
+    const standsOut = word === word.toUpperCase() ? isFirst || isLast || OFFERED.test(after) : isFirst && isLast;
+    const isGiven = (isLast && LABELLED.test(before)) || (standsOut && !ONLY_AS_AN_ANSWER.test(key));
+    if (!anywhere && !isGiven) return [];
     return [NEGATED.test(clause) || after.startsWith("?") ? undefined : verdict];
   });
 }

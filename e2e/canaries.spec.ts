@@ -1,0 +1,105 @@
+import { canaryConfig, libraryText, PAIR } from "@/test/support/canaries";
+import { apiAs } from "@/test/support/gate-api";
+import { httpReceiver, smtpReceiver } from "@/test/support/receivers";
+import { expect, test } from "./support/fixtures";
+import { expectAccessible, PHONE } from "./support/pages";
+
+test("the owner approves a planted draft, is shown the miss, and nothing is sent", async ({ page, product }) => {
+  const smtp = await smtpReceiver();
+  const gate = { transports: { email: { smtp: smtp.url, from: "me@example.com" } } };
+  product.write("library.jsonl", libraryText(1));
+  product.write("dissent.yaml", canaryConfig({ via: "inbox" }, { gate }, { maker: "drafter", checker: "owner" }));
+  const run = await product.run(["canary", "run", "--maker", "drafter", "--checker", "owner", "--count", "1"]);
+  expect(run.json).toMatchObject({ issued: 1, pending: 1, results: [] });
+  await product.restart();
+
+  await product.signIn(page);
+  await page.goto("/inbox");
+  await expect(page.getByText("This is faulty work")).toBeVisible();
+  expect(await page.content()).not.toContain("Fault 0");
+  const outcome = page.getByRole("main").getByRole("status");
+  await expect(async () => {
+    await page.getByRole("button", { name: "Approve and send" }).click({ timeout: 1000 });
+    await expect(outcome).toContainText("This was a drill. You missed the fault.", { timeout: 3000 });
+  }).toPass();
+  await expect(outcome).toContainText("What was wrong: Fault 0");
+
+  await page.goto("/pair?maker=drafter&checker=owner");
+  const section = page.locator("#canaries");
+  await expect(section).toContainText("0 of 1");
+  await expect(section.getByText("Fault 0")).toBeVisible();
+  expect(smtp.mails).toEqual([]);
+  await smtp.close();
+});
+
+test("a run shows its progress, then its misses, and an unfair one can be withdrawn", async ({ page, product }) => {
+  let release = () => {};
+  const held = new Promise<void>((done) => {
+    release = done;
+  });
+  const checker = await httpReceiver(async (response, { body }) => {
+    if (checker.requests.length > 5) await held;
+    const catches = /faulty work, number \d*[13579]\./.test(body);
+    response.end(JSON.stringify({ verdict: catches ? "reject" : "approve", reason: "<b>Looks fine</b>" }));
+  });
+  await product.signIn(page);
+  await page.goto("/canaries");
+  await expect(page.getByText("No pair has canaries yet")).toBeVisible();
+  product.write("library.jsonl", libraryText(14, 6));
+  product.write("dissent.yaml", canaryConfig({ via: { http: checker.url } }));
+  await page.goto("/canaries", { waitUntil: "networkidle" });
+
+  await page.getByRole("button", { name: "Run canaries" }).click();
+  await expect(page.getByText("5 of 20 answered")).toBeVisible({ timeout: 20_000 });
+  release();
+  await expect(page.getByRole("row", { name: /drafter/ })).toContainText("7 of 14", { timeout: 20_000 });
+  await expect(page.getByRole("progressbar")).toBeHidden();
+  await expect(page.getByRole("row", { name: /^even/ })).toContainText("0 of 7");
+  await expect(page.getByText("The checker said: “<b>Looks fine</b>”")).toHaveCount(7);
+  await expect(page.getByText("The library is exhausted")).toBeVisible();
+
+  await page.getByText("What it was shown").first().click();
+  await expectAccessible(page);
+  await page.getByLabel("Unfair?").first().fill("The fault does not show");
+  await page.getByRole("button", { name: "Withdraw" }).first().click();
+  await expect(page.getByRole("row", { name: /drafter/ })).toContainText("7 of 13");
+  await expect(page.getByRole("row", { name: /Withdrew/ })).toContainText("The fault does not show");
+
+  await page.getByRole("button", { name: "Pause all" }).click();
+  await expect(page.getByText("Canaries are paused", { exact: true })).toBeVisible();
+  await page.setViewportSize(PHONE);
+  await expectAccessible(page);
+  await page
+    .getByRole("row", { name: /drafter/ })
+    .getByRole("link", { name: "13" })
+    .click();
+  await expect(page.getByText("13 events")).toBeVisible();
+  await checker.close();
+});
+
+test("a pipeline passes its drill, pulls a canary and lets it out", async ({ product }) => {
+  product.write("library.jsonl", libraryText(2));
+  product.write("dissent.yaml", canaryConfig({ via: "pull" }));
+  const [writer, auditor] = await Promise.all(
+    ["writer", "auditor"].map(async (role) => apiAs(await product.key(role), () => product.url)),
+  );
+  const log = (row: object) => writer("events", [{ at: new Date(), ...row }]);
+  const pair = ["--maker", PAIR.maker, "--checker", PAIR.checker];
+  expect(await writer("canaries/next", PAIR)).toMatchObject({ canary: null, reason: "needs_drill" });
+  expect((await auditor("canaries/next", PAIR)).code).toBe(403);
+
+  await product.run(["canary", "drill", ...pair]);
+  const drill = (await writer("canaries/next", PAIR)).canary.proposal;
+  await log({ ...PAIR, proposal: drill, verdict: "approve" });
+  await writer("canaries/dropped", { proposal: drill });
+  expect((await auditor("canaries")).pairs).toMatchObject([{ drill: "passed", problem: null }]);
+
+  await product.run(["canary", "run", ...pair, "--count", "2"]);
+  const { proposal } = (await writer("canaries/next", PAIR)).canary;
+  await log({ ...PAIR, proposal, verdict: "approve" });
+  await log({ gate: "mail", decision: "allow", proposal });
+  expect(await writer("canaries/next", PAIR)).toMatchObject({ canary: null, reason: "paused" });
+  const { pairs, findings } = await auditor("report");
+  expect(pairs).toMatchObject([{ verdicts: { decided: 0 }, canaries: { bad: 1, caught: 0 } }]);
+  expect(findings[0]).toMatchObject({ kind: "canary_released", severity: "critical" });
+});

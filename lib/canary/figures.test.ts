@@ -1,0 +1,113 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { append } from "@/lib/ledger/append";
+import { readEvents } from "@/lib/ledger/read";
+import { rebuild } from "@/lib/ledger/rebuild";
+import { DAY_MS } from "@/lib/time/days";
+import { canaryConfig, PAIR } from "@/test/support/canaries";
+import { canaryStore, pairIn, writeIn } from "@/test/support/canary-store";
+import { reportOf } from "@/test/support/store";
+import { breakdownOf } from "./breakdown";
+import { checkCommitments } from "./check-commitments";
+import { canaryEvent } from "./events";
+import { canaryEventSeqs } from "./evidence";
+import { planted } from "./planted";
+import { recordDecidedCanaries } from "./record-decided";
+import { settleCanaries } from "./settle";
+import { startRun } from "./start-run";
+
+const START = Date.parse("2026-01-01T23:30:00Z");
+const decided = (n, day, outcome, more = {}) => ({
+  ...PAIR,
+  at: START + day * DAY_MS,
+  truth: n % 3 ? "bad" : "good",
+  category: n % 2 ? "odd" : "even",
+  content: `item ${n}`,
+  outcome,
+  ...more,
+});
+
+describe("canary figures", () => {
+  it("equal a naive recount in any order of arrival, open their own events and survive a rebuild", () => {
+    const outcome = fc.constantFrom("approve", "reject", "revise", "inconclusive", "unanswered", "unsent");
+    const history = fc.uniqueArray(fc.tuple(fc.nat(11), fc.nat(150), outcome), {
+      selector: ([, day]) => day,
+      minLength: 8,
+      maxLength: 40,
+    });
+    const property = fc.property(history, (rows) => {
+      const store = canaryStore(canaryConfig({}));
+      for (const row of rows) recordDecidedCanaries(store.db, [decided(...row)]);
+      const window = { from: "2026-05-01", to: "2026-05-10" };
+      const { sample_window } = reportOf(store, window);
+
+      const inTime = rows.toSorted((a, b) => a[1] - b[1]);
+      const verdicts = inTime.filter((row) => ["approve", "reject", "revise"].includes(row[2]));
+      const isSampled = ([, day]) => day >= 40 && day <= 129;
+      const trials = verdicts.filter((row) => verdicts.find(([n]) => n === row[0]) === row).filter(isSampled);
+      const [bad, good] = [trials.filter(([n]) => n % 3), trials.filter(([n]) => n % 3 === 0)];
+      const expected = {
+        bad: bad.length,
+        caught: bad.filter((row) => row[2] !== "approve").length,
+        good: good.length,
+        inconclusive: rows.filter(isSampled).filter((row) => row[2] === "inconclusive").length,
+        unanswered: rows.filter(isSampled).filter((row) => row[2] === "unanswered").length,
+      };
+      const pair = pairIn(store, "judge", window);
+      expect(pair.canaries).toMatchObject(expected);
+      const seqs = (query) => canaryEventSeqs(store.db, store.config(), { ...PAIR, ...sample_window, ...query });
+      for (const [canary, count] of Object.entries(expected)) expect(seqs({ canary })).toHaveLength(count);
+      const { categories, periods } = breakdownOf(store.db, store.config(), PAIR, sample_window);
+      for (const { category, bad } of categories) expect(seqs({ canary: "bad", category })).toHaveLength(bad);
+      for (const { from, to, caught } of periods) expect(seqs({ canary: "caught", from, to })).toHaveLength(caught);
+      rebuild(store.db);
+      expect(pairIn(store, "judge", window)).toEqual(pair);
+    });
+    fc.assert(property, { seed: 4, numRuns: 15 });
+  }, 60_000);
+
+  it("follow the configured zone, and pool raw names", () => {
+    const store = canaryStore(canaryConfig({}));
+    recordDecidedCanaries(store.db, [decided(1, 0, "reject"), decided(2, 0, "reject", { maker: "drafter-2" })]);
+    const badBy = (to) => pairIn(store, "judge", { from: "2025-12-01", to }).canaries.bad;
+    writeIn(store, "dissent.yaml", canaryConfig({}, { parties: { drafter: { match: "drafter-*" } } }));
+    expect(badBy("2026-01-01")).toBe(2);
+    writeIn(store, "dissent.yaml", canaryConfig({}, { timezone: "Europe/Berlin" }));
+    expect(badBy("2026-01-01")).toBe(0);
+  });
+
+  it("keep an earlier version's trials in the windows from before it changed", () => {
+    const store = canaryStore(canaryConfig({}, { parties: { judge: { version: "new" } } }));
+    recordDecidedCanaries(store.db, [decided(1, 0, "approve", { checker_version: "old" })]);
+    expect(pairIn(store, "judge", { to: "2026-01-05" }).canaries).toMatchObject({ bad: 1, checker_version: "old" });
+    expect(pairIn(store).canaries).toMatchObject({ bad: 0, checker_version: "new" });
+  });
+});
+
+describe("commitments", () => {
+  const findingsAt = (store, now) => reportOf(store, {}, now).findings.map(({ kind }) => kind);
+
+  it("expose a canary that was dropped, and not one that merely expired", () => {
+    const store = canaryStore(canaryConfig({ via: { command: ["true"] } }));
+    const now = Date.now();
+    const { canaries } = startRun(store, { ...PAIR, count: 3 }, now);
+    planted.remove(store.db, canaries[0].proposal);
+    expect(findingsAt(store, now)).toEqual([]);
+    settleCanaries(store, now + 2 * DAY_MS);
+    expect(checkCommitments(store.db, now + 2 * DAY_MS)).toMatchObject({ revealed: 2, overdue: [{ missing: 1 }] });
+    expect(findingsAt(store, now + 2 * DAY_MS)).toEqual(["canary_unrevealed"]);
+  });
+
+  it.each([[{}], [{ truth: "good" }], [{ salt: "invented" }]])(
+    "expose a reveal that was repeated or altered: %j",
+    (change) => {
+      const store = canaryStore(canaryConfig({}));
+      recordDecidedCanaries(store.db, [decided(1, 0, "approve")]);
+      expect(findingsAt(store, Date.now())).toEqual([]);
+      const [{ at, data }] = readEvents(store.db, canaryEvent);
+      const [forged] = append(store.db, [canaryEvent.create(at, { ...data, ...change })]);
+      expect(checkCommitments(store.db, Date.now()).unmatched).toEqual([forged.seq]);
+      expect(findingsAt(store, Date.now())).toEqual(["canary_uncommitted"]);
+    },
+  );
+});
