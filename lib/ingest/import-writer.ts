@@ -51,8 +51,8 @@ export class ImportWriter {
     const { db, facts } = this;
     const counts = inTransaction(db, () => {
       const leaves = append(db, batch.events, { import: facts.id, source: part.source, key: facts.key }, now);
-      // Every request has the same name, so there a row on the same line is not the same row.
-      if (facts.via === "command" || facts.via === "upload") this.refusedRows.forgetEarlier(part, batch);
+      // Requests share a name, as do a log's rotations, so there the same line is not the same row.
+      if (facts.via !== "request" && facts.via !== "follow") this.refusedRows.forgetEarlier(part, batch);
       this.refusedRows.keep(part, batch.refused, now);
       const counts = {
         accepted: leaves.length,

@@ -57,6 +57,6 @@ export function cannotRead(name: string, error: unknown): unknown {
 
 function configuredMapping(config: Config, source?: string): Mapping {
   if (source === undefined || !Object.hasOwn(config.sources, source)) return {};
-  const { follow: _follow, ...mapping } = config.sources[source] ?? {};
+  const { follow: _follow, silent_after: _silentAfter, ...mapping } = config.sources[source] ?? {};
   return mapping;
 }

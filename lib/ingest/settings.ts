@@ -1,6 +1,6 @@
 import { IANAZone } from "luxon";
 import { z } from "zod";
-import { oneOrMany } from "@/lib/config/values";
+import { duration, oneOrMany } from "@/lib/config/values";
 import { columnKey } from "./row/columns";
 import { FIELD_BY_KEY, FIELDS, ROW_TYPES } from "./row/fields";
 import { DATE_ORDERS, readTime } from "./row/time";
@@ -72,6 +72,7 @@ export const sourceSettings = z
     ...mappingShape,
     /** Globs of the files that `serve` keeps reading, relative to the config. */
     follow: oneOrMany(z.string().min(1)).optional(),
+    silent_after: duration.optional(),
   })
   .refine(hasBothOrNeither, NEEDS_BOTH);
 

@@ -4,6 +4,7 @@ import { eq } from "drizzle-orm";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
 import { followedFiles } from "@/db/schema/ingest";
+import { groupBy } from "@/lib/collections";
 import { messageOf } from "@/lib/errors";
 import type { Job } from "@/lib/server/job";
 import type { Store } from "@/lib/store/store";
@@ -14,6 +15,9 @@ import { advance, type Following } from "./advance";
 import { findMoved, isInPlace, rotatedSince } from "./locate";
 import { followProblems } from "./problems";
 import { type FollowedFile, statOf, updateFollowed } from "./state";
+
+const RETRY_MS = 60_000;
+const failures = new Map<string, { error: unknown; changed?: number; at: number }>();
 
 export const followJob: Job = { name: "follow", everyMs: 1000, run: followSources };
 
@@ -44,20 +48,14 @@ async function followSource(following: Following, patterns: string[]): Promise<s
   const stored = store.db.select().from(followedFiles).where(eq(followedFiles.source, source)).all();
   const known = stored.filter((file) => paths.includes(file.matched) || isWanted(file.matched));
 
-  const candidates = paths.map((found) => ({ path: found, matched: found }));
   const moved: FollowedFile[] = [];
   for (const file of known.filter(isPresent)) {
     await attempt(async () => (await isInPlace(store.db, file, conversion.now)) || moved.push(file));
   }
   const taken = new Set(known.filter((file) => isPresent(file) && !moved.includes(file)).map((file) => file.inode));
-  for (const file of moved) {
-    await attempt(async () => {
-      const wasLive = file.path === file.matched;
-      await relocate(store, file, taken);
-      if (wasLive) candidates.unshift(...rotatedSince(file).map((found) => ({ path: found, matched: file.matched })));
-    });
-  }
+  for (const file of moved) await attempt(() => relocate(store, file, taken));
 
+  const candidates = [...missedRotations(known), ...paths.map((found) => ({ path: found, matched: found }))];
   for (const found of candidates) {
     await attempt(async () => {
       const inode = statOf(found.path)?.inode;
@@ -68,8 +66,22 @@ async function followSource(following: Following, patterns: string[]): Promise<s
       taken.add(inode);
     });
   }
-  for (const file of known.filter(isPresent)) await attempt(() => advance(following, file));
+  for (const file of known.filter(isPresent)) await attempt(() => advanceUnlessStuck(following, file));
   return problems;
+}
+
+/** A file that cannot be read is not tried every second, but when it changes, and once a minute. */
+async function advanceUnlessStuck(following: Following, file: FollowedFile): Promise<void> {
+  const { now } = following.conversion;
+  const key = `${following.source} ${file.path}`;
+  const changed = statOf(file.path)?.ctimeMs;
+  const last = failures.get(key);
+  if (last && last.changed === changed && now - last.at < RETRY_MS) throw last.error;
+  failures.delete(key);
+  await advance(following, file).catch((error) => {
+    failures.set(key, { error, changed, at: now });
+    throw error;
+  });
 }
 
 async function relocate({ db }: Store, file: FollowedFile, taken: Set<string>): Promise<void> {
@@ -84,6 +96,17 @@ async function relocate({ db }: Store, file: FollowedFile, taken: Set<string>): 
     db.delete(followedFiles).where(eq(followedFiles.id, file.id)).run();
     file.state = "lost";
   }
+}
+
+/** A file that is read in segments is a log, and may have been rotated more than once since the last pass. */
+function missedRotations(known: FollowedFile[]): { path: string; matched: string }[] {
+  const logs = groupBy(
+    known.filter((file) => file.lines > 0 && file.modified > 0),
+    (file) => file.matched,
+  );
+  return [...logs].flatMap(([matched, files]) =>
+    rotatedSince(matched, Math.max(...files.map((file) => file.modified))).map((found) => ({ path: found, matched })),
+  );
 }
 
 /** The file that last stood at this path. */

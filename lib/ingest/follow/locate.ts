@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import type { Db } from "@/db/connection";
 import { MIB } from "../limits";
@@ -7,6 +7,7 @@ import { type FollowedFile, holdsWhatWasRead, statOf, updateFollowed } from "./s
 /** A larger file is checked in full only now and then, or when it changes without growing. */
 const ALWAYS_VERIFIED_BYTES = 8 * MIB;
 const VERIFY_EVERY_MS = 3_600_000;
+const ROTATION_SUFFIX = /^[._-]\d[\d_-]*(?:\.gz)?$/;
 
 /** Whether a followed file is where it was, and has at most grown. */
 export async function isInPlace(db: Db, file: FollowedFile, now: number): Promise<boolean> {
@@ -35,24 +36,19 @@ export async function findMoved(file: FollowedFile, taken: Set<string>): Promise
   return undefined;
 }
 
-/** Files such as app.log.1 and app.log.2.gz that were written since the last look: rotation may have outrun us. */
-export function rotatedSince(file: FollowedFile): string[] {
-  const isRotated = (other: string) =>
-    other.startsWith(file.matched) && /^[._-]\d[\d_-]*(?:\.gz)?$/.test(other.slice(file.matched.length));
-  return filesBeside(file.matched)
-    .filter((other) => isRotated(other.path) && other.modified > file.modified)
+/** Files such as app.log.1 and app.log.2.gz that were written since a time: rotation may have outrun us. */
+export function rotatedSince(log: string, since: number): string[] {
+  const name = path.basename(log);
+  const isRotation = (other: string) => other.startsWith(name) && ROTATION_SUFFIX.test(other.slice(name.length));
+  return filesBeside(log, isRotation)
+    .filter((other) => other.modified >= since)
     .map((other) => other.path);
 }
 
-function filesBeside(file: string): { path: string; inode: string; modified: number }[] {
+function filesBeside(file: string, isWanted = (_name: string) => true) {
   const folder = path.dirname(file);
-  try {
-    return readdirSync(folder).flatMap((name) => {
-      const stats = statOf(path.join(folder, name));
-      return stats ? [{ path: path.join(folder, name), inode: stats.inode, modified: stats.mtimeMs }] : [];
-    });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
-    throw error;
-  }
+  return (existsSync(folder) ? readdirSync(folder) : []).filter(isWanted).flatMap((name) => {
+    const stats = statOf(path.join(folder, name));
+    return stats ? [{ path: path.join(folder, name), inode: stats.inode, modified: stats.mtimeMs }] : [];
+  });
 }

@@ -10,7 +10,7 @@ import { ROW_SCHEMAS } from "./fields";
 import { identityOf, needsOccurrence, withOccurrence } from "./identity";
 import { rowMapper } from "./mapper";
 import { instantsIn, readTime, type TimeFault, type WrittenTime } from "./time";
-import { isNothing, quoted } from "./values";
+import { isNothing, MISSING, quoted } from "./values";
 
 export interface Conversion {
   mapping: Mapping;
@@ -40,7 +40,7 @@ export function rowConverter(
   }
 
   function checked(time: WrittenTime | TimeFault | undefined, written: unknown): WrittenTime | TimeFault {
-    if (!time) return { fault: "it is empty. Give undated rows a time with --at" };
+    if (!time) return { fault: MISSING };
     if ("fault" in time || instantOf(time) <= now + DAY_MS) return time;
     return { fault: `${quoted(written ?? mapping.at)} is more than a day in the future` };
   }

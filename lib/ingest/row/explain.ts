@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Row } from "../reader";
 import type { Mapping } from "../settings";
 import { columnKey, columnReader, columnsOf } from "./columns";
+import { MISSING } from "./values";
 
 const COLUMNS_LISTED = 30;
 
@@ -28,7 +29,7 @@ export function explain(issues: Pick<z.core.$ZodIssue, "path" | "message">[], ro
   const sentences: string[] = [];
   for (const { path, message } of issues) {
     const field = String(path[0]);
-    if (fields[field] !== undefined) sentences.push(`${field}: ${message}.`);
+    if (message !== MISSING) sentences.push(`${field}: ${message}.`);
     else if (columnReader(mapping.map?.[field] ?? field)(row) === undefined) absent.push(field);
     else
       sentences.push(

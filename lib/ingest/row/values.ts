@@ -8,6 +8,8 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
 const NOTHING = /^(?:null|none|nan|n\/a|undefined|\\N)$/i;
 const NUMBER = /^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?$/i;
 
+export const MISSING = "it is missing";
+
 class Fault {
   constructor(readonly message: string) {}
 }
@@ -15,7 +17,7 @@ class Fault {
 /** A field whose JSON and CSV spellings come out the same. */
 function field<Value>(read: (value: unknown) => Value | Fault) {
   return z.transform((value: unknown, context): Value => {
-    const result = value === undefined ? new Fault("it is missing") : read(value);
+    const result = value === undefined ? new Fault(MISSING) : read(value);
     if (!(result instanceof Fault)) return result;
     context.issues.push({ code: "custom", message: result.message, input: value });
     return z.NEVER;

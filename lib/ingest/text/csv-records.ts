@@ -50,7 +50,7 @@ export class CsvRecords {
 
   private take(piece: Piece): "whole" | "open" | "broken" {
     const last = this.held.at(-1);
-    if (last) this.open += (last.text.endsWith("\r") ? "\r\n" : "\n").repeat(piece.line - last.line);
+    if (last) this.open += (last.text.endsWith("\r") ? "\r" : "") + "\n".repeat(piece.line - last.line);
     this.held.push(piece);
     this.heldSize += piece.text.length;
     if (!this.split(withoutCr(piece.text)) || this.heldSize > MAX_LINE_BYTES) return "broken";
