@@ -4,7 +4,6 @@ import { UserError } from "@/lib/errors";
 import { counted } from "@/lib/format";
 import type { Store } from "@/lib/store/store";
 import { oneLine } from "./channels/chat-text";
-import { worstFirst } from "./condition";
 import { deliver } from "./deliver";
 import type { Evaluation } from "./evaluate";
 import { type ChannelHealth, channelHealth, pingHealth } from "./health";
@@ -16,8 +15,7 @@ export async function check(store: Store, waitMs: number): Promise<Outcome> {
   const evaluation = await passBetweenImports(store, waitMs).finally(() => deliver(store, { eager: true }));
   await ping(store, Date.now());
 
-  const { opened, resolved } = evaluation;
-  const open = evaluation.open.toSorted((a, b) => worstFirst(a.facts, b.facts));
+  const { opened, resolved, open } = evaluation;
   const channels = channelHealth(store);
   const failing = channels.filter(({ error }) => error !== null);
   const pingError = pingHealth(store)?.error ?? null;

@@ -19,8 +19,10 @@ export interface Facts {
   evidence?: string;
   /** The day that an alarm opened. Its alert is not resolved before that day is over. */
   since?: Day;
-  /** The claimed rate that an alarm was held against. */
+  /** The claimed rate that an alarm was held against on that day. */
   claimed?: number;
+  /** The checker's version, whose change starts its canary trials afresh. */
+  version?: string;
   /** When a silent pair or source was last heard from. */
   heard?: number;
   /** For what can happen again while its alert is open: the number of the latest such event. */

@@ -10,7 +10,7 @@ import { alertMessage } from "./alert-message";
 import type { Channel } from "./channels/settings";
 import type { Condition } from "./condition";
 import { alertEvent } from "./events";
-import { type Alert, readAlerts } from "./history";
+import { type Alert, findAlert, openOf, readAlerts } from "./history";
 import { type Standing, type Transition, transitions } from "./machine";
 import { observe } from "./observe";
 import { channelsTold, enqueue, enqueueFor } from "./outbox";
@@ -59,23 +59,22 @@ export function evaluateAt(store: Store, now: number): Evaluation | null {
 }
 
 /** Closes an alert on the owner's word. It opens again only once its condition has passed and come back. */
-export function dismissAlert(store: Store, id: string, who: { by: string; key?: string; note?: string }, now: number) {
+export function dismissAlert(store: Store, id: string, who: { by: string; note?: string }, now: number) {
   const { db } = store;
   const sending = { channels: store.config().alerts.channels, base: baseUrl(store), now };
   inTransaction(db, () => {
-    const alert = readAlerts(db).find((candidate) => candidate.id === id);
-    if (!alert) throw new UserError("There is no such alert.", 404);
+    const alert = findAlert(db, id);
     if (alert.state !== "open") throw new UserError("This alert is closed already.", 409);
     const data = { ...alert.facts, alert: id, outcome: "resolved", resolution: "dismissed", by: who.by } as const;
     const summary = `Dismissed by ${who.by}, with no sign of recovery.${who.note ? ` Note: ${who.note}` : ""}`;
-    announce(db, new Set([record(db, alertEvent.create(now, data, { summary }), who.key)]), sending);
+    announce(db, new Set([record(db, alertEvent.create(now, data, { summary }), who.by)]), sending);
   });
 }
 
 function announce(db: Db, written: Set<number>, sending: { channels: Channel[]; base: string; now: number }) {
   const { channels, base, now } = sending;
   const alerts = readAlerts(db);
-  const open = alerts.filter(({ state }) => state === "open");
+  const open = openOf(alerts);
   // Every open alert and not only the new ones, so that a channel added later hears of them. None is queued twice.
   for (const alert of open) enqueueFor(db, channels, alertMessage(alert, alert.opening, base), now);
   for (const alert of alerts) {

@@ -7,7 +7,7 @@ import { isWaiting } from "./outbox";
 import { lastPassNote, passProblemNote, pingNote } from "./pass-notes";
 
 /** The server makes a pass every minute. */
-export const STALE_AFTER_MS = 10 * 60_000;
+const STALE_AFTER_MS = 10 * 60_000;
 const FIRST_PASS_WITHIN_MS = 2 * 60_000;
 
 export interface PassHealth {
@@ -26,6 +26,11 @@ export interface ChannelHealth {
   failingSince: number | null;
   lastSent: number | null;
   waiting: number;
+}
+
+export interface PingHealth {
+  at: number | null;
+  error: string | null;
 }
 
 /** What every page must say for as long as it holds. */
@@ -60,7 +65,7 @@ export function channelHealth(store: Store): ChannelHealth[] {
 }
 
 /** Null where no ping is configured. */
-export function pingHealth(store: Store): { at: number | null; error: string | null } | null {
+export function pingHealth(store: Store): PingHealth | null {
   return store.config().alerts.ping ? (pingNote.get(store.db) ?? { at: null, error: null }) : null;
 }
 

@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
+import { UserError } from "@/lib/errors";
 import { readEvents, type StoredEvent } from "@/lib/ledger/read";
-import type { Facts, Wording } from "./condition";
+import { type Facts, type Wording, worstFirst } from "./condition";
 import { type AlertData, alertEvent } from "./events";
 
 export type AlertEvent = StoredEvent<AlertData, Wording>;
@@ -36,4 +37,14 @@ export function readAlerts(db: Db): Alert[] {
       alert.state = resolution === "dismissed" ? "dismissed" : "resolved";
   }
   return [...alerts.values()];
+}
+
+export function openOf(alerts: Alert[]): Alert[] {
+  return alerts.filter(({ state }) => state === "open").sort((a, b) => worstFirst(a.facts, b.facts));
+}
+
+export function findAlert(db: Db, id: string): Alert {
+  const alert = readAlerts(db).find((candidate) => candidate.id === id);
+  if (!alert) throw new UserError("There is no such alert.", 404);
+  return alert;
 }

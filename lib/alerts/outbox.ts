@@ -53,7 +53,7 @@ export function markAttempt(db: Db, rows: OutboxRow[], at: number, failure?: { e
   const ids = sql`(SELECT value FROM json_each(${JSON.stringify(rows.map(({ id }) => id))}))`;
   db.update(outbox)
     .set({ attempts: sql`attempts + 1`, attempted: at, ...(failure ?? { status: "sent", body: null, error: null }) })
-    .where(inArray(outbox.id, ids))
+    .where(and(isWaiting, inArray(outbox.id, ids)))
     .run();
 }
 

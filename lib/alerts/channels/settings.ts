@@ -63,12 +63,13 @@ export type ChannelOf<Kind extends ChannelKind> = z.infer<(typeof SCHEMAS)[Kind]
 export type Channel = { [Kind in ChannelKind]: ChannelOf<Kind> }[ChannelKind];
 
 const KINDS = Object.keys(SCHEMAS) as ChannelKind[];
+const ONE_KIND = `Give each channel exactly one of ${KINDS.join(", ")}`;
 
 /** Not a union, whose errors could not name the key at fault. */
-const channel = z.record(z.string(), z.unknown()).transform((written, context) => {
+const channel = z.record(z.string(), z.unknown(), ONE_KIND).transform((written, context) => {
   const [kind, another] = KINDS.filter((candidate) => candidate in written);
   if (!kind || another) {
-    context.addIssue({ code: "custom", message: `Give each channel exactly one of ${KINDS.join(", ")}` });
+    context.addIssue({ code: "custom", message: ONE_KIND });
     return z.NEVER;
   }
   const { data, error } = SCHEMAS[kind].safeParse(written);

@@ -1,21 +1,37 @@
 import { dayName, percent } from "@/lib/format";
 import type { AlarmState } from "@/lib/stats/alarm";
 import { isUnder } from "@/lib/stats/is-under";
+import { addDays, type Day } from "@/lib/time/days";
 import type { Ending, Facts } from "../condition";
 import { withdrawn } from "./watch";
 
+export interface ClosedAlarm {
+  alarm: AlarmState;
+  /** The claimed rate on a day, as the config now has it. */
+  claimedOn(day: Day): number | null;
+  /** Its latest figures, in a sentence. */
+  figures: string;
+}
+
 /** An alarm also closes when its claim is lowered or its data taken back, and that must not read as a recovery. */
-export function alarmEnding(facts: Facts, alarm: AlarmState, claimed: number | null, latest: string): Ending {
-  if (claimed === null) return withdrawn("The claims were removed, so there is no alarm.");
-  if (facts.claimed !== undefined && isUnder(claimed, facts.claimed)) {
-    return withdrawn(`The claimed rate was lowered from ${percent(facts.claimed)} to ${percent(claimed)}.`);
-  }
+export function alarmEnding(facts: Facts, { alarm, claimedOn, figures }: ClosedAlarm, today: Day): Ending {
+  const since = facts.since ?? today;
   const cleared = alarm.spans.at(-1)?.cleared;
-  if (cleared && cleared > (facts.since ?? "")) {
-    return { resolution: "recovered", summary: `The alarm cleared on ${dayName(cleared)}. ${latest}` };
+  const hasCleared = cleared && cleared > since;
+
+  let before = facts.claimed ?? 0;
+  for (let day = since; day <= (hasCleared ? cleared : today); day = addDays(day, 1)) {
+    const claimed = claimedOn(day);
+    if (claimed === null) return withdrawn("The claims were removed, so there is no alarm.");
+    if (isUnder(claimed, before)) {
+      return withdrawn(`The claimed rate was lowered from ${percent(before)} to ${percent(claimed)}.`);
+    }
+    before = claimed;
   }
-  return {
-    resolution: "withdrawn",
-    summary: `Counted again, with the data and settings as they now stand, the alarm does not open. ${latest}`,
-  };
+  return hasCleared
+    ? { resolution: "recovered", summary: `The alarm cleared on ${dayName(cleared)}. ${figures}` }
+    : {
+        resolution: "withdrawn",
+        summary: `Counted again, on the data and settings as they now stand, the alarm does not open. ${figures}`,
+      };
 }

@@ -1,14 +1,13 @@
 import { prepared } from "@/db/connection";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { counted, spanName } from "@/lib/format";
-import { pairHref } from "@/lib/links";
 import type { Finding } from "@/lib/report/types";
 import { kindName } from "@/lib/review/entries";
 import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
 /** These describe how things stand, and can recover. Any other finding is something that happened, and can recur. */
-const STATES = new Set(["scan_failed", "scan_stale", "blind_gate"]);
+const STATES = new Set(["scan_failed", "scan_stale", "blind_gate", "canary_unrevealed"]);
 /** As for a finding itself: the approval that explains an event may arrive after it. */
 const SETTLING_MS = 5 * 60_000;
 
@@ -21,7 +20,7 @@ export const watchFindings: Watch = (context) => ({
 });
 
 function condition(context: WatchContext, finding: Finding): Condition {
-  const { kind, subject, severity, summary, next, maker, checker } = finding;
+  const { kind, subject, severity, summary, next } = finding;
   return {
     watch: "findings",
     kind,
@@ -29,8 +28,8 @@ function condition(context: WatchContext, finding: Finding): Condition {
     subject,
     severity,
     title: `${kindName(kind)}: ${subject}`,
-    about: { maker, checker },
-    page: maker && checker ? pairHref({ maker, checker }) : "/gate",
+    about: {},
+    page: kind.startsWith("canary_") ? "/canaries" : "/gate",
     evidence: evidenceHref(finding.evidence),
     incident: STATES.has(kind) ? undefined : latestSettled(context, finding.events),
     summary,

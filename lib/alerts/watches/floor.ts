@@ -5,6 +5,7 @@ import { ADVICE } from "@/lib/pairs/wording";
 import { countsIn, type DayCounts, mergeDays } from "@/lib/report/history";
 import { floorsOf } from "@/lib/report/pair";
 import type { CheckerReport } from "@/lib/report/types";
+import type { AlarmState } from "@/lib/stats/alarm";
 import { addDays, type Day, daysBetween, earliest } from "@/lib/time/days";
 import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
 import { alarmEnding } from "./alarm-ending";
@@ -22,12 +23,14 @@ export const watchFloors: Watch = (context) => ({
   endingOf: (facts) => (facts.kind === PAIR ? pairEnding(context, facts) : checkerEnding(context, facts)),
 });
 
-function pairBreach({ today, open }: WatchContext, pair: WatchedPair): Condition | undefined {
+function pairBreach({ today, open, report }: WatchContext, pair: WatchedPair): Condition | undefined {
   const { maker, checker, alarm, diagnosis } = pair.report;
   if (!alarm.since) return undefined;
-  const claimed = floorToday([pair], today);
-  const { window, sentence } = recently(pair.history.days, claimed, alarm.since);
+  const { window, sentence } = recently(pair.history.days, floorOn([pair], today), alarm.since);
   const { cause, next } = ADVICE[diagnosis];
+  const toldOfChecker =
+    open.has(conditionKey(CHECKER, checker)) &&
+    report.checkers.some((row) => row.checker === checker && row.alarm.open);
   return {
     watch: "floor",
     kind: PAIR,
@@ -39,21 +42,20 @@ function pairBreach({ today, open }: WatchContext, pair: WatchedPair): Condition
     page: pairHref(pair.report),
     evidence: evidenceHref({ maker, checker, counted: "decided", ...window }),
     since: alarm.since,
-    claimed: claimed ?? undefined,
+    claimed: floorOn([pair], alarm.since) ?? undefined,
     summary: `The alarm opened on ${dayName(alarm.since)}. ${sentence} ${cause}`,
     next,
-    held: isTooNew([pair], alarm.since, today) || open.has(conditionKey(CHECKER, checker)),
+    held: isTooNew([pair], alarm.since, today) || toldOfChecker,
   };
 }
 
 function checkerBreach(context: WatchContext, { checker, makers, alarm }: CheckerReport): Condition | undefined {
-  if (!alarm.since) return undefined;
+  const { since } = alarm;
+  if (!since) return undefined;
   const pairs = pairsOf(context, checker);
-  const claimed = floorToday(pairs, context.today);
-  const { window, sentence } = recently(daysOf(pairs), claimed, alarm.since);
-  const showsInAPair = pairs.some(
-    ({ report }) => report.alarm.open || context.open.has(conditionKey(PAIR, report.maker, checker)),
-  );
+  const { window, sentence } = recently(daysOf(pairs), floorOn(pairs, context.today), since);
+  // A pair that was retired with its alarm open explains nothing that came later.
+  const showsInAPair = pairs.some(({ report }) => report.alarm.open && (report.last_active ?? "") >= since);
   return {
     watch: "floor",
     kind: CHECKER,
@@ -64,27 +66,29 @@ function checkerBreach(context: WatchContext, { checker, makers, alarm }: Checke
     about: { checker },
     page: href("/pairs", { checker }),
     evidence: evidenceHref({ checker, counted: "decided", ...window }),
-    since: alarm.since,
-    claimed: claimed ?? undefined,
-    summary: `The alarm opened on ${dayName(alarm.since)}. ${sentence} ${ADVICE.unexplained.cause}`,
+    since,
+    claimed: floorOn(pairs, since) ?? undefined,
+    summary: `The alarm opened on ${dayName(since)}. ${sentence} ${ADVICE.unexplained.cause}`,
     next: ADVICE.unexplained.next,
-    held: showsInAPair || isTooNew(pairs, alarm.since, context.today),
+    held: showsInAPair || isTooNew(pairs, since, context.today),
   };
 }
 
 function pairEnding(context: WatchContext, facts: Facts): Ending {
   const pair = pairOf(context, facts);
   if (!pair?.report.last_active) return NOT_IN_REPORT;
-  const claimed = floorToday([pair], context.today);
-  return alarmEnding(facts, pair.report.alarm, claimed, recently(pair.history.days, claimed).sentence);
+  return ending(facts, pair.report.alarm, [pair], context.today);
 }
 
 function checkerEnding(context: WatchContext, facts: Facts): Ending {
   const row = context.report.checkers.find(({ checker }) => checker === facts.about.checker);
   if (!row) return NOT_IN_REPORT;
-  const pairs = pairsOf(context, row.checker);
-  const claimed = floorToday(pairs, context.today);
-  return alarmEnding(facts, row.alarm, claimed, recently(daysOf(pairs), claimed).sentence);
+  return ending(facts, row.alarm, pairsOf(context, row.checker), context.today);
+}
+
+function ending(facts: Facts, alarm: AlarmState, pairs: WatchedPair[], today: Day): Ending {
+  const figures = recently(daysOf(pairs), floorOn(pairs, today)).sentence;
+  return alarmEnding(facts, { alarm, claimedOn: (day) => floorOn(pairs, day), figures }, today);
 }
 
 /** The figures of the week up to the last decided verdict, stretched back to `since`. */
@@ -104,8 +108,8 @@ function isTooNew(pairs: WatchedPair[], since: Day, today: Day): boolean {
   return minDays > 0 && daysBetween(since, today) <= minDays;
 }
 
-function floorToday(pairs: WatchedPair[], today: Day): number | null {
-  const floors = pairs.flatMap(({ history }) => floorsOf(history.settings.claims)(today) ?? []);
+function floorOn(pairs: WatchedPair[], day: Day): number | null {
+  const floors = pairs.flatMap(({ history }) => floorsOf(history.settings.claims)(day) ?? []);
   return floors.length > 0 ? Math.min(...floors) : null;
 }
 

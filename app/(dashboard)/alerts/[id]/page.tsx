@@ -1,0 +1,89 @@
+import Link from "next/link";
+import { notFound } from "next/navigation";
+import { ButtonLink } from "@/app/_components/button";
+import { Actions, Card, PageHeader, Section } from "@/app/_components/section";
+import { Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import { requireViewer } from "@/app/_server/viewer";
+import { deliveriesOf } from "@/lib/alerts/deliveries";
+import { type AlertEvent, readAlerts } from "@/lib/alerts/history";
+import { RESOLUTION_LABELS } from "@/lib/alerts/view";
+import { eventHref } from "@/lib/evidence/filter";
+import { DeliveryTable } from "../deliveries";
+import { StateBadge } from "../state-badge";
+import { DismissForm } from "./dismiss-form";
+
+export const metadata = { title: "Alert" };
+
+const CHANGES = { opened: "Opened", repeated: "Happened again", resolved: "Closed", ended: "Its condition passed" };
+
+export default async function AlertPage({ params }: { params: Promise<{ id: string }> }) {
+  const { store, isOwner } = await requireViewer();
+  const { id } = await params;
+  const alert = readAlerts(store.db).find((candidate) => candidate.id === id);
+  if (!alert) notFound();
+  const { facts, told, closing, events } = alert;
+  const { summary, next } = (closing ?? told).text ?? {};
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/alerts", label: "Alerts" }}
+        title={facts.title}
+        description={
+          <>
+            <StateBadge alert={alert} /> {closing ? "Closed" : "Open since"} <Time at={(closing ?? alert.opening).at} />
+          </>
+        }
+      />
+      <Card>
+        <p className="wrap-anywhere max-w-3xl">{summary ?? "Its text was erased."}</p>
+        {next && (
+          <p className="wrap-anywhere max-w-3xl">
+            <span className="font-semibold">Next:</span> {next}
+          </p>
+        )}
+        <Actions>
+          <ButtonLink href={facts.page} variant={closing ? undefined : "primary"}>
+            See how it stands now
+          </ButtonLink>
+          {facts.evidence && <ButtonLink href={facts.evidence}>See the evidence</ButtonLink>}
+        </Actions>
+      </Card>
+      <Section title="History">
+        <Table
+          label="History"
+          rows={events}
+          rowKey={({ seq }) => seq}
+          columns={[
+            { header: "Change", cell: changeLink },
+            { header: "When", cell: ({ at }) => <Time at={at} /> },
+            {
+              header: "What it said",
+              wide: true,
+              cell: ({ text }) => <span className="wrap-anywhere">{text?.summary}</span>,
+            },
+          ]}
+        />
+      </Section>
+      <Section title="Deliveries">
+        <DeliveryTable label="Deliveries" deliveries={deliveriesOf(store.db, id)} />
+      </Section>
+      {isOwner && !closing && (
+        <Section
+          title="Dismiss"
+          description="For a pair that is retired, or an incident that is dealt with. The alert closes on the record, and opens again if the fault passes and comes back, or happens anew. No figure changes."
+        >
+          <DismissForm id={id} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function changeLink({ seq, data: { outcome, resolution } }: AlertEvent) {
+  return (
+    <Link href={eventHref(seq)} prefetch={false} className="link whitespace-nowrap">
+      {resolution ? RESOLUTION_LABELS[resolution] : CHANGES[outcome]}
+    </Link>
+  );
+}

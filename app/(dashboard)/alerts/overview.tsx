@@ -1,0 +1,60 @@
+import { Code } from "@/app/_components/code";
+import { Stat, Stats } from "@/app/_components/stat";
+import { Time } from "@/app/_components/time";
+import type { PassHealth, PingHealth } from "@/lib/alerts/health";
+import type { Alert } from "@/lib/alerts/history";
+import { count } from "@/lib/format";
+
+const PASSES = {
+  ok: { value: "Running", tone: "good" },
+  starting: { value: "Starting", tone: "unknown" },
+  stale: { value: "Stopped", tone: "bad" },
+} as const;
+
+export function Overview({ open, passes, ping }: { open: Alert[]; passes: PassHealth; ping: PingHealth | null }) {
+  const critical = open.filter(({ facts }) => facts.severity === "critical").length;
+  return (
+    <Stats>
+      <Stat
+        label="Open alerts"
+        value={count(open.length)}
+        tone={critical > 0 ? "bad" : open.length > 0 ? "warn" : undefined}
+        hint={`${count(critical)} critical`}
+      />
+      <Stat
+        label="Evaluation"
+        {...PASSES[passes.status]}
+        hint={
+          <>
+            {passes.lastPass === null ? "No pass has finished yet" : <Latest what="Last pass" at={passes.lastPass} />}
+            {passes.problem && <span className="wrap-anywhere block">{passes.problem}</span>}
+          </>
+        }
+      />
+      <Ping ping={ping} />
+    </Stats>
+  );
+}
+
+function Ping({ ping }: { ping: PingHealth | null }) {
+  const label = "Dead-man ping";
+  if (!ping) {
+    const hint = (
+      <>
+        Set <Code>alerts.ping</Code> to hear if Dissent itself stops
+      </>
+    );
+    return <Stat label={label} value="Not set" tone="unknown" hint={hint} />;
+  }
+  if (ping.error) return <Stat label={label} value="Failing" tone="bad" hint={ping.error} />;
+  if (ping.at === null) return <Stat label={label} value="Not sent yet" tone="unknown" />;
+  return <Stat label={label} value="Answered" hint={<Latest what="Last ping" at={ping.at} />} />;
+}
+
+function Latest({ what, at }: { what: string; at: number }) {
+  return (
+    <>
+      {what} <Time at={at} />
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import Link from "next/link";
+import { Disclosure } from "@/app/_components/disclosure";
+import { Paged } from "@/app/_components/paged";
+import { PageHeader, Section } from "@/app/_components/section";
+import { Table } from "@/app/_components/table";
+import { Time } from "@/app/_components/time";
+import { type PageProps, queryOf } from "@/app/_server/search-params";
+import { requireViewer } from "@/app/_server/viewer";
+import { deliveriesOf, otherDeliveries } from "@/lib/alerts/deliveries";
+import { channelHealth, passHealth, pingHealth } from "@/lib/alerts/health";
+import { type Alert, openOf, readAlerts } from "@/lib/alerts/history";
+import { alertHref } from "@/lib/alerts/view";
+import { Channels } from "./channels";
+import { DeliverySummary, DeliveryTable } from "./deliveries";
+import { Overview } from "./overview";
+import { StateBadge } from "./state-badge";
+
+export const metadata = { title: "Alerts" };
+
+export default async function AlertsPage(props: PageProps) {
+  const { store, config, now } = await requireViewer();
+  const { page } = await queryOf(props);
+  const alerts = readAlerts(store.db);
+  const open = openOf(alerts);
+  const closed = alerts.flatMap(({ closing, ...alert }) => (closing ? { ...alert, closing } : []));
+  const passes = passHealth(store, now);
+  const others = otherDeliveries(store.db, 20);
+  return (
+    <>
+      <PageHeader title="Alerts" description="What was raised, and whether it reached you." />
+      <Overview open={open} passes={passes} ping={pingHealth(store)} />
+      <Section title="Open">
+        <Table
+          label="Open alerts"
+          rows={open}
+          rowKey={({ id }) => id}
+          empty={
+            passes.status === "ok"
+              ? "No alert is open. The Review page also shows what could not be checked."
+              : "No alert is open, but no recent pass has looked for one."
+          }
+          columns={[
+            { header: "Alert", cell: (alert) => <Headline alert={alert} summary={alert.told.text?.summary} /> },
+            { header: "Severity", cell: (alert) => <StateBadge alert={alert} /> },
+            { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
+            { header: "Delivery", cell: ({ id }) => <DeliverySummary deliveries={deliveriesOf(store.db, id)} /> },
+          ]}
+        />
+      </Section>
+      <Section title="Channels" id="channels">
+        <Channels channels={channelHealth(store)} hasPublicUrl={Boolean(config.public_url)} />
+        {others.length > 0 && (
+          <Disclosure summary="Recent digests, checkpoints and notices">
+            <DeliveryTable label="Other deliveries" deliveries={others} />
+          </Disclosure>
+        )}
+      </Section>
+      <Section title="Closed" description="Only “Recovered” means that the data shows things to be well again.">
+        <Paged rows={closed.sort((a, b) => b.closing.seq - a.closing.seq)} page={Math.trunc(Number(page)) || 1}>
+          {(rows) => (
+            <Table
+              label="Closed alerts"
+              rows={rows}
+              rowKey={({ id }) => id}
+              empty="No alert has closed yet."
+              columns={[
+                { header: "Alert", cell: (alert) => <Headline alert={alert} summary={alert.closing.text?.summary} /> },
+                { header: "Ending", cell: (alert) => <StateBadge alert={alert} /> },
+                { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
+                { header: "Closed", cell: ({ closing }) => <Time at={closing.at} /> },
+              ]}
+            />
+          )}
+        </Paged>
+      </Section>
+    </>
+  );
+}
+
+function Headline({ alert, summary }: { alert: Alert; summary?: string }) {
+  return (
+    <>
+      <Link href={alertHref(alert.id)} prefetch={false} className="link wrap-anywhere font-medium">
+        {alert.facts.title}
+      </Link>
+      <p className="wrap-anywhere mt-0.5 max-w-2xl text-muted text-sm">{summary}</p>
+    </>
+  );
+}
