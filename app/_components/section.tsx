@@ -48,7 +48,7 @@ export function Section({
   children,
 }: Heading & { id?: string; children?: ReactNode }) {
   return (
-    <section id={id} className="flex min-w-0 scroll-mt-16 flex-col gap-3">
+    <section id={id} className="flex min-w-0  flex-col gap-3">
       <div className="flex break-after-avoid flex-wrap items-end justify-between gap-x-6 gap-y-2">
         <div className="min-w-0 flex-1 basis-56">
           <h2 className="wrap-anywhere font-semibold text-lg tracking-tight">{title}</h2>

@@ -16,7 +16,11 @@ export function pairProse(
   { window, sample_window }: Pick<Report, "window" | "sample_window">,
 ): Prose {
   const names = { maker: pair.maker, checker: pair.checker };
-  return [...floorProse(pair, { ...names, ...window }), ...catchProse(pair, { ...names, ...sample_window })];
+  return [
+    ...floorProse(pair, { ...names, ...window }),
+    ...catchProse(pair, { ...names, ...sample_window }),
+    catchAlarmSentence(pair),
+  ];
 }
 
 export function floorProse(held: FloorReport, scope: EvidenceFilter & { to: string }): Prose {
@@ -82,6 +86,11 @@ function catchProse({ canaries, labels, claims }: PairReport, scope: EvidenceFil
     prose.push(`${rate === null ? percentRange(labels.catch) : percent(rate)} of faults, going by labels`);
   }
   return [...prose, claims ? `; you claim ${percent(claims.catch_rate)}.` : "."];
+}
+
+/** The catch rate is an average over 90 days or more, and can look fair long after the misses began. */
+function catchAlarmSentence({ catch_alarm: { open, since } }: PairReport): string {
+  return open && since ? ` A run of missed canaries opened the catch alarm on ${dayName(since)}.` : "";
 }
 
 function fraction({ disagreed, decided }: FloorReport["verdicts"], scope: EvidenceFilter): Prose {

@@ -16,6 +16,7 @@ import { buildReport } from "@/lib/report/report";
 import type { Report } from "@/lib/report/types";
 import { requestedWindow, windowQuery } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
+import { CanariesSection } from "../canaries/pair-section";
 import { CatchSection } from "./catch-section";
 import { DisagreementsSection } from "./disagreements-section";
 import { IndependenceSection } from "./independence-section";
@@ -73,6 +74,7 @@ export default async function PairPage(props: PageProps) {
       <Summary pair={pair} report={report} />
       <TrendSection pair={pair} report={report} />
       <CatchSection pair={pair} report={report} />
+      <CanariesSection pair={pair} report={report} />
       <IndependenceSection pair={pair} report={report} />
       <DisagreementsSection pair={pair} report={report} />
     </>

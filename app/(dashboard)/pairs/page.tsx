@@ -44,7 +44,7 @@ export default async function PairsPage(props: PageProps) {
   const header = (
     <PageHeader
       title="Pairs"
-      description="Which checks are real? Each maker and checker, held against the floor that your claims set."
+      description="Which checks are real? Rates are averages over the chosen days, so a recent fall shows first as an alarm."
       actions={latest && <WindowPicker window={report.window} latest={latest} />}
     />
   );

@@ -50,16 +50,17 @@ export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[];
               </th>
               {columnNames.map((name) => (
                 <th key={name} scope="col" title={name} className="px-1 pt-3 pb-2 align-bottom font-medium">
-                  <span
-                    className={clsx(
-                      "mx-auto",
-                      isUpright
-                        ? "block max-h-32 rotate-180 truncate [writing-mode:vertical-rl]"
-                        : "wrap-anywhere line-clamp-3 w-24 lg:w-26",
-                    )}
-                  >
-                    {name}
-                  </span>
+                  <div className="flex justify-center">
+                    <span
+                      className={clsx(
+                        isUpright
+                          ? "block max-h-32 rotate-180 truncate [writing-mode:vertical-rl]"
+                          : "wrap-anywhere line-clamp-3 w-24 lg:w-26",
+                      )}
+                    >
+                      {name}
+                    </span>
+                  </div>
                 </th>
               ))}
             </tr>

@@ -112,6 +112,7 @@ function Catch({ pair }: PairRow) {
           .filter(Boolean)
           .join(", ")}
       </span>
+      {pair.catch_alarm.open && <span className="block font-medium text-bad text-xs">catch alarm open</span>}
     </>
   );
 }

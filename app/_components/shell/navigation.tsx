@@ -87,6 +87,9 @@ export function Navigation({ counts, footer }: { counts: NavigationCounts; foote
         <div className="lg:hidden">
           <Button icon={open ? X : Menu} aria-expanded={open} aria-controls="menu" onClick={() => setOpen(!open)}>
             Menu
+            {Object.values(counts).some(({ count }) => count) && (
+              <span aria-hidden className="size-1.5 rounded-full bg-ink" />
+            )}
           </Button>
         </div>
       </div>
