@@ -171,7 +171,16 @@ describe("joint misses", () => {
     expect(reportOf(store, WEEK).panels).toMatchObject([{ name: "board", bad: 0, effective_checkers: null }]);
     const sent = (item, outcome, round) =>
       [...SEATS, "board"].map((checker) => {
-        const data = { proposal: `${item}${round}`, item, truth: "bad", category: "x", maker: "m", checker, outcome };
+        const data = {
+          proposal: `${item}${round}`,
+          item,
+          truth: "bad",
+          category: "x",
+          via: "command",
+          maker: "m",
+          checker,
+          outcome,
+        };
         return canaryEvent.create(START + round, data);
       });
     append(store.db, [...sent("one", "reject", 1), ...sent("one", "approve", 0), ...sent("two", "reject", 0)]);

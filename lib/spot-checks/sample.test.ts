@@ -28,6 +28,7 @@ const canary = (proposal, outcome = "reject") =>
     item: proposal,
     truth: "bad",
     category: "x",
+    via: "command",
     maker: "m",
     checker: "judge",
     outcome,
