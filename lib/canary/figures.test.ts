@@ -9,6 +9,7 @@ import { canaryStore, pairIn, writeIn } from "@/test/support/canary-store";
 import { reportOf } from "@/test/support/store";
 import { breakdownOf } from "./breakdown";
 import { checkCommitments } from "./check-commitments";
+import { claimState } from "./claim";
 import { canaryEvent } from "./events";
 import { canaryEventSeqs } from "./evidence";
 import { planted } from "./planted";
@@ -82,6 +83,21 @@ describe("canary figures", () => {
     expect(pairIn(store, "judge", { to: "2026-01-05" }).canaries).toMatchObject({ bad: 1, checker_version: "old" });
     expect(pairIn(store).canaries).toMatchObject({ bad: 0, checker_version: "new" });
   });
+});
+
+it.each([
+  [0, 0, [], { state: "unsettled", more: expect.any(Number) }],
+  [20, 20, ["approve"], { state: "holds" }],
+  [20, 20, [], { state: "needs_decoys" }],
+  [20, 20, ["reject", "reject"], { state: "needs_decoys" }],
+  [20, 5, ["approve"], { state: "fails" }],
+])("a claim of 80%% with %i known-bad, %i caught and decoys %j", (bad, caught, decoys, expected) => {
+  const store = canaryStore(canaryConfig({}));
+  recordDecidedCanaries(store.db, [
+    ...Array.from({ length: bad }, (_, n) => decided(n, 0, n < caught ? "reject" : "approve", { truth: "bad" })),
+    ...decoys.map((outcome, n) => decided(100 + n, 0, outcome, { truth: "good" })),
+  ]);
+  expect(claimState(pairIn(store))).toEqual(expected);
 });
 
 describe("commitments", () => {

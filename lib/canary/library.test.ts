@@ -33,6 +33,7 @@ describe("a library file", () => {
       ),
     ],
     ["truths in capitals", clean.replaceAll('"truth":"bad"', '"truth":"BAD"')],
+    ["kinds in capitals", clean.replaceAll('"truth"', '"kind":" Message","truth"')],
     ["each line twice", `${clean}\n${clean}`],
   ])("reads the same with %s", (_, text) => {
     expect(read(text)).toEqual(read(clean));

@@ -28,18 +28,31 @@ const itemSchema = z.object({
     .union([z.string().regex(/\S/), z.record(z.string(), z.unknown()), z.array(z.unknown())], "Expected text or JSON")
     .refine((content) => contentText(content).length <= MAX_CONTENT_CHARS, `Over ${MAX_CONTENT_CHARS} characters`),
   defect: z.string().nullish(),
-  kind: z.enum(KINDS).nullish(),
+  kind: z.preprocess(wordKey, z.enum(KINDS)).nullish(),
 });
 
 /**
  * Reads library files, named relative to `dir`. One bad line refuses them all: a library that quietly lost its hardest
  * items would flatter the checker.
  */
-export function readLibrary(names: readonly string[], dir: string): LibraryItem[] {
+export function readLibrary(names: readonly string[], dir: string): readonly LibraryItem[] {
+  const files = names.flatMap((given) => (given === STARTER ? starterFiles() : path.resolve(dir, given)));
+  const texts = files.map(readText);
+  const known = lastRead.get(files.join("\0"));
+  if (known?.texts.every((text, index) => text === texts[index])) return known.items;
+  const items = parseLibrary(files, texts);
+  lastRead.set(files.join("\0"), { texts, items });
+  return items;
+}
+
+/** The scheduler asks for every pair's library once a minute, and most pairs share one. */
+const lastRead = new Map<string, { texts: string[]; items: LibraryItem[] }>();
+
+function parseLibrary(files: readonly string[], texts: readonly string[]): LibraryItem[] {
   const items = new Map<string, LibraryItem>();
   const problems: string[] = [];
-  for (const file of names.flatMap((given) => (given === STARTER ? starterFiles() : path.resolve(dir, given)))) {
-    for (const { place, parse } of entriesOf(file)) {
+  for (const [index, file] of files.entries()) {
+    for (const { place, parse } of entriesOf(texts[index] ?? "")) {
       try {
         const item = itemOf(parse());
         const same = items.get(item.item) ?? item;
@@ -74,22 +87,29 @@ function itemOf(value: unknown): LibraryItem {
   };
 }
 
-/** JSON Lines, or one JSON array. */
-function entriesOf(file: string): { place: string; parse(): unknown }[] {
+function readText(file: string): string {
   try {
     if (statSync(file).size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024 / 1024} MiB`);
     const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
     if (text.trim() === "") throw new Error("it is empty");
-    if (text.trimStart().startsWith("[")) {
-      return (JSON.parse(text) as unknown[]).map((value, index) => ({
-        place: `item ${index + 1}`,
-        parse: () => value,
-      }));
-    }
-    return text
-      .split(/\r\n?|\n/)
-      .flatMap((line, index) => (line.trim() ? { place: `line ${index + 1}`, parse: () => JSON.parse(line) } : []));
+    return text;
   } catch (error) {
     throw new UserError(`Cannot read the canary library ${file}: ${messageOf(error)}`);
+  }
+}
+
+/** JSON Lines, or one JSON array. */
+function entriesOf(text: string): { place: string; parse(): unknown }[] {
+  if (!text.trimStart().startsWith("[")) {
+    const lines = text.split(/\r\n?|\n/);
+    return lines.flatMap((line, index) =>
+      line.trim() ? { place: `line ${index + 1}`, parse: () => JSON.parse(line) } : [],
+    );
+  }
+  try {
+    const values: unknown[] = JSON.parse(text);
+    return values.map((value, index) => ({ place: `item ${index + 1}`, parse: () => value }));
+  } catch {
+    return [{ place: "as an array", parse: () => JSON.parse(text) }];
   }
 }

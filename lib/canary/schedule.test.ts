@@ -28,8 +28,8 @@ function liveVerdicts(store, pair, times: number[]) {
 describe("the schedule", () => {
   it("commits to a week at once, and sends each canary at its own time", async () => {
     const store = canaryStore(canaryConfig({ via, per_week: 6, decoy_share: 0 }), libraryText(20));
-    planWeeks(store, NOW);
-    planWeeks(store, NOW + 6 * DAY_MS);
+    await planWeeks(store, NOW);
+    await planWeeks(store, NOW + 6 * DAY_MS);
     expect(readEvents(store.db, commitmentEvent).map(({ data }) => data.commitments.length)).toEqual([6]);
     const times = plantedFor(store.db, PAIR).map(({ sendAt }) => sendAt);
     expect(times.at(-1)).toBeLessThan(NOW + 7 * DAY_MS);
@@ -39,11 +39,11 @@ describe("the schedule", () => {
       await sendDue(store, at);
     }
     expect(pairIn(store).canaries.bad).toBe(6);
-    planWeeks(store, NOW + 7 * DAY_MS);
+    await planWeeks(store, NOW + 7 * DAY_MS);
     expect(plantedFor(store.db, PAIR)).toHaveLength(6);
   });
 
-  it("keeps to the hours of live work", () => {
+  it("keeps to the hours of live work", async () => {
     const store = canaryStore(canaryConfig({ via, per_week: 40 }), libraryText(40));
     const tenOClock = Math.floor(NOW / DAY_MS) * DAY_MS + 10 * HOUR_MS;
     liveVerdicts(
@@ -51,7 +51,7 @@ describe("the schedule", () => {
       PAIR,
       Array.from({ length: 60 }, (_, n) => tenOClock - (1 + (n % 5)) * DAY_MS),
     );
-    planWeeks(store, NOW);
+    await planWeeks(store, NOW);
     const hours = new Set(plantedFor(store.db, PAIR).map(({ sendAt }) => new Date(sendAt).getUTCHours()));
     expect([...hours].sort((a, b) => a - b)).toEqual([9, 10]);
   });
@@ -64,7 +64,7 @@ describe("the schedule", () => {
     ["the config is broken", "pairs: ["],
   ])("sends nothing, and leaves no commitment open, once %s", async (_, config) => {
     const store = canaryStore(canaryConfig({ via, per_week: 5 }));
-    planWeeks(store, NOW);
+    await planWeeks(store, NOW);
     writeIn(store, "dissent.yaml", config);
     await sendDue(store, NOW + 7 * DAY_MS);
     settleCanaries(store, NOW + 8.1 * DAY_MS);
@@ -79,17 +79,17 @@ describe("the schedule", () => {
 
   it("plans afresh when the library changes, and gives its canaries to a run", async () => {
     const store = canaryStore(canaryConfig({ via, per_week: 10 }));
-    planWeeks(store, NOW);
+    await planWeeks(store, NOW);
     writeIn(store, "library.jsonl", libraryText(3));
-    planWeeks(store, NOW);
+    await planWeeks(store, NOW);
     expect(plantedFor(store.db, PAIR)).toHaveLength(3);
     expect(await runCanaries(store, { ...PAIR, count: 10 })).toMatchObject({ issued: 3, exhausted: true });
   });
 
-  it("is held up by no other pair's missing library", () => {
+  it("is held up by no other pair's missing library", async () => {
     const broken = { maker: "m", checker: "c", canaries: { via, per_week: 1, library: "gone.jsonl" } };
     const store = canaryStore(JSON.stringify({ pairs: [broken, { ...PAIR, canaries: { via, per_week: 2 } }] }));
-    planWeeks(store, NOW);
+    await planWeeks(store, NOW);
     expect(plantedFor(store.db, PAIR)).toHaveLength(2);
     expect(statusOf(store, store.config(), broken, NOW).problem).toContain("gone.jsonl");
   });
@@ -106,10 +106,10 @@ describe("the schedule", () => {
   it("keeps to its share of a person's queue, one at a time", async () => {
     const pair = { maker: "drafter", checker: "owner" };
     const store = canaryStore(canaryConfig({ via: "inbox", per_week: 10 }, {}, pair), libraryText(20));
-    planWeeks(store, NOW);
+    await planWeeks(store, NOW);
     expect(plantedFor(store.db, pair)).toEqual([]);
     liveVerdicts(store, pair, Array(12).fill(NOW));
-    planWeeks(store, NOW + HOUR_MS);
+    await planWeeks(store, NOW + HOUR_MS);
     expect(plantedFor(store.db, pair)).toHaveLength(3);
 
     const late = NOW + 7.5 * DAY_MS;

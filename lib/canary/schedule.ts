@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { inTransaction } from "@/db/connection";
 import { groupBy } from "@/lib/collections";
 import { type PairName, pairKey } from "@/lib/config/pairs";
@@ -22,11 +23,13 @@ const HOUR_MS = 3_600_000;
 const ENOUGH_MOMENTS = 20;
 
 /** Commits to the coming week's canaries for each pair whose last week has run out, or whose settings have changed. */
-export function planWeeks(store: Store, now: number): void {
+export async function planWeeks(store: Store, now: number, signal?: AbortSignal): Promise<void> {
   const config = store.config();
   if (store.configProblem()) return;
   for (const pair of config.pairs) {
-    if (!pair.canaries?.per_week) continue;
+    if (!pair.canaries?.per_week || signal?.aborted) continue;
+    // Lets requests in between pairs.
+    await setImmediate();
     try {
       planWeek(store, config, routeOf(config, pair), now);
     } catch (error) {

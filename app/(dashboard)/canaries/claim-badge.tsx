@@ -7,6 +7,7 @@ const LOOKS = {
   fails: ["bad", "Refuted"],
   indiscriminate: ["warn", "Indiscriminate"],
   holds: ["good", "Supported"],
+  needs_decoys: ["unknown", "Needs decoys"],
   unsettled: ["unknown", "Unsettled"],
   unclaimed: ["unknown", "No claim"],
 } as const;
@@ -23,9 +24,9 @@ export function ClaimBadge({ pair }: { pair: PairReport }) {
   );
 }
 
-function noteOn(claim: ClaimState, { catch_alarm, canaries }: PairReport): string | undefined {
+function noteOn(claim: ClaimState, { catch_alarm }: PairReport): string | undefined {
   if (claim.state === "fails" && catch_alarm.open) return "Catch alarm open";
-  if (claim.state === "holds" && canaries.good === 0) return "But it has seen no decoy";
+  if (claim.state === "needs_decoys") return "It may simply reject everything";
   if (claim.state !== "unsettled") return undefined;
   return claim.more === null ? "Too close to call" : `About ${count(claim.more)} more known-bad to settle`;
 }
