@@ -10,7 +10,7 @@ import { httpReceiver } from "@/test/support/receivers";
 import { deliver, testChannel } from "./deliver";
 import { channelHealth, healthWarnings } from "./health";
 import { notifyOwner } from "./notify";
-import { tidyOutbox } from "./outbox";
+import { eraseWaitingText, tidyOutbox } from "./outbox";
 
 const START = Date.parse("2026-03-03T18:00:00Z");
 const stamp = { day: "2026-03-02", approve: 400 };
@@ -115,6 +115,14 @@ it("gives up on a notice after a week, and never on an alert", async () => {
   tidyOutbox(store.db, store.config().alerts.channels, START + 365 * DAY_MS);
   await after(0);
   expect(types()).toEqual(["alert.opened"]);
+});
+
+it("sends a waiting message without the text that was erased meanwhile", async () => {
+  const { store, receiver, after } = await breached();
+  eraseWaitingText(store.db, START + 1);
+  await after(0);
+  expect(JSON.parse(receiver.requests[0]?.body ?? "").data).toMatchObject({ kind: "floor_breach", lines: [] });
+  expect(receiver.requests[0]?.body).not.toContain("400 proposals");
 });
 
 it("leaves a message to the process that is sending it, until that one's lease runs out", async () => {

@@ -3,7 +3,7 @@ import { type Db, prepared } from "@/db/connection";
 import { outbox } from "@/db/schema/alerts";
 import { DAY_MS } from "@/lib/time/days";
 import { splitForChat } from "./channels/chat-text";
-import type { Channel } from "./channels/settings";
+import { type Channel, TOPICS } from "./channels/settings";
 import type { Message } from "./message";
 
 export type OutboxRow = typeof outbox.$inferSelect;
@@ -16,8 +16,9 @@ export const isWaiting = sql`${outbox.status} = 'waiting'`;
 
 /** Queues a message for each channel that takes its type, unless that channel has had it. */
 export function enqueueFor(db: Db, channels: readonly Channel[], message: Message, now: number): void {
+  const topic = TOPICS.find((candidate) => message.type.startsWith(`${candidate}.`));
   for (const { name, kind, only } of channels) {
-    if (only && !only.some((topic) => message.type.startsWith(`${topic}.`))) continue;
+    if (topic && only && !only.includes(topic)) continue;
     const isWhole = kind === "webhook" || kind === "email" || message.alert;
     for (const part of isWhole ? [message] : splitForChat(message)) enqueue(db, [name], part, now);
   }
@@ -73,5 +74,14 @@ export function tidyOutbox(db: Db, channels: readonly Channel[], now: number): v
   drop("It could not be delivered in 7 days.", and(isNull(outbox.alert), lt(outbox.created, now - GIVE_UP_MS)));
   db.delete(outbox)
     .where(and(isNull(outbox.alert), lt(outbox.created, now - KEEP_MS)))
+    .run();
+}
+
+/** An erasure reaches the messages that still wait. They go out with their title and link alone. */
+export function eraseWaitingText(db: Db, before: number): void {
+  const blanked = sql`json_replace(body, '$.lines', json('[]'), '$.data.summary', NULL, '$.data.next', NULL)`;
+  db.update(outbox)
+    .set({ body: blanked })
+    .where(and(isWaiting, sql`body ->> 'at' < ${before}`))
     .run();
 }

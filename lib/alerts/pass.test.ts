@@ -47,14 +47,13 @@ it("sends the digest once a week at the local hour, not at first, and not for we
 });
 
 it("makes the daily checkpoint, and sends each one once with its note intact", async () => {
-  const { store, sentAt } = await watched({ only: "checkpoint" });
+  const { store, load, sentAt } = await watched({ only: "checkpoint" });
   expect(await sentAt(Date.now())).toEqual([]);
   const { note } = await createCheckpoint(store.db, { cause: "asked" }, Date.now());
   expect(await sentAt(Date.now())).toMatchObject([{ type: "checkpoint.created", data: { note } }]);
   expect(await sentAt(Date.now())).toEqual([]);
-  const { load, sentAt: sentByOther } = await watched({ only: "checkpoint" });
   load({ day: daysAgo(1), approve: 1 });
-  expect(await sentByOther(Date.now() + 2 * DAY_MS)).toHaveLength(1);
+  expect(await sentAt(Date.now() + 2 * DAY_MS)).toHaveLength(1);
 });
 
 it("judges nothing in the middle of a file, and neither pings nor looks healthy meanwhile", async () => {
@@ -82,11 +81,11 @@ it("is starting, then ok, then stale once passes stop", async () => {
 });
 
 it("tells the owner, once a day and with no ping, of a pass that cannot finish", async () => {
-  const { store, load, take } = await watched();
+  const { store, load, take } = await watched({ only: "alert" });
   load({ day: daysAgo(1), approve: 400 });
   store.db.$client.exec("CREATE TRIGGER full BEFORE INSERT ON ledger BEGIN SELECT raise(ABORT, 'no room'); END");
   for (const _ of [1, 2]) await expect(check(store, 0)).rejects.toThrow("no room");
-  expect(take("/hook").map(({ body }) => JSON.parse(body).type)).toEqual(["alert.pass_failed"]);
+  expect(take("/hook").map(({ body }) => JSON.parse(body).type)).toEqual(["pass.failed"]);
   expect(passHealth(store, Date.now(), HOUR_MS)).toMatchObject({ status: "stale", lastPass: null });
 });
 

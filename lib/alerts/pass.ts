@@ -56,7 +56,7 @@ function tellOfFailure(store: Store, problem: string, now: number): void {
   passProblemNote.set(store.db, problem);
   const notice = {
     id: `pass_failed_${dayOf(now, store.config().timezone)}`,
-    type: "alert.pass_failed",
+    type: "pass.failed",
     title: "Dissent cannot evaluate its alerts",
     lines: [problem, "Until that is mended, no alert opens or resolves. Start with `dissent verify`."],
     link: "/alerts",

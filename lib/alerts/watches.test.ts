@@ -40,8 +40,9 @@ describe("silence", () => {
   });
 
   it("pages for a source, and not for each pair that it fed", () => {
-    const { store, pass } = alertingStore({ pairs: [pair], sources: { app: {} } });
+    const { store, pass } = alertingStore({ pairs: [pair], sources: { app: {}, archive: { silent_after: "999w" } } });
     append(store.db, verdicts({ day: "2026-03-02", approve: 5 }), { source: "app" });
+    append(store.db, verdicts({ day: "2026-01-01", approve: 5 }), { source: "archive" });
     expect(pass("2026-03-10")).toEqual(["opened source_silent app"]);
     append(store.db, verdicts({ day: "2026-03-11", approve: 5, maker: "other" }), { source: "app" });
     expect(pass("2026-03-11")).toEqual(["recovered source_silent app", "opened pair_silent drafter → judge"]);

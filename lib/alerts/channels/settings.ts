@@ -3,7 +3,7 @@ import { httpUrl, name, oneOrMany } from "@/lib/config/values";
 import { smtpUrl } from "@/lib/gate/settings";
 import { isMailAddress } from "@/lib/gate/transports/mail-address";
 
-/** The part of a message's type before the dot. */
+/** The part of a message's type before the dot. A message of any other topic goes to every channel. */
 export const TOPICS = ["alert", "digest", "checkpoint", "draft"] as const;
 
 const common = { name: name.optional(), only: oneOrMany(z.enum(TOPICS)).optional() };

@@ -101,14 +101,14 @@ function panelFeeds(context: WatchContext): Feed[] {
 
 function sourceFeeds({ db, config, window }: WatchContext): Feed[] {
   const lastEvent = prepared<Feed["last"]>(db, LAST_OF_SOURCE);
-  return Object.keys(config.sources).map((source) => ({
+  return Object.entries(config.sources).map(([source, settings]) => ({
     kind: "source_silent",
     key: conditionKey("source_silent", source),
     subject: source,
     about: { source },
     page: "/sources",
     evidence: evidenceHref({ source }),
-    silentAfter: config.defaults.silent_after,
+    silentAfter: settings.silent_after ?? config.defaults.silent_after,
     last: lastEvent.get(instantsOf(window, config.timezone).end, source),
     isIn: ({ sources }) => Object.hasOwn(sources, source),
   }));
