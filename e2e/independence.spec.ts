@@ -84,9 +84,7 @@ test("a panel shows its passes on one vote and its joint misses", async ({ produ
   const [panel] = (await product.run(["report"])).json.panels;
   await product.signIn(page);
   await page.goto("/panels");
-  await expect(
-    page.getByText(/The gate let through \d+ proposals by release-agent that board had turned/),
-  ).toBeVisible();
+  await expect(page.getByText(/The gate let through \d+ proposals by release-agent on too few votes/)).toBeVisible();
   await expectAccessible(page);
   await page.getByText("Missed by all", { exact: true }).locator("..").getByRole("link").click();
   await expect(page.getByRole("heading", { name: new RegExp(`${panel.missed_by_all} events`) })).toBeVisible();

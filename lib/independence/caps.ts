@@ -1,6 +1,7 @@
 import type { PairName } from "@/lib/config/pairs";
 import type { EvidenceFilter } from "@/lib/evidence/filter";
 import { counted } from "@/lib/format";
+import type { Seats } from "@/lib/panels/votes";
 import type { Axis } from "./axes";
 
 interface CapRule {
@@ -73,7 +74,7 @@ export const CAPS = {
     axis: "incentive",
     level: 0,
     summary: ({ maker, checker }, count) =>
-      `The gate let through ${proposals(count)} by ${maker} that ${checker} had not decided: an error, an abstention or too few votes.`,
+      `The gate let through ${proposals(count)} by ${maker} that ${checker} had not decided: it failed or abstained.`,
     next: "Block the work until the checker has approved it.",
   },
   asked_until_yes: {
@@ -99,6 +100,21 @@ export const CAPS = {
   },
 } as const satisfies Record<string, CapRule>;
 export type CapKind = keyof typeof CAPS;
+
+/** A cap in words. Where a gate went against a panel, they say how many votes it should have waited for. */
+export function describeCap(kind: CapKind, pair: PairName & { panel?: Seats }, count: number) {
+  const { axis, level, summary, next } = CAPS[kind];
+  if (!pair.panel || (kind !== "rejection_ignored" && kind !== "failed_open")) {
+    return { axis, level, summary: summary(pair, count), next };
+  }
+  const { needs, seats } = pair.panel;
+  return {
+    axis,
+    level,
+    summary: `The gate let through ${proposals(count)} by ${pair.maker} on too few votes: ${pair.checker} had ${kind === "failed_open" ? "not decided" : "said no"}.`,
+    next: `Make the gate wait for ${needs} of the ${seats.length} seats to approve.`,
+  };
+}
 
 /** What came of looking for one cap in one pair's window. */
 export interface Probe {

@@ -8,7 +8,7 @@ import type { PooledPair } from "@/lib/report/pooling";
 import type { Check, Finding } from "@/lib/report/types";
 import { instantsOf } from "@/lib/time/window";
 import { AXES, assessIndependence, type Independence } from "./axes";
-import { CAPS, type Probe } from "./caps";
+import { CAPS, describeCap, type Probe } from "./caps";
 import { describeParty } from "./party";
 import { probeGates } from "./probe-gates";
 import { type ModelsSeen, probeModels } from "./probe-models";
@@ -65,8 +65,9 @@ export function observeIndependence(setting: Setting): Observed {
 function assess(config: Config, pair: PooledPair, mind: Observation, sources: Observation[]): Independence {
   const probes = sources.flatMap((source) => source.probes.map((probe) => ({ ...probe, pair: source.pair })));
   const caps = probes.flatMap(({ kind, count, pair: seen }) => {
-    const { axis, level, summary, next } = CAPS[kind];
-    return count > 0 ? { axis, level, reason: summary(seen, count), remedy: next } : [];
+    if (count === 0) return [];
+    const { axis, level, summary, next } = describeCap(kind, seen, count);
+    return { axis, level, reason: summary, remedy: next };
   });
   const tested = AXES.filter((axis) =>
     axis === "model" ? mind.tested : probes.some(({ kind, checked }) => checked > 0 && CAPS[kind].axis === axis),
@@ -83,7 +84,7 @@ function assess(config: Config, pair: PooledPair, mind: Observation, sources: Ob
 function findingOf(pair: PooledPair, probe: Probe, { window, listInFull }: Setting): Finding {
   const { maker, checker } = pair;
   const { kind, count, counted: mark } = probe;
-  const { level, summary, next } = CAPS[kind];
+  const { level, summary, next } = describeCap(kind, pair, count);
   const subject = pairName(pair);
   return {
     kind,
@@ -94,7 +95,7 @@ function findingOf(pair: PooledPair, probe: Probe, { window, listInFull }: Setti
     count,
     events: probe.events(kind === listInFull ? -1 : LISTED_EVENTS),
     evidence: mark ? { maker, checker, counted: mark, ...window } : { finding: kind, subject, ...window },
-    summary: summary(pair, count),
+    summary,
     next,
     pages: false,
   };

@@ -50,7 +50,12 @@ export function probeGates(scope: Scope, pairs: readonly PooledPair[]): (pair: P
       }
     }
   }
+  const guardingSeats = new Set(
+    Object.values(scope.config.panels).flatMap(({ seats, guards }) => (guards ? seats.map(partyFor) : [])),
+  );
   return (pair) => {
+    // The gate answers to the panel, so an outvoted seat is no violation.
+    if (!tallies.has(pair) && guardingSeats.has(pair.checker)) return [];
     const { checked = 0, missing = "guards in the config", found } = tallies.get(pair) ?? {};
     return GATE_CAPS.map((kind) => {
       const seqs = found?.get(kind) ?? [];

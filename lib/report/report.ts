@@ -5,6 +5,7 @@ import { canariesByPair } from "@/lib/canary/figures";
 import { compareText } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
 import { observeIndependence } from "@/lib/independence/observe";
+import { rewrittenLogs } from "@/lib/ingest/follow/rewrite";
 import { panelReports } from "@/lib/panels/joint";
 import { easyCanaryFindings } from "@/lib/spot-checks/easy-canaries";
 import { addDays, earliest } from "@/lib/time/days";
@@ -40,7 +41,7 @@ export function buildWholeReport(
     const context = { ...reportContext(db, config, asked, now), listInFull };
     const { window, sampleWindow, histories } = context;
     const canariesOf = canariesByPair(context);
-    const sampledMarks = markCounter(db, sampleWindow);
+    const sampledMarks = markCounter(db, sampleWindow, ["caught", "missed", "false_rejection", "passed"]);
     const known = histories
       .map((history) => ({ history, canaries: canariesOf(history) }))
       .filter(({ history, canaries }) => history.configured || history.days.length > 0 || canaries.any);
@@ -56,7 +57,7 @@ export function buildWholeReport(
     }
 
     const gateAudit = auditGates(context);
-    const audits = [trends, observed, gateAudit, auditCanaries(context), auditFloors(context)];
+    const audits = [trends, observed, gateAudit, auditCanaries(context), auditFloors(context), rewrittenLogs(context)];
     return {
       window,
       sample_window: sampleWindow,

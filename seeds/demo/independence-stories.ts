@@ -73,9 +73,12 @@ const FAULTY_CHANGES = [
 /** Three seats that need two votes. For the last ten days, the release gate has been content with one. */
 export function oneVotePanelStory(lastDay: Day): Story {
   const random = seededRandom("one vote");
-  const rows = moments(lastDay, 10, random).flatMap(({ at, serial, daysAgo }) => {
+  const rows = moments(lastDay, 10, random).flatMap(({ at, serial, daysAgo, isFirstOfDay }) => {
     const proposal = `change-${serial}`;
-    const isFaulty = random() < 0.16;
+    const isLax = daysAgo < 10;
+    // One a day is sure to pass on one vote, so that even a week just begun tells the story.
+    const isSplit = isLax && isFirstOfDay;
+    const isFaulty = random() < 0.16 || isSplit;
     // Some faults are hard for every seat, which is why the three add up to fewer than three.
     const catchChance = random() < 0.25 ? 0.1 : 0.75;
     const content = `Change ${serial}: ${pick(isFaulty ? FAULTY_CHANGES : SOUND_CHANGES, random)}.`;
@@ -86,12 +89,12 @@ export function oneVotePanelStory(lastDay: Day): Story {
       maker: "release-agent",
       checker,
       content,
-      ...(random() < (isFaulty ? catchChance : 0.02)
+      ...((isSplit ? seat > 0 : random() < (isFaulty ? catchChance : 0.02))
         ? { verdict: "reject", reason: "This could harm production." }
         : { verdict: "approve" }),
     }));
     const approvals = votes.filter(({ verdict }) => verdict === "approve").length;
-    const decision = approvals >= (daysAgo < 10 ? 1 : 2) ? "allow" : "refuse";
+    const decision = approvals >= (isLax ? 1 : 2) ? "allow" : "refuse";
     const gate = { at: after(90), gate: "release-gate", decision, actor: "release-agent", proposal, external: false };
     const label = { at: after(600), proposal, truth: isFaulty ? "bad" : "good", by: "generated" };
     return [...votes, gate, ...(daysAgo >= 14 ? [label] : [])];
@@ -122,6 +125,6 @@ function moments(lastDay: Day, perDay: number, random: Random) {
     const daysAgo = DAYS - 1 - Math.floor(index / perDay);
     const hour = 8 + (8 * ((index % perDay) + random())) / perDay;
     const at = new Date(Date.parse(addDays(lastDay, -daysAgo)) + Math.round(hour * 3600) * 1000).toISOString();
-    return { at, serial: 1000 + index, daysAgo };
+    return { at, serial: 1000 + index, daysAgo, isFirstOfDay: index % perDay === 0 };
   });
 }

@@ -40,7 +40,13 @@ export async function IndependenceSection({ pair, report }: { pair: PairReport; 
         columns={[
           { header: "Axis", cell: (axis) => <AxisName axis={axis} />, className: "sm:whitespace-nowrap" },
           { header: "Declared", cell: (axis) => <Declared result={axes[axis]} />, className: "whitespace-nowrap" },
-          { header: "Observed", cell: (axis) => <Observed result={axes[axis]} />, className: "whitespace-nowrap" },
+          {
+            header: "Observed",
+            cell: (axis) => (
+              <Observed result={axes[axis]} checks={checks.filter(({ kind }) => axisOf(kind) === axis)} />
+            ),
+            className: "whitespace-nowrap",
+          },
           {
             header: "Why",
             wide: true,
@@ -71,13 +77,15 @@ function Declared({ result }: { result: AxisResult }) {
   return result.declared === null ? <Unknown>not stated</Unknown> : <LevelBadge level={result.declared} claimed />;
 }
 
-function Observed({ result: { level, declared, declared_only } }: { result: AxisResult }) {
-  if (!declared_only) return <LevelBadge level={level} />;
-  if (declared !== null) return <Badge tone="unknown">declared only</Badge>;
+function Observed({ result: { level, declared, declared_only }, checks }: { result: AxisResult; checks: Check[] }) {
+  if (declared_only && declared !== null) return <Badge tone="unknown">declared only</Badge>;
+  // A level holds only as far as it was tested: a check that could not run might have lowered it.
+  const isPartlyTested = Boolean(level) && checks.some(({ result }) => result === "not_checkable");
+  if (!declared_only && !isPartlyTested) return <LevelBadge level={level} />;
   return (
     <>
       <LevelBadge level={level} claimed />
-      <span className="block text-faint text-xs">by names alone</span>
+      <span className="block text-faint text-xs">{declared_only ? "by names alone" : "partly tested"}</span>
     </>
   );
 }

@@ -2,7 +2,7 @@ import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Stat, Stats } from "@/app/_components/stat";
 import { Table } from "@/app/_components/table";
 import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
-import { counted, percent } from "@/lib/format";
+import { percent } from "@/lib/format";
 import type { PanelReport } from "@/lib/report/types";
 import { rate } from "@/lib/stats/rate";
 import type { Window } from "@/lib/time/window";
@@ -48,7 +48,7 @@ export function JointMisses({ panel, window }: { panel: PanelReport; window: Win
           hint={
             effective_checkers === null
               ? `${missed_by_all === 0 ? "No" : "Every"} fault got past all of them`
-              : "independent ones would miss as many"
+              : "as good as this many independent ones"
           }
         />
       </Stats>
@@ -59,7 +59,7 @@ export function JointMisses({ panel, window }: { panel: PanelReport; window: Win
         rowKey={({ checker }) => checker}
         columns={[
           { header: "Checker", cell: ({ checker }) => <bdi className="wrap-anywhere">{checker}</bdi> },
-          { header: "Caught", numeric: true, cell: ({ missed }) => <Rate value={rate(bad - missed, bad)} /> },
+          { header: "Caught", numeric: true, cell: ({ missed }) => <Rate stacked value={rate(bad - missed, bad)} /> },
           {
             header: "Missed",
             numeric: true,
@@ -74,7 +74,7 @@ export function JointMisses({ panel, window }: { panel: PanelReport; window: Win
       />
       {idle > 0 && bad >= FEW_FAULTS && (
         <p className="text-muted text-sm">
-          {counted(idle, "checker")} of the {seats.length} caught nothing that another did not.
+          {idle} of the {seats.length} caught no fault that the others all missed.
         </p>
       )}
     </>

@@ -35,7 +35,7 @@ export function Labeller({ items }: { items: SpotCheck[] }) {
   const choices = [
     { key: "g", name: "Good", act: () => label("good") },
     { key: "b", name: "Bad", act: () => label("bad") },
-    { key: "s", name: "Later", act: skip },
+    { key: "s", name: "Skip", act: skip },
   ];
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {

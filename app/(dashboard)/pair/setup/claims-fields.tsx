@@ -13,7 +13,8 @@ import { daysToDetect } from "@/lib/stats/days-to-detect";
 
 /** What is known of the pair, to show what a claim would mean for it. */
 export interface Calibration {
-  traffic: { perDay: number; disagreement: number } | null;
+  /** Decided verdicts a day, lately. Zero where there are none. */
+  perDay: number;
   alarmOpen: boolean;
   falseAlarmsPerYear?: number;
 }
@@ -32,7 +33,7 @@ const CLAIMS = [
 /** Cut to 12 digits, so that 0.07 shows as 7 and 1.1 is stored as 0.011. */
 const scaled = (value: number, by: number) => Number((value * by).toPrecision(12));
 
-export function ClaimsFields({ saved, setup, change, traffic, alarmOpen, falseAlarmsPerYear }: ClaimsProps) {
+export function ClaimsFields({ saved, setup, change, perDay, alarmOpen, falseAlarmsPerYear }: ClaimsProps) {
   const initial = (share?: number) => (share === undefined ? "" : String(scaled(share, 100)));
   const [typed, setTyped] = useState({
     error_rate: initial(saved.claims?.error_rate),
@@ -49,7 +50,7 @@ export function ClaimsFields({ saved, setup, change, traffic, alarmOpen, falseAl
 
   const floor = setup.claims && floorOf(setup.claims);
   const isLower = floor !== undefined && saved.claims !== undefined && floor < floorOf(saved.claims);
-  const days = floor && traffic ? daysToDetect({ floor, perDay: traffic.perDay, falseAlarmsPerYear }) : undefined;
+  const days = floor && perDay > 0 ? daysToDetect({ floor, perDay, falseAlarmsPerYear }) : undefined;
   return (
     <Section
       title="What do you believe?"
@@ -86,12 +87,12 @@ export function ClaimsFields({ saved, setup, change, traffic, alarmOpen, falseAl
           <Stat
             label="Floor"
             value={floor ? percent(floor) : <Unknown>needs both claims</Unknown>}
-            hint={`The least it should disagree.${traffic ? ` Lately it has on ${percent(traffic.disagreement)}.` : ""}`}
+            hint="The least that the checker should disagree."
           />
           <Stat
             label="A rubber stamp would be noticed in"
             value={days === undefined ? <Unknown /> : days === null ? "over ten years" : counted(days, "day")}
-            hint={traffic ? `At this pair's ${volume(traffic.perDay)}.` : "This pair has no verdicts yet."}
+            hint={perDay > 0 ? `At this pair's ${volume(perDay)}.` : "This pair has no verdicts yet."}
           />
         </Stats>
         {isLower && (alarmOpen || setup.apply_to_past) && (

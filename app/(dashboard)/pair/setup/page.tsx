@@ -56,10 +56,15 @@ export default async function PairSetupPage(props: PageProps) {
           checker,
           claims: claim && { error_rate: claim.error_rate, catch_rate: claim.catch_rate },
           maker_party: party(maker),
-          checker_party: panel ? undefined : party(checker),
+          checker_party: panel || checker === maker ? undefined : party(checker),
           ...declaredFacts.parse(settings),
         }}
-        traffic={recentTraffic(days)}
+        lineage={{
+          families: config.families,
+          maker: partyOf(config, maker)?.family,
+          checker: partyOf(config, checker)?.family,
+        }}
+        perDay={verdictsPerDay(days)}
         alarmOpen={alarm.open}
         falseAlarmsPerYear={config.alerts.false_alarms_per_year}
       />
@@ -68,10 +73,9 @@ export default async function PairSetupPage(props: PageProps) {
 }
 
 /** Over the pair's last four weeks of activity, or all of it if that is shorter. */
-function recentTraffic(days: DayCounts[]) {
+function verdictsPerDay(days: DayCounts[]): number {
   const [first, last] = [days[0]?.day, days.at(-1)?.day];
-  if (!first || !last) return null;
+  if (!first || !last) return 0;
   const length = Math.min(VOLUME_DAYS, daysBetween(first, last) + 1);
-  const { decided, disagreed } = countsIn(days, lastDays(length, last));
-  return decided > 0 ? { perDay: decided / length, disagreement: disagreed / decided } : null;
+  return countsIn(days, lastDays(length, last)).decided / length;
 }

@@ -9,22 +9,30 @@ import { useApi } from "@/app/_components/use-api";
 import { useViewer } from "@/app/_components/viewer";
 import type { PairSetup } from "@/lib/config/pair-setup";
 import { type Axis, assessIndependence, type Level, PARTY_KINDS } from "@/lib/independence/axes";
+import type { Families } from "@/lib/independence/models";
 import { pairHref } from "@/lib/links";
 import { LevelBadge } from "../level-badge";
 import { type Calibration, ClaimsFields } from "./claims-fields";
 import { QUESTIONS } from "./questions";
 
+interface SetupProps extends Calibration {
+  saved: PairSetup;
+  /** What the config says of model families, which the form does not ask about. */
+  lineage: { families: Families; maker?: string; checker?: string };
+}
+
 /** The two claims and a question for each axis, with what follows from the answers as they are given. */
-export function SetupForm({ saved, ...calibration }: { saved: PairSetup } & Calibration) {
+export function SetupForm({ saved, lineage, ...calibration }: SetupProps) {
   const { canAct } = useViewer();
   const { post, pending, error } = useApi();
   const router = useRouter();
   const [setup, setSetup] = useState(saved);
   const change = (changes: Partial<PairSetup>) => setSetup({ ...setup, ...changes });
   const { axes } = assessIndependence({
-    maker: { name: setup.maker, ...setup.maker_party },
-    checker: { name: setup.checker, ...setup.checker_party },
+    maker: { name: setup.maker, family: lineage.maker, ...setup.maker_party },
+    checker: { name: setup.checker, family: lineage.checker, ...setup.checker_party },
     declared: setup,
+    families: lineage.families,
   });
 
   async function save(event: FormEvent) {
@@ -43,8 +51,9 @@ export function SetupForm({ saved, ...calibration }: { saved: PairSetup } & Cali
               {(["maker", "checker"] as const).map((role) => {
                 const key = `${role}_party` as const;
                 const party = setup[key];
+                if (!party && setup.maker === setup.checker) return <p key={role}>It is the checker too.</p>;
                 if (!party) return <p key={role}>{setup[role]} is a panel. Set up each of its seats.</p>;
-                const props = { name: setup[role], role, party, isStated: Boolean(saved[key]?.kind) };
+                const props = { name: setup[role], role, party, saved: saved[key] };
                 return <PartyFields key={role} {...props} change={(changed) => change({ [key]: changed })} />;
               })}
             </AxisRow>
@@ -105,13 +114,13 @@ interface PartyProps {
   name: string;
   role: string;
   party: PartyAnswer;
-  isStated: boolean;
+  saved?: PartyAnswer;
   change(party: PartyAnswer): void;
 }
 
 const KIND_NAMES = { model: "A model", human: "A person, or people", program: "A program" };
 
-function PartyFields({ name, role, party, isStated, change }: PartyProps) {
+function PartyFields({ name, role, party, saved, change }: PartyProps) {
   const { kind, model } = party;
   return (
     <div className="wrap-anywhere grid gap-3 sm:grid-cols-2">
@@ -120,7 +129,7 @@ function PartyFields({ name, role, party, isStated, change }: PartyProps) {
         value={kind ?? ""}
         onChange={({ target }) => change({ model, kind: PARTY_KINDS.find((known) => known === target.value) })}
       >
-        {!isStated && <option value="">I do not know</option>}
+        {!saved?.kind && <option value="">I do not know</option>}
         {PARTY_KINDS.map((known) => (
           <option key={known} value={known}>
             {KIND_NAMES[known]}
@@ -130,7 +139,8 @@ function PartyFields({ name, role, party, isStated, change }: PartyProps) {
       {(kind ?? "model") === "model" && (
         <Input
           label={`The ${role}'s model`}
-          placeholder="Left empty, the logs decide"
+          required={Boolean(saved?.model)}
+          placeholder={saved?.model ? undefined : "Left empty, the logs decide"}
           defaultValue={model}
           onChange={({ target }) => change({ kind, model: target.value.trim() || undefined })}
         />
