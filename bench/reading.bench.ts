@@ -36,6 +36,13 @@ const PAGES = {
   "Evidence, text in none": href("/evidence", { q: "zebra" }),
 };
 
+/** The least that the Review page would need without rollups: each pair's counts for each day of history. */
+const SCANS = {
+  "the ledger's leaves": `SELECT leaf ->> '$.data.maker', leaf ->> '$.data.checker', (leaf ->> 'at') / ${DAY_MS}, count(*),
+    total(leaf ->> '$.data.verdict' = 'reject') FROM ledger GROUP BY 1, 2, 3`,
+  "the narrow events table": `SELECT stream, at / ${DAY_MS}, count(*), total(outcome = 'reject') FROM events NOT INDEXED GROUP BY 1, 2`,
+};
+
 const root = process.env.BENCH_DIR ?? mkdtempSync(path.join(tmpdir(), "dissent-bench-"));
 try {
   const columns: Map<string, number>[] = [];
@@ -93,7 +100,7 @@ async function measure(dir: string): Promise<Map<string, number>> {
     await once(server, "close");
   }
   figures.set("`dissent report --week`, ms", await medianMs(3, () => dissent("report", "--week", week)));
-  figures.set("A scan of the raw rows, ms", scanMs(dir));
+  for (const [name, query] of Object.entries(SCANS)) figures.set(`A scan of ${name}, ms`, queryMs(dir, query));
   if (process.env.BENCH_SKIP === "bundle") return figures;
 
   const bundle = path.join(dir, "bundle.zip");
@@ -114,16 +121,10 @@ async function load(url: string, key: string): Promise<void> {
   if (!response.ok || (await response.text()).includes('\\"digest\\":\\"')) throw new Error(`${url} failed`);
 }
 
-/** The least that the Review page would need without rollups: each pair's counts for each day of history. */
-function scanMs(dir: string): number {
+function queryMs(dir: string, query: string): number {
   const store = openStore({ data: dir });
   const started = performance.now();
-  store.db.$client
-    .prepare(
-      `SELECT leaf ->> '$.data.maker', leaf ->> '$.data.checker', (leaf ->> 'at') / ${DAY_MS}, count(*),
-         total(leaf ->> '$.data.verdict' = 'reject') FROM ledger GROUP BY 1, 2, 3`,
-    )
-    .all();
+  store.db.$client.prepare(query).all();
   const elapsed = performance.now() - started;
   store.close();
   return elapsed;

@@ -16,6 +16,8 @@ export interface RouteSpec<Query = unknown, Body = unknown> {
   /** Leave it out to read `request.body` yourself. */
   body?: z.ZodType<Body>;
   maxBodyBytes?: number;
+  /** The media types of a body that the route reads itself. */
+  accepts?: readonly string[];
   response?: z.ZodType;
 }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/errors";
 import type { Store } from "@/lib/store/store";
@@ -6,6 +7,7 @@ import type { Job } from "./job";
 /** Runs each job now and then on its timer. Gives a function that stops them, once the runs under way have ended. */
 export function startScheduler(store: Store, jobs: readonly Job[]): () => Promise<void> {
   const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
   const loops = jobs.map((job) => repeat(job, store, stop.signal));
   return async () => {
     stop.abort();

@@ -1,0 +1,72 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { countEvents } from "@/lib/evidence/list";
+import { select } from "@/lib/evidence/selection";
+import { reportSchema } from "@/lib/report/schema";
+import { openStore } from "@/lib/store/store";
+import { dayOf } from "@/lib/time/days";
+import { lastDays } from "@/lib/time/window";
+import { seedDemo } from "@/seeds/demo/seed";
+import { dissent, removeDir, tempDir } from "./support/cli";
+import { reportOf } from "./support/store";
+
+const NOW = Date.now();
+const store = openStore({ data: tempDir() });
+const lastWeek = () => reportOf(store, lastDays(7, dayOf(NOW, "UTC")), NOW);
+
+beforeAll(() => seedDemo(store, NOW));
+afterAll(() => {
+  store.close();
+  removeDir(store.dir);
+});
+
+test("the demo tells each of its stories", () => {
+  const { pairs, findings } = lastWeek();
+  expect(Object.fromEntries(pairs.map((pair) => [pair.checker, pair]))).toMatchObject({
+    "billing-reviewer": { status: "ok", diagnosis: "corroborated" },
+    "reply-judge": { status: "breach", diagnosis: "rubber_stamp" },
+    "tone-filter": { status: "ok", diagnosis: "indiscriminate" },
+    "outreach-critic": { independence: { axes: { model: { level: 0 } } } },
+    "legal-check": { status: "insufficient" },
+    "address-check": { status: "silent" },
+    "fact-checker": { independence: { axes: { context: { level: 0, declared: 2 } } } },
+  });
+  expect(findings.map(({ kind }) => kind)).toEqual(
+    expect.arrayContaining(["blind_gate", "bypass", "rejection_ignored"]),
+  );
+  const refused = select(store.db, store.config(), { gate: "dissent", reason: "content_mismatch" }, NOW);
+  expect(countEvents(store.db, refused, -1)).toBe(1);
+});
+
+test("every finding's evidence is exactly the events that it counts", () => {
+  const findings = [lastWeek(), reportOf(store, {}, NOW)].flatMap((report) => report.findings);
+  const opened = ({ evidence }) => countEvents(store.db, select(store.db, store.config(), evidence, NOW), -1);
+  expect(findings.map((finding) => [finding.kind, opened(finding)])).toEqual(
+    findings.map(({ kind, count }) => [kind, count]),
+  );
+});
+
+test("the published schema describes the whole report", () => {
+  const report = JSON.parse(JSON.stringify(reportOf(store, {}, NOW)));
+  expect(reportSchema.parse(report)).toEqual(report);
+});
+
+test("a bundle of every kind of event verifies, with the same figures, after all text is erased", async () => {
+  const bundle = path.join(store.dir, "bundle.zip");
+  const run = (...args) => dissent(store.dir, args);
+  const before = reportOf(store, {}, NOW);
+  expect((await run("erase", "--older-than", "1ms")).json.erased).toBeGreaterThan(50_000);
+  expect(reportOf(store, {}, NOW)).toEqual(before);
+  await run("export", "--out", bundle);
+  expect((await run("verify", bundle)).json).toMatchObject({ ok: true, problems: [] });
+  expect((await run("verify")).json).toMatchObject({ ok: true, problems: [] });
+});
+
+test("the demo refuses a folder that holds anything else", async () => {
+  const dir = tempDir();
+  writeFileSync(path.join(dir, "dissent.yaml"), "timezone: UTC");
+  const { code, stderr } = await dissent(dir, ["demo", "--port", "0"]);
+  removeDir(dir);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("something other than a demo")]);
+});
