@@ -56,6 +56,7 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
   if (!raised || !pairs[0]) {
     return {
       ...shared,
+      entries: entries.map(withLink),
       title: `${kindName(worst.kind)}: ${count(entries.length)} cases`,
       summary: [],
       next: worst.next,
@@ -82,4 +83,10 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
     next: concern === "unclaimed" ? "Set default claims in the config, to give every pair a floor at once." : next,
     action: concern === "unclaimed" ? { label: "Set default claims", href: "/config" } : list,
   };
+}
+
+/** In a group an entry has no button of its own, so its text must lead to its events. */
+function withLink(entry: Entry): Entry {
+  if (entry.summary.some((part) => typeof part !== "string")) return entry;
+  return { ...entry, summary: [...entry.summary, " ", { text: entry.action.label, href: entry.action.href }] };
 }

@@ -7,7 +7,7 @@ const EXAMPLE = '{"at": "2026-01-05T09:30:00Z", "maker": "drafter", "checker": "
 export function FirstRun() {
   return (
     <>
-      <PageHeader title="Weekly review" description="Nothing has been loaded, so nothing is known yet. ." />
+      <PageHeader title="Weekly review" description="Nothing has been loaded, so nothing is known yet." />
       <Section title="Three steps to a first review">
         <Card
           title="1. Load a log of verdicts"

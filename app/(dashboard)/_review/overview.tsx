@@ -3,6 +3,7 @@ import { Check, Ellipsis, type LucideIcon, Minus, PenLine } from "lucide-react";
 import Link from "next/link";
 import { CountLink } from "@/app/_components/figures";
 import { Stat, Stats } from "@/app/_components/stat";
+import { requireViewer } from "@/app/_server/viewer";
 import { sumOf } from "@/lib/collections";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName } from "@/lib/format";
@@ -27,14 +28,17 @@ const DAYS: Record<DayState, { label: string; look: string }> = {
 };
 
 /** The week at a glance, and its place among the others. */
-export function Overview({ review }: { review: Review }) {
+export async function Overview({ review }: { review: Review }) {
+  const { config } = await requireViewer();
   const { report, items } = review;
   const { window, pairs } = report;
   const { fine, dormant } = restOf(report);
   const open = items.filter(({ state }) => state === "open");
   const critical = items.filter(({ urgency }) => urgency === "critical").length;
-  const decided = sumOf(pairs, ({ verdicts }) => verdicts.decided);
-  const disagreed = sumOf(pairs, ({ verdicts }) => verdicts.disagreed);
+  // A panel's verdicts are derived from its seats', which are already counted.
+  const logged = pairs.filter(({ checker }) => !Object.hasOwn(config.panels, checker));
+  const decided = sumOf(logged, ({ verdicts }) => verdicts.decided);
+  const disagreed = sumOf(logged, ({ verdicts }) => verdicts.disagreed);
   return (
     <div className="flex flex-col gap-3">
       <Stats>
