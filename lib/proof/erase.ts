@@ -1,3 +1,4 @@
+import { eraseWaitingText } from "@/lib/alerts/outbox";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { UserError } from "@/lib/errors";
 import { forgetSearchIndex } from "@/lib/evidence/search";
@@ -20,6 +21,7 @@ export function erase(db: Db, erasure: Erasure, now: number): { erased: number; 
         ? prepared(db, `${ERASE} (SELECT seq FROM events WHERE at < ?)`).run(scope.before)
         : prepared(db, `${ERASE} (SELECT value FROM json_each(?))`).run(JSON.stringify(scope.events));
     eraseRefusedRows(db, erasure);
+    if ("before" in erasure) eraseWaitingText(db, erasure.before);
     forgetSearchIndex(db);
     record(db, erasureEvent.create(now, scope, erasure.reason ? { reason: erasure.reason } : undefined));
     return changes;
