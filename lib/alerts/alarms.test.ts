@@ -14,7 +14,7 @@ const healthy = { day: "2026-03-05", approve: 80, reject: 20 };
 
 it("tells of a breach once, with its figures, and of its recovery once", () => {
   const { store, load, pass } = alertingStore();
-  load(stamp);
+  load({ ...healthy, day: "2026-03-01" }, stamp);
   expect(pass("2026-03-03")).toEqual(["opened floor_breach drafter → judge"]);
   expect(readAlerts(store.db)[0]?.opening.text?.summary).toContain("0 of 400 proposals (0%), against a floor of 4%");
   rebuild(store.db);
@@ -155,8 +155,10 @@ it.each([
         ...{ at: Date.parse(day), content: `${day} ${n}`, outcome },
       })),
     );
+  canaries("2026-02-20", 80, "reject");
   canaries("2026-03-02", 10, "approve");
   expect(pass("2026-03-02")).toEqual(["opened catch_alarm drafter → judge"]);
+  expect(readAlerts(store.db)[0]?.opening.text?.summary).toContain("On 2 Mar 2026 it caught 0 of 10 known-bad");
   canaries("2026-03-03", 1, "approve");
   writeConfig(store, settings(version));
   canaries("2026-03-04", 18, "reject", version);

@@ -29,7 +29,10 @@ export default async function AlertsPage(props: PageProps) {
     <>
       <PageHeader title="Alerts" description="What was raised, and whether it reached you." />
       <Overview open={open} passes={passes} ping={pingHealth(store)} />
-      <Section title="Open">
+      <Section
+        title="Open"
+        description="Each reads as it did when it was raised. The Review page has this week’s figures."
+      >
         <Table
           label="Open alerts"
           rows={open}

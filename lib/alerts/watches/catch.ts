@@ -1,20 +1,20 @@
-import { claimOn } from "@/lib/config/pairs";
+import { canaryPairs, talliesOf } from "@/lib/canary/tallies";
+import { claimOn, type PairName, pairKey } from "@/lib/config/pairs";
 import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted, dayName, pairName, percent, spanName } from "@/lib/format";
+import { count, counted, dayName, pairName, percent } from "@/lib/format";
 import { pairHref } from "@/lib/links";
 import { ADVICE } from "@/lib/pairs/wording";
-import type { PairReport } from "@/lib/report/types";
-import type { Day } from "@/lib/time/days";
-import type { Window } from "@/lib/time/window";
+import { addDays, type Day } from "@/lib/time/days";
 import { type Condition, conditionKey } from "../condition";
 import { alarmEnding } from "./alarm-ending";
-import { NOT_IN_REPORT, pairOf, type Watch, type WatchedPair, withdrawn } from "./watch";
+import { during, type Stretch, sinceTheDrop, stretchFrom, type Trials } from "./stretch";
+import { NOT_IN_REPORT, pairOf, type Watch, type WatchContext, type WatchedPair, withdrawn } from "./watch";
 
 const kind = "catch_alarm";
 
 /** The alarm on known-bad canaries. */
 export const watchCatch: Watch = (context) => ({
-  conditions: [...context.pairs.values()].flatMap((pair) => catchAlarm(pair, context.sampleWindow) ?? []),
+  conditions: [...context.pairs.values()].flatMap((pair) => catchAlarm(context, pair) ?? []),
   endingOf(facts) {
     const pair = pairOf(context, facts);
     if (!pair) return NOT_IN_REPORT;
@@ -22,15 +22,18 @@ export const watchCatch: Watch = (context) => ({
     if ((canaries.checker_version ?? undefined) !== facts.version) {
       return withdrawn("The checker has a new version, and its trials start afresh.");
     }
-    const figures = caught(pair.report, context.sampleWindow);
+    const sinceThen = stretchFrom(trialsOf(context, pair.report), addDays(facts.since ?? context.today, 1));
+    const figures = caught(sinceThen, claimedOn(pair, context.today));
     return alarmEnding(facts, { alarm, claimedOn: (day) => claimedOn(pair, day), figures }, context.today);
   },
 });
 
-function catchAlarm(pair: WatchedPair, window: Window): Condition | undefined {
+function catchAlarm(context: WatchContext, pair: WatchedPair): Condition | undefined {
   const { report } = pair;
   const { maker, checker, catch_alarm: alarm, canaries, diagnosis } = report;
   if (!alarm.since) return undefined;
+  const claimed = claimedOn(pair, alarm.since) ?? 0;
+  const stretch = sinceTheDrop(trialsOf(context, report), claimed, alarm.since);
   return {
     watch: "catch",
     kind,
@@ -40,11 +43,11 @@ function catchAlarm(pair: WatchedPair, window: Window): Condition | undefined {
     title: `${pairName(report)} misses known-bad canaries`,
     about: { maker, checker },
     page: `${pairHref(report)}#canaries`,
-    evidence: evidenceHref({ maker, checker, canary: "bad", ...window }),
+    evidence: evidenceHref({ maker, checker, canary: "bad", ...stretch?.window }),
     since: alarm.since,
-    claimed: claimedOn(pair, alarm.since) ?? undefined,
+    claimed,
     version: canaries.checker_version ?? undefined,
-    summary: `The catch alarm opened on ${dayName(alarm.since)}. ${caught(report, window)} ${ADVICE[diagnosis].cause}`,
+    summary: `The catch alarm opened on ${dayName(alarm.since)}. ${caught(stretch, claimed)} ${ADVICE[diagnosis].cause}`,
     next: ADVICE[diagnosis].next,
   };
 }
@@ -53,7 +56,16 @@ function claimedOn({ history }: WatchedPair, day: Day): number | null {
   return claimOn(history.settings.claims, day)?.catch_rate ?? null;
 }
 
-function caught({ canaries, claims }: PairReport, window: Window): string {
-  const seen = `${count(canaries.caught)} of ${counted(canaries.bad, "known-bad canary", "known-bad canaries")}`;
-  return `From ${spanName(window)} it caught ${seen}${claims ? `; you claim ${percent(claims.catch_rate)}` : ""}.`;
+function trialsOf({ db, config, today }: WatchContext, pair: PairName): Trials[] {
+  const names = canaryPairs(db, config).get(pairKey(pair)) ?? [];
+  const { tallies, version } = talliesOf(db, config, pair.checker, names, today);
+  return tallies
+    .filter(([, ofVersion, countsAs]) => ofVersion === version && (countsAs === "caught" || countsAs === "missed"))
+    .map(([day, , countsAs]) => ({ day, n: 1, k: Number(countsAs === "caught") }));
+}
+
+function caught(stretch: Stretch | undefined, claimed: number | null): string {
+  if (!stretch) return "It has had no known-bad canary since.";
+  const seen = `${count(stretch.k)} of ${counted(stretch.n, "known-bad canary", "known-bad canaries")}`;
+  return `${during(stretch.window)} it caught ${seen}${claimed === null ? "" : `; you claim ${percent(claimed)}`}.`;
 }

@@ -1,14 +1,15 @@
 import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted, dayName, pairName, percent, spanName } from "@/lib/format";
+import { count, counted, dayName, pairName, percent } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
 import { ADVICE } from "@/lib/pairs/wording";
-import { countsIn, type DayCounts, mergeDays } from "@/lib/report/history";
+import { mergeDays } from "@/lib/report/history";
 import { floorsOf } from "@/lib/report/pair";
 import type { CheckerReport } from "@/lib/report/types";
 import type { AlarmState } from "@/lib/stats/alarm";
-import { addDays, type Day, daysBetween, earliest } from "@/lib/time/days";
+import { addDays, type Day, daysBetween } from "@/lib/time/days";
 import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
 import { alarmEnding } from "./alarm-ending";
+import { during, type Stretch, sinceTheDrop, stretchFrom, type Trials } from "./stretch";
 import { NOT_IN_REPORT, pairOf, type Watch, type WatchContext, type WatchedPair } from "./watch";
 
 const PAIR = "floor_breach";
@@ -26,7 +27,7 @@ export const watchFloors: Watch = (context) => ({
 function pairBreach({ today, open, report }: WatchContext, pair: WatchedPair): Condition | undefined {
   const { maker, checker, alarm, diagnosis } = pair.report;
   if (!alarm.since) return undefined;
-  const { window, sentence } = recently(pair.history.days, floorOn([pair], today), alarm.since);
+  const { claimed, window, sentence } = theDrop([pair], alarm.since);
   const { cause, next } = ADVICE[diagnosis];
   const toldOfChecker =
     open.has(conditionKey(CHECKER, checker)) &&
@@ -42,7 +43,7 @@ function pairBreach({ today, open, report }: WatchContext, pair: WatchedPair): C
     page: pairHref(pair.report),
     evidence: evidenceHref({ maker, checker, counted: "decided", ...window }),
     since: alarm.since,
-    claimed: floorOn([pair], alarm.since) ?? undefined,
+    claimed,
     summary: `The alarm opened on ${dayName(alarm.since)}. ${sentence} ${cause}`,
     next,
     held: isTooNew([pair], alarm.since, today) || toldOfChecker,
@@ -53,7 +54,7 @@ function checkerBreach(context: WatchContext, { checker, makers, alarm }: Checke
   const { since } = alarm;
   if (!since) return undefined;
   const pairs = pairsOf(context, checker);
-  const { window, sentence } = recently(daysOf(pairs), floorOn(pairs, context.today), since);
+  const { claimed, window, sentence } = theDrop(pairs, since);
   // A pair that was retired with its alarm open explains nothing that came later.
   const showsInAPair = pairs.some(({ report }) => report.alarm.open && (report.last_active ?? "") >= since);
   return {
@@ -67,7 +68,7 @@ function checkerBreach(context: WatchContext, { checker, makers, alarm }: Checke
     page: href("/pairs", { checker }),
     evidence: evidenceHref({ checker, counted: "decided", ...window }),
     since,
-    claimed: floorOn(pairs, since) ?? undefined,
+    claimed,
     summary: `The alarm opened on ${dayName(since)}. ${sentence} ${ADVICE.unexplained.cause}`,
     next: ADVICE.unexplained.next,
     held: showsInAPair || isTooNew(pairs, since, context.today),
@@ -87,19 +88,23 @@ function checkerEnding(context: WatchContext, facts: Facts): Ending {
 }
 
 function ending(facts: Facts, alarm: AlarmState, pairs: WatchedPair[], today: Day): Ending {
-  const figures = recently(daysOf(pairs), floorOn(pairs, today)).sentence;
+  const trials = trialsOf(pairs);
+  const lastWeek = stretchFrom(trials, addDays(trials.at(-1)?.day ?? today, -6));
+  const figures = sentenceOf(lastWeek, floorOn(pairs, today));
   return alarmEnding(facts, { alarm, claimedOn: (day) => floorOn(pairs, day), figures }, today);
 }
 
-/** The figures of the week up to the last decided verdict, stretched back to `since`. */
-function recently(days: DayCounts[], floor: number | null, since?: Day) {
-  const to = days.findLast(({ decided }) => decided > 0)?.day;
-  if (!to) return { sentence: "It has decided nothing." };
-  const window = { from: earliest(addDays(to, -6), since), to };
-  const { decided, disagreed } = countsIn(days, window);
-  const seen = `${count(disagreed)} of ${counted(decided, "proposal")} (${percent(disagreed / decided)})`;
+function theDrop(pairs: WatchedPair[], since: Day) {
+  const claimed = floorOn(pairs, since) ?? 0;
+  const stretch = sinceTheDrop(trialsOf(pairs), claimed, since);
+  return { claimed, window: stretch?.window, sentence: sentenceOf(stretch, claimed) };
+}
+
+function sentenceOf(stretch: Stretch | undefined, floor: number | null): string {
+  if (!stretch) return "It has decided nothing.";
+  const { window, n, k } = stretch;
   const against = floor === null ? "" : `, against a floor of ${percent(floor)}`;
-  return { window, sentence: `From ${spanName(window)} it disagreed on ${seen}${against}.` };
+  return `${during(window)} it disagreed on ${count(k)} of ${counted(n, "proposal")} (${percent(k / n)})${against}.`;
 }
 
 /** Neither the day that the alarm opened nor today is a whole day. */
@@ -117,6 +122,7 @@ function pairsOf({ pairs }: WatchContext, checker: string): WatchedPair[] {
   return [...pairs.values()].filter(({ history }) => history.checker === checker && history.days.length > 0);
 }
 
-function daysOf(pairs: WatchedPair[]): DayCounts[] {
-  return mergeDays(pairs.map(({ history }) => history.days));
+function trialsOf(pairs: WatchedPair[]): Trials[] {
+  const days = mergeDays(pairs.map(({ history }) => history.days));
+  return days.flatMap(({ day, decided, disagreed }) => (decided > 0 ? { day, n: decided, k: disagreed } : []));
 }

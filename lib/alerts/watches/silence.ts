@@ -39,7 +39,10 @@ export const watchSilence: Watch = (context) => {
       const feed = feeds.find((candidate) => candidate.key === key);
       if (!feed) return withdrawn("It was taken out of the config.");
       if (!feed.last || feed.last.at <= heard) return withdrawn("Its silent_after was raised.");
-      return { resolution: "recovered", summary: `Its latest event is of ${timeName(context, feed.last.at)}.` };
+      return {
+        resolution: "recovered",
+        summary: `Events are arriving again. The latest was on ${timeName(context, feed.last.at)}.`,
+      };
     },
   };
 };
