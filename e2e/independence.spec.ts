@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { oneVotePanelStory, sharedContextStory } from "@/seeds/demo/independence-stories";
 import { expect, test } from "./support/fixtures";
-import { expectAccessible } from "./support/pages";
+import { expectAccessible, PHONE } from "./support/pages";
 
 const YESTERDAY = new Date(Date.now() - 86_400_000).toISOString().slice(0, 10);
 
@@ -90,10 +90,30 @@ test("a panel shows its passes on one vote and its joint misses", async ({ produ
   await expect(page.getByRole("heading", { name: new RegExp(`${panel.missed_by_all} events`) })).toBeVisible();
 });
 
-test("an auditor reads the sample, but can neither label nor set up", async ({ product, request }) => {
+test("an auditor sees the pages read-only, and can neither label nor set up", async ({ product, page, request }) => {
+  await load(product, sharedContextStory(YESTERDAY).rows, "");
+  await product.signIn(page);
+  await page.goto("/access");
+  await page.getByLabel("Auditor's name").fill("audit firm");
+  await page.getByRole("button", { name: "Invite" }).click();
+  const invitation = await page.locator("pre", { hasText: "/login?token=" }).innerText();
+  await page.context().clearCookies();
+  await page.goto(invitation);
+  await page.getByRole("button", { name: "Sign in", exact: true }).click();
+  await page.waitForURL((url) => url.pathname === "/");
+
+  await page.setViewportSize(PHONE);
+  await page.goto("/pair/setup?maker=analyst&checker=fact-checker");
+  await expect(page.getByLabel("Only the proposal")).toBeDisabled();
+  await expect(page.getByRole("button", { name: /Save/ })).toHaveCount(0);
+  await expectAccessible(page);
+  await page.goto("/spot-checks");
+  await expect(page.getByText(/^0 of \d+ labelled/)).toBeVisible();
+  await expect(page.getByRole("button", { name: "Good" })).toHaveCount(0);
+
   const headers = { authorization: `Bearer ${await product.key("auditor")}` };
   const post = async (path, data) => (await request.post(path, { headers, data })).status();
   expect((await request.get("/api/v1/spot-checks", { headers })).status()).toBe(200);
-  expect(await post("/api/v1/labels", { proposal: "p", truth: "bad" })).toBe(403);
+  expect(await post("/api/v1/labels", { proposal: "brief-1000", truth: "bad" })).toBe(403);
   expect(await post("/api/v1/pairs/setup", { maker: "m", checker: "c" })).toBe(403);
 });
