@@ -13,6 +13,7 @@ import { seededRandom } from "@/lib/stats/random";
 import { openStore, type Store } from "@/lib/store/store";
 import { DAY_MS } from "@/lib/time/days";
 import { windowOfWeek } from "@/lib/time/window";
+import { medianMs } from "./support/measure";
 
 const SIZES = (process.env.BENCH_VERDICTS ?? "100000,1000000").split(",").map(Number);
 const NOW = Date.parse("2026-06-08T00:00:00Z");
@@ -29,13 +30,17 @@ for (const verdicts of SIZES) {
   fill(store, verdicts);
   const window = windowOfWeek(WEEK);
   const context = reportContext(db, config, window, NOW);
+  const started = performance.now();
+  spotChecks(db, config, { week: WEEK }, NOW);
+  const drawMs = performance.now() - started;
+  const timed = async (work: () => unknown) => Math.round(await medianMs(5, work));
   console.log({
     verdicts,
-    report_ms: medianMs(() => buildReport(db, config, window, NOW)),
-    of_which_daily_counts_ms: medianMs(() => reportContext(db, config, window, NOW)),
-    of_which_caps_ms: medianMs(() => observeIndependence(context)),
-    of_which_joint_misses_ms: medianMs(() => panelReports(context)),
-    first_spot_check_draw_ms: medianMs(() => spotChecks(db, config, { week: WEEK }, NOW), 1),
+    report_ms: await timed(() => buildReport(db, config, window, NOW)),
+    of_which_daily_counts_ms: await timed(() => reportContext(db, config, window, NOW)),
+    of_which_caps_ms: await timed(() => observeIndependence(context)),
+    of_which_joint_misses_ms: await timed(() => panelReports(context)),
+    first_spot_check_draw_ms: Math.round(drawMs),
   });
   store.close();
   rmSync(dir, { recursive: true });
@@ -62,13 +67,4 @@ function fill({ db }: Store, verdicts: number): void {
     batch = [];
   }
   append(db, batch);
-}
-
-function medianMs(work: () => unknown, runs = 5): number {
-  const times = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  });
-  return Math.round(times.sort((a, b) => a - b)[Math.floor(runs / 2)] ?? 0);
 }
