@@ -1,11 +1,29 @@
 import { UserError } from "@/lib/errors";
+import { deployKitReader } from "./formats/deploy-kit";
+import { githubReader } from "./formats/github";
+import { inspectReader } from "./formats/inspect/reader";
+import { langfuseReader } from "./formats/langfuse";
+import { opaReader } from "./formats/opa";
+import { otlpReader } from "./formats/otlp/json";
+import { otlpProtobufReader } from "./formats/otlp/protobuf";
+import { promptfooReader } from "./formats/promptfoo";
 import { mailReader } from "./mail/reader";
 import type { Head, Input, Reader } from "./reader";
 import { csvReader } from "./text/csv";
 import { jsonReader } from "./text/json";
 
 /** The first that recognises an input reads it, so the general ones come last. */
-const PARTICULAR: readonly Reader[] = [mailReader];
+const PARTICULAR: readonly Reader[] = [
+  mailReader,
+  otlpReader,
+  otlpProtobufReader,
+  inspectReader,
+  deployKitReader,
+  opaReader,
+  promptfooReader,
+  githubReader,
+  langfuseReader,
+];
 const GENERAL: readonly Reader[] = [jsonReader, csvReader];
 
 const OTHER_NAMES: Record<string, string> = { jsonl: "json", ndjson: "json", tsv: "csv" };

@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { opaReader } from "@/lib/ingest/formats/opa";
+import { ingestRequest, sourceName } from "@/lib/ingest/request";
+import { ingestResult } from "@/lib/ingest/result";
+
+export const POST = route(
+  {
+    summary: "Receive OPA's decision log upload",
+    roles: ["writer"],
+    query: z.strictObject({ source: sourceName.optional() }),
+    response: ingestResult,
+  },
+  // Even when every decision is refused and set aside: after any other status, OPA sends the same batch for ever.
+  ({ store, request, caller, query }) =>
+    ingestRequest(store, request, { source: query.source, key: caller.name, mapping: { format: opaReader.name } }),
+);

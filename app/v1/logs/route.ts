@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { type RouteHandler, route } from "@/app/_server/route";
+import { asOtlpFailure, receiveLogs } from "@/lib/ingest/formats/otlp/http";
+import { sourceName } from "@/lib/ingest/request";
+
+const receive = route(
+  {
+    summary: "Receive OTLP logs, as JSON or protobuf: Claude Code's decisions and GenAI evaluation events",
+    roles: ["writer"],
+    query: z.strictObject({ source: sourceName.optional() }),
+    response: z.object({
+      partialSuccess: z.object({ rejectedLogRecords: z.string(), errorMessage: z.string() }).optional(),
+    }),
+  },
+  ({ store, request, caller, query }) => receiveLogs(store, request, { key: caller.name, source: query.source }),
+);
+
+export const POST: RouteHandler = Object.assign(
+  async (...[request, context]: Parameters<RouteHandler>) => {
+    const response = await receive(request, context);
+    return response.ok ? response : asOtlpFailure(request, response);
+  },
+  { spec: receive.spec },
+);
