@@ -21,7 +21,7 @@ async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<vo
     try {
       await job.run(store, Date.now(), stopping);
     } catch (error) {
-      console.error(`The ${job.name} job failed: ${messageOf(error)}`);
+      if (!stopping.aborted) console.error(`The ${job.name} job failed: ${messageOf(error)}`);
     }
   }
 }
