@@ -25,9 +25,8 @@ type Unit = keyof typeof UNIT_DAYS;
 /** The trials behind a pair's figures in the sample window, taken apart by category and by time. */
 export function breakdownOf(db: Db, config: Config, pair: PairName, window: Window) {
   const names = canaryPairs(db, config).get(pairKey(pair)) ?? [];
-  const { tallies, version } = talliesOf(db, config, pair.checker, names, window.to);
-  const inWindow = tallies.filter(([day]) => day >= window.from);
-  const counted = inWindow.filter((tally) => tally[1] === version);
+  const { tallies, version } = talliesOf(db, config, pair.checker, names, window.to, window.from);
+  const counted = tallies.filter((tally) => tally[1] === version);
   const trials = counted.filter(isBadTrial);
   const categoryOf = prepared<string>(db, "SELECT category FROM canaries WHERE seq = ?").pluck();
   const categories = [...groupBy(trials, (tally) => categoryOf.get(tally[3]) ?? "")]
@@ -46,7 +45,7 @@ export function breakdownOf(db: Db, config: Config, pair: PairName, window: Wind
     unit,
     periods,
     /** Trials in these days that an earlier version of the checker answered, and that no longer count. */
-    superseded: inWindow.filter(isBadTrial).length - trials.length,
+    superseded: tallies.filter(isBadTrial).length - trials.length,
     /** Newest first. */
     latest: (countsAs: CountsAs, most: number) =>
       revealedCanaries(

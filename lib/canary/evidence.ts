@@ -30,10 +30,8 @@ export function canaryEventSeqs(db: Db, config: Config, query: CanaryQuery): num
   const seqs = [...canaryPairs(db, config).values()].flatMap((names) => {
     const [first] = names;
     if (!first || !fits(query.maker, first.maker) || !fits(query.checker, first.checker)) return [];
-    const { tallies, version } = talliesOf(db, config, partyFor(first.checker), names, to);
-    return tallies.flatMap(([day, own, countsAs, seq]) =>
-      day >= from && own === version && wanted.includes(countsAs) ? seq : [],
-    );
+    const { tallies, version } = talliesOf(db, config, partyFor(first.checker), names, to, from);
+    return tallies.flatMap(([, own, countsAs, seq]) => (own === version && wanted.includes(countsAs) ? seq : []));
   });
   const categoryOf = prepared<string>(db, "SELECT category FROM canaries WHERE seq = ?").pluck();
   return seqs.filter((seq) => !category || categoryOf.get(seq) === category).sort((a, b) => a - b);

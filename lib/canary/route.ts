@@ -31,8 +31,8 @@ export function routeOf(config: Config, pair: PairName): Route {
   }
   if (!via) {
     throw new UserError(
-      `${pairName(pair)} has no way in for canaries. In the config, give that pair a setting such as ` +
-        "`canaries: { via: { command: [python3, review.py] } }`.",
+      `${pairName(pair)} has no way in for canaries, so none is sent. ` +
+        "In the config, give that pair a `canaries.via` of command, http, openai, pull or inbox.",
     );
   }
   if (via === "inbox" && checker !== INBOX_CHECKER && !config.parties[checker]?.match.includes(INBOX_CHECKER)) {

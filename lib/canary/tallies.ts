@@ -10,7 +10,7 @@ import { recordedVersion } from "./versions";
 export type Tally = [day: Day, version: string, countsAs: CountsAs, seq: number];
 
 export interface PairTallies {
-  /** From the start of history, oldest first. */
+  /** Oldest first. */
   tallies: Tally[];
   /** The checker's version on the last day. Only its canaries count. */
   version: string;
@@ -31,17 +31,23 @@ export function canaryPairs(db: Db, config: Config): Map<string, PairName[]> {
   return pairs;
 }
 
-/** A pair's reveals up to the end of a day. */
-export function talliesOf(db: Db, config: Config, checker: string, names: readonly PairName[], to: Day): PairTallies {
+/** A pair's reveals up to the end of a day: from the start of history, unless `from` is given. */
+export function talliesOf(
+  db: Db,
+  config: Config,
+  checker: string,
+  names: readonly PairName[],
+  to: Day,
+  from: Day = "",
+): PairTallies {
   // One JSON text a pair crosses from SQLite several times faster than a row a canary.
   const read = prepared<string>(
     db,
     `SELECT json_group_array(json_array(day, version, counts_as, seq)) FROM canaries
-     WHERE maker = ? AND checker = ? AND day <= ? AND counts_as NOT IN ('unsent', 'drill', 'repeated')`,
+     WHERE maker = ? AND checker = ? AND day BETWEEN ? AND ? AND counts_as NOT IN ('unsent', 'drill', 'repeated')`,
   ).pluck();
-  const tallies = names
-    .flatMap((name): Tally[] => JSON.parse(read.get(name.maker, name.checker, to) ?? "[]"))
-    .sort((a, b) => (a[0] === b[0] ? a[3] - b[3] : a[0] < b[0] ? -1 : 1));
+  const runs = names.map((name): Tally[] => JSON.parse(read.get(name.maker, name.checker, from, to) ?? "[]"));
+  const tallies = ([] as Tally[]).concat(...runs).sort((a, b) => (a[0] === b[0] ? a[3] - b[3] : a[0] < b[0] ? -1 : 1));
   if (tallies.length === 0) return { tallies, version: "" };
   const recorded = recordedVersion(db, checker, startOfDay(addDays(to, 1), config.timezone));
   return { tallies, version: recorded?.version ?? tallies.at(-1)?.[1] ?? "" };

@@ -50,7 +50,7 @@ export function Failures({ latest, figures, scope }: FailuresProps) {
 
 function Failure({ revealed: { seq, at, data, text } }: { revealed: RevealedCanary }) {
   const isTrial = data.outcome !== "inconclusive";
-  const headline = (isTrial && text?.defect) || data.name || words(data.category);
+  const headline = (isTrial && text?.defect) || data.name || (data.truth === "good" ? "Sound work" : "A known fault");
   return (
     <div className="flex break-inside-avoid flex-col gap-0.5 px-4 py-3">
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">

@@ -1,12 +1,11 @@
-import { Rate } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
 import { requireViewer } from "@/app/_server/viewer";
 import { breakdownOf } from "@/lib/canary/breakdown";
 import { statusOf } from "@/lib/canary/status";
-import { counted, percent } from "@/lib/format";
+import { counted, percent, percentRange } from "@/lib/format";
 import type { PairReport, Report } from "@/lib/report/types";
-import { rate } from "@/lib/stats/rate";
+import { type Rate, rate } from "@/lib/stats/rate";
 import { Breakdown } from "./breakdown";
 import { ClaimBadge } from "./claim-badge";
 import { CanaryCount, CaughtOf, RejectedOf, scopeOf } from "./count-link";
@@ -37,6 +36,7 @@ export async function PairCanaries({ pair, report }: PairProps) {
   const { bad, good, false_rejections, inconclusive, unanswered, withdrawn, checker_version } = canaries;
   const scope = scopeOf(pair, report.sample_window);
   const breakdown = breakdownOf(store.db, config, pair, report.sample_window);
+  const falseRejection = rate(false_rejections, good);
   const leftOut = [
     checker_version && `These are the trials of version ${checker_version}.`,
     breakdown.superseded > 0 && `An earlier version's ${counted(breakdown.superseded, "trial")} no longer count.`,
@@ -52,7 +52,7 @@ export async function PairCanaries({ pair, report }: PairProps) {
             value={<CaughtOf {...canaries} scope={scope} />}
             hint={
               <>
-                <Rate value={canaries.catch} missing="no trial" />
+                {canaries.catch ? withInterval(canaries.catch) : "No trial"}
                 {claims && `, against ${percent(claims.catch_rate)} claimed`}
               </>
             }
@@ -60,13 +60,7 @@ export async function PairCanaries({ pair, report }: PairProps) {
           <Stat
             label="Decoys rejected"
             value={<RejectedOf {...canaries} scope={scope} />}
-            hint={
-              good > 0 ? (
-                <Rate value={rate(false_rejections, good)} />
-              ) : (
-                "Without decoys, rejecting everything looks perfect"
-              )
-            }
+            hint={falseRejection ? withInterval(falseRejection) : "Without decoys, rejecting everything looks perfect"}
           />
           <Stat
             label="Inconclusive"
@@ -86,4 +80,8 @@ export async function PairCanaries({ pair, report }: PairProps) {
       <Failures latest={breakdown.latest} figures={canaries} scope={scope} />
     </>
   );
+}
+
+function withInterval(share: Rate): string {
+  return `${percent(share.rate)} (${percentRange(share)})`;
 }
