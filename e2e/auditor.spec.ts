@@ -53,7 +53,7 @@ test("an auditor goes from a number to its events to a verified bundle, and can 
 
   await page.goto("/evidence?q=invoice+1");
   await page.getByRole("link", { name: /^#\d+$/ }).click();
-  await expect(page.getByText("judge.jsonl")).toBeVisible();
+  await expect(page.getByRole("link", { name: "judge.jsonl" })).toBeVisible();
   await expect(page.getByText(/It is in the signed tree/)).toBeVisible();
 
   for (const path of ["/access", "/evidence/trail"]) {

@@ -3,7 +3,9 @@ import { request } from "node:http";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ROLES } from "@/lib/access/roles";
+import { openBundle } from "@/lib/bundle/read";
 import { createKey, dissent, removeDir, serve, tempDir } from "./support/cli";
+import { httpReceiver } from "./support/receivers";
 import { PAGES, ROUTES } from "./support/routes";
 
 /** Who may call each route, besides the owner. Written out, so that a new route must be placed here on purpose. */
