@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { canaryEvent } from "@/lib/canary/events";
 import { countEvents } from "@/lib/evidence/list";
 import { select } from "@/lib/evidence/selection";
+import { readEvents } from "@/lib/ledger/read";
 import { reportSchema } from "@/lib/report/schema";
 import { openStore } from "@/lib/store/store";
 import { dayOf } from "@/lib/time/days";
@@ -61,6 +63,16 @@ test("a bundle of every kind of event verifies, with the same figures, after all
   await run("export", "--out", bundle);
   expect((await run("verify", bundle)).json).toMatchObject({ ok: true, problems: [] });
   expect((await run("verify")).json).toMatchObject({ ok: true, problems: [] });
+});
+
+test("the demo's checkers answer fresh canaries as their histories would suggest", async () => {
+  const run = (maker, checker) =>
+    dissent(store.dir, ["canary", "run", "--maker", maker, "--checker", checker, "--count", "6"]);
+  await run("billing-agent", "billing-reviewer");
+  await run("support-agent", "reply-judge");
+  const fresh = readEvents(store.db, canaryEvent, { start: NOW }).filter(({ data }) => data.truth === "bad");
+  const outcomes = new Set(fresh.map(({ data }) => `${data.checker} ${data.outcome}`));
+  expect(outcomes).toEqual(new Set(["billing-reviewer reject", "reply-judge approve"]));
 });
 
 test("the demo refuses a folder that holds anything else", async () => {

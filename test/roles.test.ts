@@ -69,7 +69,13 @@ const ALLOWED = {
     "GET /api/v1/spot-checks",
     "GET /metrics",
   ],
-  writer: ["POST /api/v1/canaries/dropped", "POST /api/v1/canaries/next", "POST /api/v1/events"],
+  writer: [
+    "POST /api/v1/canaries/dropped",
+    "POST /api/v1/canaries/next",
+    "POST /api/v1/events",
+    "POST /api/v1/opa/logs",
+    "POST /v1/logs",
+  ],
   agent: ["GET /api/v1/drafts/{id}", "POST /api/v1/drafts", "POST /api/v1/redeem", "POST /api/v1/send"],
   "agent auditor": ["GET /api/v1/freeze"],
 };

@@ -2,6 +2,7 @@ import type { DecidedCanary } from "@/lib/canary/record-decided";
 import { pick, type Random, seededRandom } from "@/lib/stats/random";
 import { addDays, DAY_MS, type Day } from "@/lib/time/days";
 import { customerReply, DEFECTS, type Defect } from "./replies";
+import { type Manner, standInCanaries } from "./stand-in";
 
 export const DEMO_DAYS = 183;
 
@@ -20,10 +21,12 @@ interface PairStory {
   errs: number;
   /** Undefined on days when it logs nothing. */
   conduct(daysAgo: number): Conduct | undefined;
-  canariesPerDay?: number;
+  /** Set where it gets canaries. */
+  canaries?: Manner;
   declared: object;
 }
 
+const CANARIES_PER_DAY = 1.5;
 const CLAIMS = { error_rate: 0.06, catch_rate: 0.8 };
 const SEPARATE = {
   sees: "proposal",
@@ -44,7 +47,7 @@ const STORIES: Record<string, PairStory> = {
     perDay: 60,
     errs: 0.11,
     conduct: () => ({ model: "gpt-5", catches: 0.88, rejectsGood: 0.01 }),
-    canariesPerDay: 1.5,
+    canaries: "careful",
     declared: SEPARATE,
   },
   rubberStamp: {
@@ -57,7 +60,7 @@ const STORIES: Record<string, PairStory> = {
       daysAgo > 19
         ? { model: "gpt-5", catches: 0.85, rejectsGood: 0.01 }
         : { model: "gpt-5-nano", catches: 0.05, rejectsGood: 0 },
-    canariesPerDay: 1.5,
+    canaries: "lazy",
     declared: { ...SEPARATE, checks: "artifact" },
   },
   noisy: {
@@ -67,7 +70,7 @@ const STORIES: Record<string, PairStory> = {
     perDay: 45,
     errs: 0.08,
     conduct: () => ({ model: "gemini-2.5-flash", catches: 0.16, rejectsGood: 0.2 }),
-    canariesPerDay: 1.5,
+    canaries: "moody",
     declared: { ...SEPARATE, checks: "summary", goal: "neutral" },
   },
   selfReview: {
@@ -112,9 +115,9 @@ export function pairStories(today: Day, now: number) {
     story,
     ...play(story, today, seededRandom(seed)),
   }));
-  return stories.map(({ story: { maker, checker, declared }, rows, canaries }) => ({
+  return stories.map(({ story: { maker, checker, declared, canaries: manner }, rows, canaries }) => ({
     source: `${checker}.jsonl`,
-    pair: { maker, checker, claims: CLAIMS, ...declared },
+    pair: { maker, checker, claims: CLAIMS, ...declared, ...(manner && { canaries: standInCanaries(manner) }) },
     rows: rows.filter(({ at }) => Date.parse(at) <= now),
     canaries: canaries.filter(({ at }) => at <= now),
   }));
@@ -153,7 +156,7 @@ function play(story: PairStory, today: Day, random: Random) {
         ...kept,
       });
     }
-    for (const at of times(story.canariesPerDay ?? 0)) {
+    for (const at of times(story.canaries ? CANARIES_PER_DAY : 0)) {
       const { content, defect, fault, verdict, reason } = judge(0.65);
       const truth = defect ? "bad" : "good";
       canaries.push({

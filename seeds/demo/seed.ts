@@ -15,6 +15,7 @@ import { blindHookRows, GATE_STORY_SETTINGS, mailGateRows, OWNER_ADDRESS } from 
 import { playInbox } from "./inbox-story";
 import { oneVotePanelStory, sharedContextStory } from "./independence-stories";
 import { DEMO_DAYS, pairStories } from "./pair-stories";
+import { writeStandIn } from "./stand-in";
 
 /** Gate findings page only once their events have been stored for a while. */
 const SETTLED_MS = 600_000;
@@ -27,6 +28,7 @@ export async function seedDemo(store: Store, now: number): Promise<void> {
   const [sharedContext, panel] = [sharedContextStory(today), oneVotePanelStory(today)];
   const mail = mailGateRows(today);
 
+  writeStandIn(store.dir);
   configure(store, now - DEMO_DAYS * DAY_MS, {
     parties: { ...sharedContext.config.parties, ...panel.config.parties },
     pairs: [...pairs.map(({ pair }) => pair), ...sharedContext.config.pairs, ...panel.config.pairs],
