@@ -1,10 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { StoreLocation } from "@/lib/store/location";
 import type { Store } from "@/lib/store/store";
 import { type IngestOptions, ingest } from "./ingest";
 import { fileInput } from "./input";
 import type { IngestResult } from "./result";
-import { inThread } from "./thread";
+import { inThread, locationOf } from "./thread";
 
 export interface StoredFile {
   path: string;
@@ -35,10 +35,6 @@ export function ingestFile(store: Store, file: StoredFile, options: LoadTask["op
     for await (const result of inThread<IngestResult>(task)) return result;
     throw new Error("The import's thread gave no result");
   });
-}
-
-export function locationOf({ dir, configFile }: Store): StoreLocation {
-  return { data: dir, config: existsSync(configFile) ? configFile : undefined };
 }
 
 /** One at a time of each kind bounds the memory, and a long upload holds up no request. */

@@ -54,7 +54,12 @@ function streamOf(file: string): AsyncIterable<Uint8Array> | undefined {
 async function load(store: Store, inputs: Input[], options: ReadOptions): Promise<Outcome> {
   const progress = progressLine(process.stderr);
   try {
-    const result = await ingest(store, inputs, { ...options, via: "command", onProgress: progress.show });
+    const result = await ingest(store, inputs, {
+      ...options,
+      via: "command",
+      threads: true,
+      onProgress: progress.show,
+    });
     return { json: result, text: resultText(result), attention: result.refused > 0 };
   } finally {
     progress.clear();

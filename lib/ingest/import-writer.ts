@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import type { imports } from "@/db/schema/ingest";
 import { messageOf } from "@/lib/errors";
-import { append } from "@/lib/ledger/append";
+import { appendInTransaction } from "@/lib/ledger/append";
 import type { Batch } from "./batches";
 import { RefusedRows } from "./refused";
 import { type IngestResult, LISTED_PROBLEMS } from "./result";
@@ -50,7 +50,12 @@ export class ImportWriter {
   write(part: Part, batch: Batch, { progress, isFinal, now }: Stage): void {
     const { db, facts } = this;
     const counts = inTransaction(db, () => {
-      const leaves = append(db, batch.events, { import: facts.id, source: part.source, key: facts.key }, now);
+      const leaves = appendInTransaction(
+        db,
+        batch.events,
+        { import: facts.id, source: part.source, key: facts.key },
+        now,
+      );
       // Requests share a name, as do a log's rotations, so there the same line is not the same row.
       if (facts.via !== "request" && facts.via !== "follow") this.refusedRows.forgetEarlier(part, batch);
       this.refusedRows.keep(part, batch.refused, now);

@@ -1,13 +1,14 @@
 import { settleCanaries } from "@/lib/canary/settle";
+import { messageOf, UserError } from "@/lib/errors";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
-import { batches } from "./batches";
 import { ImportWriter, type Via } from "./import-writer";
-import { Occurrences } from "./occurrences";
 import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
 import type { Input, Item, Row } from "./reader";
+import { batchesFromThread, batchesOf, isLarge } from "./reading";
 import type { IngestResult } from "./result";
 import type { Conversion } from "./row/converter";
+import { WriteTurns } from "./write-turns";
 
 export interface IngestOptions extends ReadOptions {
   /** The import's id, for a caller that needs it before the import ends. */
@@ -15,6 +16,8 @@ export interface IngestOptions extends ReadOptions {
   via?: Via;
   /** The name of the key or login that sent it. */
   key?: string;
+  /** Reads large files on a second thread while this one writes. It needs the built package. */
+  threads?: boolean;
   onProgress?(result: IngestResult, share: number): void;
 }
 
@@ -39,22 +42,34 @@ export function ingestRows(store: Store, rows: Iterable<object>, options: Ingest
 async function load(store: Store, parts: PlannedPart[], conversion: Conversion, options: IngestOptions) {
   const { id = newId("imp"), via = "library", key, mapping = {} } = options;
   const writer = new ImportWriter(store.db, { id, via, key, mapping });
+  const turns = new WriteTurns(store.db);
   for (const [index, part] of parts.entries()) {
-    const occurrences = new Occurrences();
+    const isThreaded = options.threads && part.path !== undefined && isLarge(part.path);
+    const read = isThreaded ? batchesFromThread(store, part, options) : batchesOf(part, conversion);
     try {
-      for await (const batch of batches(part.read, conversion, occurrences.next)) {
-        const progress = (index + (batch.isLast ? 1 : (part.progress?.() ?? 0))) / parts.length;
-        const isFinal = batch.isLast && index === parts.length - 1;
-        writer.write(part, batch, { progress, isFinal, now: options.now ?? Date.now() });
+      for await (const { batch, share } of read) {
+        const progress = (index + share) / parts.length;
+        for (const slice of turns.slices(batch)) {
+          const isFinal = slice.isLast && index === parts.length - 1;
+          await turns.take(() => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() }));
+        }
         options.onProgress?.(writer.result, progress);
       }
     } catch (error) {
-      writer.fail(error);
-      throw cannotRead(part.file, error);
-    } finally {
-      occurrences.close();
+      const explained = isDiskFault(error) ? diskFault(error) : cannotRead(part.file, error);
+      writer.fail(explained);
+      throw explained;
     }
   }
   if (writer.result.accepted > 0) settleCanaries(store, options.now ?? Date.now());
   return writer.result;
+}
+
+function isDiskFault(error: unknown): boolean {
+  return /^SQLITE_(?:FULL|IOERR)/.test((error as NodeJS.ErrnoException).code ?? "");
+}
+
+function diskFault(error: unknown): UserError {
+  const advice = "Make room, then load the same file again: only the missing rows are added.";
+  return new UserError(`The store cannot be written (${messageOf(error)}), so its disk may be full. ${advice}`, 503);
 }

@@ -22,6 +22,7 @@ export interface ReadOptions {
 /** An input with its reader chosen. */
 export interface PlannedPart extends Part {
   read: ItemSource;
+  path?: string;
   progress?(): number;
 }
 
@@ -45,7 +46,7 @@ export async function planPart(
     const head = await headOf(input);
     const reader = chooseReader(input, head, mapping.format);
     const read = () => reader.read(input, { head, config });
-    return { source, file: input.name, format: reader.name, read, progress: input.progress };
+    return { source, file: input.name, format: reader.name, read, path: input.path, progress: input.progress };
   } catch (error) {
     throw cannotRead(input.name, error);
   }

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { and, eq, isNotNull, lt, or, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { refusedRows } from "@/db/schema/ingest";
+import type { NewEvent } from "@/lib/ledger/event-type";
 import type { RowText } from "@/lib/ledger/events";
 import type { Batch, Refusal } from "./batches";
 import { MIB } from "./limits";
@@ -50,9 +51,9 @@ export class RefusedRows {
     if (earlier.length === 0) return;
     const earlierLines = new Set(earlier.map((row) => row.line));
     const readAgain = new Set(
-      [...events.map(({ line = 0, text }) => ({ line, raw: rawOf(text) })), ...refused]
-        .filter(({ line }) => earlierLines.has(line))
-        .map(({ line, raw }) => `${line} ${digestOf(raw)}`),
+      [...events, ...refused]
+        .filter(({ line = 0 }) => earlierLines.has(line))
+        .map((row) => `${row.line} ${digestOf("message" in row ? row.raw : rawOf(row))}`),
     );
     for (const { id, line, digest } of earlier) {
       if (readAgain.has(`${line} ${digest}`)) prepared(this.db, "DELETE FROM refused_rows WHERE id = ?").run(id);
@@ -62,8 +63,8 @@ export class RefusedRows {
 
 type Earlier = Pick<typeof refusedRows.$inferSelect, "id" | "line" | "digest">;
 
-function rawOf(text?: RowText): string | undefined {
-  return text?.raw;
+function rawOf({ text, encoded }: NewEvent<object, RowText>): string | undefined {
+  return (text ?? JSON.parse(encoded?.text ?? "{}")).raw;
 }
 
 /** Removes the rows that were refused before a time, or that mention a proposal. Gives how many. */

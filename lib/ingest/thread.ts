@@ -1,7 +1,10 @@
 import { on } from "node:events";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { isUserError, messageOf, UserError } from "@/lib/errors";
 import { packageRoot } from "@/lib/package-root";
+import type { StoreLocation } from "@/lib/store/location";
+import type { Store } from "@/lib/store/store";
 
 // Not imported, since Next's bundler would rewrite `new Worker`.
 const threads = process.getBuiltinModule("node:worker_threads");
@@ -18,20 +21,14 @@ const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb:
 export async function* inThread<Value>(task: object): AsyncGenerator<Value> {
   const file = path.join(packageRoot(), "dist", "ingest-worker.js");
   const worker = new threads.Worker(file, { workerData: task, resourceLimits });
-  worker.once(
-    "exit",
-    (code) =>
-      code !== 0 &&
-      worker.listenerCount("error") > 0 &&
-      worker.emit("error", new Error(`The import's thread exited with ${code}`)),
-  );
   try {
-    for await (const [message] of on(worker, "message") as AsyncIterable<[Message<Value>]>) {
+    for await (const [message] of on(worker, "message", { close: ["exit"] }) as AsyncIterable<[Message<Value>]>) {
       if ("done" in message) return;
       if ("error" in message) throw revived(message.error);
       worker.postMessage("next");
       yield message.value;
     }
+    throw new Error("The import's thread ended early");
   } finally {
     worker.postMessage("stop");
   }
@@ -55,6 +52,11 @@ export async function serveThread(values: AsyncIterable<unknown>): Promise<void>
   } finally {
     await replies.return?.();
   }
+}
+
+/** For a thread to open the same store. */
+export function locationOf({ dir, configFile }: Store): StoreLocation {
+  return { data: dir, config: existsSync(configFile) ? configFile : undefined };
 }
 
 function revived({ message, status, code }: { message: string; status?: number; code?: string }): Error {

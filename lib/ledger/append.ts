@@ -1,6 +1,7 @@
+import { BulkInsert } from "@/db/bulk-insert";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import type { NewEvent } from "./event-type";
-import { encodeLeaf, type Leaf, leafHash, type Origin } from "./leaf";
+import { type Leaf, leafEncoder, leafHashHex, type Origin } from "./leaf";
 import { project } from "./project";
 import { ledgerSize } from "./read";
 
@@ -9,23 +10,31 @@ import { ledgerSize } from "./read";
  * were stored, which leaves out duplicates.
  */
 export function append(db: Db, events: readonly NewEvent[], origin: Origin = {}, recorded = Date.now()): Leaf[] {
-  return inTransaction(db, () => {
-    const seen = storedIdentities(db, events);
-    const insert = prepared(db, "INSERT INTO ledger (seq, leaf, hash, text) VALUES (?, ?, ?, ?)");
-    const leaves: Leaf[] = [];
-    let seq = ledgerSize(db);
-    for (const event of events) {
-      if (event.identity !== undefined) {
-        if (seen.has(event.identity)) continue;
-        seen.add(event.identity);
-      }
-      const { leaf, json, text } = encodeLeaf(event, ++seq, recorded, origin);
-      insert.run(seq, json, leafHash(json), text);
-      leaves.push(leaf);
+  return inTransaction(db, () => appendInTransaction(db, events, origin, recorded));
+}
+
+/**
+ * `append`, for a caller that holds the transaction and lets any error end it. That saves a savepoint, which copies
+ * every page that a bulk write touches.
+ */
+export function appendInTransaction(db: Db, events: readonly NewEvent[], origin: Origin, recorded: number): Leaf[] {
+  const seen = storedIdentities(db, events);
+  const encode = leafEncoder(recorded, origin);
+  const rows = new BulkInsert(db, "INSERT INTO ledger (seq, leaf, hash, text)", "(?, ?, unhex(?), ?)");
+  const leaves: Leaf[] = [];
+  let seq = ledgerSize(db);
+  for (const event of events) {
+    if (event.identity !== undefined) {
+      if (seen.has(event.identity)) continue;
+      seen.add(event.identity);
     }
-    project(db, leaves);
-    return leaves;
-  });
+    const { leaf, json, text } = encode(event, ++seq);
+    rows.add(seq, json, leafHashHex(json), text);
+    leaves.push(leaf);
+  }
+  rows.flush();
+  project(db, leaves);
+  return leaves;
 }
 
 /** Appends one event of the product's own, as it happens, and gives its number. `key` names who caused it. */
@@ -36,7 +45,7 @@ export function record(db: Db, event: NewEvent, key?: string): number {
 }
 
 export function storedIdentities(db: Db, events: readonly NewEvent[]): Set<string> {
-  const wanted = events.flatMap((event) => event.identity ?? []);
+  const wanted = events.map((event) => event.identity);
   const stored = prepared<string>(db, "SELECT identity FROM json_each(?) CROSS JOIN identities ON identity = value");
   return new Set(stored.pluck().all(JSON.stringify(wanted)));
 }

@@ -1,4 +1,4 @@
-import type { Leaf } from "./leaf";
+import type { EncodedContent, Leaf } from "./leaf";
 
 export interface NewEvent<Data extends object = object, Text extends object = object> {
   type: string;
@@ -10,6 +10,8 @@ export interface NewEvent<Data extends object = object, Text extends object = ob
   identity?: string;
   /** Its line in the file or request that it came from. */
   line?: number;
+  /** Its data and text, where a bulk import has encoded them on another thread. `text` is then left out. */
+  encoded?: EncodedContent;
 }
 
 export interface EventType<Data extends object, Text extends object> {

@@ -37,30 +37,52 @@ export interface EncodedLeaf {
   text: string | null;
 }
 
-export function encodeLeaf(event: NewEvent, seq: number, recorded: number, origin: Origin): EncodedLeaf {
-  const text = event.text ? JSON.stringify({ salt: nextSalt(), ...event.text }) : null;
-  const leaf: Leaf = {
-    v: 1,
-    seq,
-    type: event.type,
-    at: event.at,
-    recorded,
-    origin,
-    line: event.line,
-    identity: event.identity,
-    data: event.data,
-    text: text === null ? undefined : textDigest(text),
+/** The parts of a leaf that do not depend on its place in the ledger, and take longest to make. */
+export interface EncodedContent {
+  data: string;
+  text: string | null;
+  digest?: string;
+}
+
+export function encodeContent(event: NewEvent): EncodedContent {
+  const data = JSON.stringify(event.data);
+  if (!event.text) return { data, text: null };
+  const text = JSON.stringify({ salt: nextSalt(), ...event.text });
+  return { data, text, digest: textDigest(text) };
+}
+
+/** Gives a function that encodes the leaves of one write. It joins what `JSON.stringify(leaf)` would give, from parts. */
+export function leafEncoder(recorded: number, origin: Origin): (event: NewEvent, seq: number) => EncodedLeaf {
+  const shared = `"recorded":${recorded},"origin":${JSON.stringify(origin)}`;
+  return (event, seq) => {
+    const { type, at, line, identity, data } = event;
+    if (!Number.isFinite(at)) throw new Error(`This ${type} event has no time`);
+    const content = event.encoded ?? encodeContent(event);
+    let json = `{"v":1,"seq":${seq},"type":${quoted(type)},"at":${at},${shared}`;
+    if (line !== undefined) json += `,"line":${line}`;
+    if (identity !== undefined) json += `,"identity":${quoted(identity)}`;
+    json += content.digest ? `,"data":${content.data},"text":"${content.digest}"}` : `,"data":${content.data}}`;
+    const leaf: Leaf = { v: 1, seq, type, at, recorded, origin, line, identity, data, text: content.digest };
+    return { leaf, json, text: content.text };
   };
-  return { leaf, json: JSON.stringify(leaf), text };
 }
 
 /** RFC 6962: SHA-256 of a zero byte and the leaf's UTF-8. */
 export function leafHash(json: string): Buffer {
-  return hash("sha256", `\0${json}`, "buffer");
+  return Buffer.from(leafHashHex(json), "hex");
+}
+
+/** Twice as quick as making a Buffer for each leaf. */
+export function leafHashHex(json: string): string {
+  return hash("sha256", `\0${json}`);
 }
 
 export function textDigest(text: string): string {
   return hash("sha256", text);
+}
+
+function quoted(text: string): string {
+  return /^[\w.-]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 
 const SALT_BYTES = 16;

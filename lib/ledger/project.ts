@@ -1,3 +1,4 @@
+import { BulkInsert } from "@/db/bulk-insert";
 import { type Db, prepared } from "@/db/connection";
 import { currentConfig } from "@/db/schema/events";
 import { pushTo } from "@/lib/collections";
@@ -56,15 +57,15 @@ function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
 
   const streamId = interned(db, "streams", ["maker", "checker", "maker_model", "checker_model"]);
   const originId = interned(db, "origins", ["import", "source", "key"]);
-  const insertEvent = prepared(db, INSERT_EVENT);
-  const insertIdentity = prepared(db, "INSERT OR IGNORE INTO identities VALUES (?)");
+  const events = new BulkInsert(db, INSERT_EVENTS, `(${"?, ".repeat(13)}?)`);
+  const identities = new BulkInsert(db, "INSERT OR IGNORE INTO identities", "(?)");
   for (const { leaf, story } of rows) {
     const { data, origin } = leaf;
     const stream =
       data.maker === undefined || data.checker === undefined
         ? null
         : streamId([data.maker, data.checker, data.maker_model ?? "", data.checker_model ?? ""]);
-    insertEvent.run(
+    events.add(
       leaf.seq,
       leaf.type,
       leaf.at,
@@ -80,9 +81,11 @@ function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
       data.message_id,
       data.latency_ms,
     );
-    if (leaf.identity) insertIdentity.run(leaf.identity);
+    if (leaf.identity) identities.add(leaf.identity);
     rollup.add(stream, leaf.at, story.marks);
   }
+  events.flush();
+  identities.flush();
   rollup.flush();
   for (const projection of PROJECTIONS) projection.add(db, leaves);
 }
@@ -108,21 +111,28 @@ function projectConfig(db: Db, seq: number, digest: string, timezone: string): v
   for (const projection of PROJECTIONS) projection.rezone?.(db);
 }
 
+/** A level for each name, since joining them into one key for every leaf is slow. */
+interface Known {
+  next: Map<string, Known>;
+  id?: number;
+}
+
 /** Gives the id of a row of names, adding the row when it is new. */
 function interned(db: Db, table: string, columns: string[]): (values: string[]) => number {
-  const ids = new Map<string, number>();
+  const known: Known = { next: new Map() };
   const find = prepared<{ id: number }>(db, `SELECT id FROM ${table} WHERE "${columns.join('" = ? AND "')}" = ?`);
   const insert = prepared(db, `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${columns.map(() => "?")})`);
   return (values) => {
-    const key = values.join("\0");
-    let id = ids.get(key);
-    if (id === undefined) {
-      id = find.get(...values)?.id ?? Number(insert.run(...values).lastInsertRowid);
-      ids.set(key, id);
+    let node = known;
+    for (const value of values) {
+      if (!node.next.has(value)) node.next.set(value, { next: new Map() });
+      node = node.next.get(value) as Known;
     }
-    return id;
+    node.id ??= find.get(...values)?.id ?? Number(insert.run(...values).lastInsertRowid);
+    return node.id;
   };
 }
 
-const INSERT_EVENT = `INSERT INTO events (seq, type, at, origin, stream, proposal, proposal_key, outcome, marks, gate,
-  content_hash, token_id, message_id, latency_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+/** OR FAIL needs no journal to undo the statement, and an error ends the whole transaction anyway. */
+const INSERT_EVENTS = `INSERT OR FAIL INTO events (seq, type, at, origin, stream, proposal, proposal_key, outcome, marks,
+  gate, content_hash, token_id, message_id, latency_ms)`;
