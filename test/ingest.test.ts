@@ -68,7 +68,7 @@ test("kill -9 in mid-file, then the same command, gives the figures of a clean r
 test("so does a disk that fills up", async () => {
   const store = tempStore();
   // A limit on the size of files, in KiB, fails writes as a full disk does.
-  const limited = 'ulimit -f 20000; exec "$@"';
+  const limited = 'ulimit -f 14000; exec "$@"';
   const { status, stderr } = spawnSync("bash", [
     "-c",
     limited,

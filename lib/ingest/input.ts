@@ -3,7 +3,7 @@ import path from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { isUserError, messageOf, UserError } from "@/lib/errors";
-import { MAX_GZIP_RATIO, MAX_REQUEST_BYTES } from "./limits";
+import { MAX_GZIP_RATIO, MAX_REQUEST_BYTES, MIB } from "./limits";
 import type { Head, Input } from "./reader";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -82,7 +82,10 @@ async function* gunzip(zipped: AsyncIterable<Buffer>, zippedBytes: () => number)
     for await (const chunk of pipeline(source, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})) {
       size += chunk.length;
       if (size > MAX_REQUEST_BYTES && size > zippedBytes() * MAX_GZIP_RATIO) {
-        throw new UserError(`It unzips to over ${MAX_GZIP_RATIO} times its size, which no log does.`, 413);
+        throw new UserError(
+          `It unzips to more than ${MAX_REQUEST_BYTES / MIB} MiB and ${MAX_GZIP_RATIO} times its size, which no log does.`,
+          413,
+        );
       }
       yield chunk;
     }

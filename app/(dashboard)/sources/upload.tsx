@@ -7,7 +7,7 @@ import { useState } from "react";
 import { Button, buttonClass } from "@/app/_components/button";
 import { ErrorText, Select } from "@/app/_components/fields";
 import { Progress } from "@/app/_components/figures";
-import { Card } from "@/app/_components/section";
+import { Card, Section } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
 import type { FieldChoices } from "@/lib/ingest/row/fields";
 import type { Mapping } from "@/lib/ingest/settings";
@@ -29,12 +29,20 @@ export function Upload({ fields, sources }: { fields: FieldChoices; sources: str
     setStage("id" in outcome ? { name, id: outcome.id } : outcome);
   }
 
-  if ("id" in stage) return <Reading {...stage} fields={fields} sources={sources} onClose={() => setStage({})} />;
+  if ("id" in stage) {
+    return (
+      <Section title="Upload">
+        <Reading {...stage} fields={fields} sources={sources} onClose={() => setStage({})} />
+      </Section>
+    );
+  }
   if (!("sent" in stage)) return <DropZone onFile={choose} error={stage.error} />;
   return (
-    <Card title={stage.name} description={`Uploading, ${Math.floor(stage.sent * 100)}%`}>
-      <Progress value={stage.sent} max={1} label="Upload" tone="info" />
-    </Card>
+    <Section title="Upload">
+      <Card title={stage.name} description={`Uploading, ${Math.floor(stage.sent * 100)}%`}>
+        <Progress value={stage.sent} max={1} label="Upload" tone="info" />
+      </Card>
+    </Section>
   );
 }
 

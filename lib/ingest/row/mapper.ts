@@ -8,6 +8,7 @@ import { OUTCOME_WORDS, wordKey } from "./words";
 
 export type Mapped = { type: RowType; fields: Row } | { skipped: string } | { problem: string };
 
+const TRANSLATED = [...Object.keys(OUTCOME_WORDS), "score"];
 const REMEMBERED_COLUMNS = 10_000;
 
 /** Gives a function from a source's row to our fields: columns by name, then `map`, `set`, `rules` and `words`. */
@@ -74,7 +75,7 @@ function cell(field: string, value: unknown): unknown {
 }
 
 function translate(fields: Row, words: Map<string, unknown>): void {
-  for (const field in OUTCOME_WORDS) {
+  for (const field of TRANSLATED) {
     if (fields[field] !== undefined) fields[field] = words.get(wordKey(fields[field])) ?? fields[field];
   }
 }
