@@ -22,6 +22,8 @@ export interface Refusal {
   raw?: string;
   /** Missing where the record could not be read at all. */
   row?: RowItem["row"];
+  /** What the rest of its file showed, which a retry can no longer see. */
+  order?: DateOrder;
 }
 
 /** Gives the same items each time that it is called. */
@@ -39,6 +41,7 @@ export async function* batches(
 ): AsyncGenerator<Batch> {
   let convert = rowConverter(conversion, occurrence);
   let isOrderSought = false;
+  let order: DateOrder | undefined;
   let batch = emptyBatch();
   let [size, textSize] = [0, 0];
   for await (const items of untilUnreadable(read)) {
@@ -46,14 +49,15 @@ export async function* batches(
       let result = "row" in item ? convert(item) : item;
       if ("needsOrder" in result && result.needsOrder && !isOrderSought) {
         isOrderSought = true;
-        const mapping = { ...conversion.mapping, date_order: await orderShownIn(read, conversion.mapping) };
+        order = await orderShownIn(read, conversion.mapping);
+        const mapping = { ...conversion.mapping, date_order: order };
         convert = rowConverter({ ...conversion, mapping }, occurrence);
         result = convert(item as RowItem);
       }
       const { raw, row } = item as Partial<RowItem>;
       if ("event" in result) batch.events.push(result.event);
       else if ("skipped" in result) batch.skipped[result.skipped] = (batch.skipped[result.skipped] ?? 0) + 1;
-      else batch.refused.push({ line: item.line, message: result.problem, raw, row });
+      else batch.refused.push({ line: item.line, message: result.problem, raw, row, order });
 
       textSize += (raw?.length ?? 0) + (typeof row?.content === "string" ? row.content.length : 0);
       if (++size < maxItems && textSize < BATCH_TEXT) continue;

@@ -173,6 +173,14 @@ describe("refused rows", () => {
     expect(await load(store, log, { mapping })).toMatchObject({ accepted: 0, duplicate: 2 });
   });
 
+  test("a retry keeps the order of day and month that the whole file showed", async () => {
+    const store = tempStore();
+    const rows = [verdict({ at: "25/03/2026" }), verdict({ at: "04/03/2026", verdict: "shipit" })];
+    const { import: id } = await load(store, jsonLines(rows));
+    await retryRefused(store, id, { words: { shipit: "approve" } }, Date.now());
+    expect(ingested(store)[1]?.at).toBe(Date.UTC(2026, 2, 4));
+  });
+
   test("only so many are kept, and all are counted", async () => {
     const store = tempStore();
     const result = await load(store, "{}\n".repeat(KEPT_REFUSALS + 50));

@@ -23,10 +23,10 @@ export class RefusedRows {
   ) {}
 
   keep(from: { source: string; file: string }, refusals: Refusal[], now: number): void {
-    for (const { line, message, raw, row } of refusals) {
+    for (const { line, message, raw, row, order } of refusals) {
       this.kept ??= prepared<number>(this.db, COUNT).pluck().get(this.importId) ?? 0;
       if (this.kept >= KEPT_REFUSALS || this.keptText >= KEPT_TEXT) return;
-      const item = row && JSON.stringify({ row, raw }, (_, value) => (Number.isNaN(value) ? "NaN" : value));
+      const item = row && JSON.stringify({ row, raw, order }, (_, value) => (Number.isNaN(value) ? "NaN" : value));
       this.kept++;
       this.keptText += (raw?.length ?? 0) + (item?.length ?? 0);
       prepared(this.db, INSERT).run(

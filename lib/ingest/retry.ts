@@ -4,7 +4,7 @@ import { imports, refusedRows, sources } from "@/db/schema/ingest";
 import { groupBy } from "@/lib/collections";
 import { UserError } from "@/lib/errors";
 import type { Store } from "@/lib/store/store";
-import { type Batch, batches } from "./batches";
+import { type Batch, batches, type Refusal } from "./batches";
 import { ImportWriter } from "./import-writer";
 import { findImport } from "./imports";
 import { conversionFor } from "./plan";
@@ -77,13 +77,15 @@ function retryable(store: Store, id: string, mended: Mapping, now: number) {
         rows.filter((row) => row.source === part.source),
         (row) => row.file,
       );
-      return [...byFile].map(([file, same]) => ({
-        part,
-        file,
-        ids: same.map((row) => row.id),
-        read: () => [same.map(({ line, item }): RowItem => ({ line, ...JSON.parse(item ?? "") }))],
-        conversion: conversionFor(store, { source: part.source, mapping, now }),
-      }));
+      return [...byFile].map(([file, same]) => {
+        const items = same.map(({ line, item }): RowItem & Pick<Refusal, "order"> => ({
+          line,
+          ...JSON.parse(item ?? ""),
+        }));
+        const shown = { date_order: items.find((item) => item.order)?.order };
+        const conversion = conversionFor(store, { source: part.source, mapping: mergeMappings(shown, mapping), now });
+        return { part, file, ids: same.map((row) => row.id), read: () => [items], conversion };
+      });
     });
   if (!first) throw new UserError("This import has no refused row that another mapping could mend.", 409);
   return [first, ...rest] as const;

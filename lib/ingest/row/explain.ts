@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Row } from "../reader";
 import type { Mapping } from "../settings";
 import { columnKey, columnReader, columnsOf } from "./columns";
-import { MISSING } from "./values";
+import { MISSING, shellWord } from "./values";
 
 const COLUMNS_LISTED = 30;
 
@@ -50,8 +50,4 @@ function missingColumns(fields: string[], columns: string[], { map = {} }: Mappi
   const fixed = fields.map((field) => (field === "at" ? "--at TIME" : `--set ${field}=VALUE`));
   const remedy = `Add ${flags.join(" ")}, or give every row the same with ${fixed.join(" ")}`;
   return `There is no column ${wanted.join(" or ")}. Columns found: ${found}. ${remedy}.`;
-}
-
-function shellWord(text: string): string {
-  return /^[\w.=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

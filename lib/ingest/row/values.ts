@@ -70,7 +70,7 @@ export function word<Ours extends string>(words: Words<Ours>) {
   return field((value) => {
     const found = words.get(value as string) ?? words.get(wordKey(value));
     if (found) return found;
-    const remedy = `say what it means, as in --word ${quoted(`${shown(value)}=${ours[0]}`)}`;
+    const remedy = `say what it means, with --word ${shellWord(`${shown(value)}=MEANING`)}`;
     if (numberOf(value) === undefined) return new Fault(`${quoted(value)} is none of ${ours.join(", ")}: ${remedy}`);
     const scores = ours[0] === "approve" ? "give --threshold and --direction, or " : "";
     return new Fault(`${shown(value)} is a number, and could mean either: ${scores}${remedy}`);
@@ -91,6 +91,11 @@ export function isNothing(value: unknown): boolean {
 
 export function quoted(value: unknown): string {
   return `"${shown(value)}"`;
+}
+
+/** For a flag that a message suggests, and that someone will paste. */
+export function shellWord(text: string): string {
+  return /^[\w.=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 function shown(value: unknown): string {

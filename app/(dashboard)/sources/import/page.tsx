@@ -49,7 +49,7 @@ export default async function ImportPage(props: PageProps) {
   );
 }
 
-function Standing({ view: { status, note, progress, accepted } }: { view: ImportView }) {
+function Standing({ view: { status, note, progress, accepted, waiting } }: { view: ImportView }) {
   if (status === "running") {
     return (
       <>
@@ -74,8 +74,8 @@ function Standing({ view: { status, note, progress, accepted } }: { view: Import
   }
   if (accepted === 0) return null;
   return (
-    <Callout tone="good" actions={<ButtonLink href="/pairs">See the pairs</ButtonLink>}>
-      {counted(accepted, "event")} joined the ledger.
+    <Callout tone={waiting > 0 ? "warn" : "good"} actions={<ButtonLink href="/pairs">See the pairs</ButtonLink>}>
+      {counted(accepted, "event")} joined the ledger{waiting > 0 && `, and ${counted(waiting, "row")} did not`}.
     </Callout>
   );
 }
