@@ -55,7 +55,7 @@ export function metrics(store: Store, now: number): string {
     [
       "finding_events",
       "Events behind each finding of the last 7 days.",
-      findings.map(({ kind, subject, count }) => [{ kind, subject }, count]),
+      findings.map(({ kind, subject, group, count }) => [{ kind, subject, ...(group && { group }) }, count]),
     ],
   ];
   return gauges.map(([name, help, samples]) => gauge(`dissent_${name}`, help, samples)).join("");

@@ -60,18 +60,14 @@ export function unmatchedGroups({ sends, earlier }: Reconciliation): UnmatchedGr
   });
 }
 
-/** One gate can have several of these findings, so the subject names the group too. */
-export function groupSubject(gate: string, group: UnmatchedGroup): string {
-  return `${gate} #${group.key?.slice(0, 8)}`;
-}
-
 function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {
   const { sends, latest } = group;
   const since = dayName(dayOf((sends[0] ?? latest).at, context.config.timezone));
   const settled = sends.filter((send) => isSettled(send, context.now));
   const about = {
     kind,
-    subject: groupSubject(gate, group),
+    subject: gate,
+    group: group.key?.slice(0, 8),
     severity: "critical" as const,
     summary: `The same message has left without passing ${gate} ${rhythmName(period)} since ${since}, ${count(sends.length)} times.`,
     next: "Find the job that sends it and route it through the gate. If you write it yourself, mark it so on the Gate page.",

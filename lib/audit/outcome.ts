@@ -19,14 +19,14 @@ export function isSettled({ recorded }: Pick<Stored, "recorded">, now: number): 
 /** A finding that lists its events. Unless told, it pages once any has settled, so new ones cannot hold it off. */
 export function findingOf(
   { window, now }: AuditContext,
-  about: Pick<Finding, "kind" | "subject"> & Wording & { pages?: boolean },
+  about: Pick<Finding, "kind" | "subject" | "group"> & Wording & { pages?: boolean },
   faults: readonly Stored[],
 ): Finding {
   return {
     ...about,
     count: faults.length,
     events: faults.map(({ seq }) => seq),
-    evidence: { finding: about.kind, subject: about.subject, ...window },
+    evidence: { finding: about.kind, subject: about.subject, ...(about.group && { group: about.group }), ...window },
     pages: about.pages ?? faults.some((fault) => isSettled(fault, now)),
   };
 }

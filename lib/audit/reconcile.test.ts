@@ -99,7 +99,7 @@ describe("where the two logs do not agree", () => {
       times(50, (day) => allow(day * DAY, { gate, action_class: "post", content_hash: `p${day}` }));
     const mail = [allow(5, { message_id: "ok" }), send(5, { message_id: "ok" })];
     await load(store, [...COVER, ...weekly, ...posts("mail-gate"), ...posts("chat-gate"), ...mail]);
-    expect(auditOf(store).findings).toMatchObject([{ subject: expect.stringMatching(/^mail-gate #/), count: 12 }]);
+    expect(auditOf(store).findings).toMatchObject([{ subject: "mail-gate", group: expect.any(String), count: 12 }]);
   });
 
   test("sends with no gate at all are not checkable", async () => {

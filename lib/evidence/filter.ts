@@ -24,6 +24,7 @@ export const evidenceFilter = windowQuery.extend({
   ...panelFilter.shape,
   finding: text("The kind of a finding, to list its events"),
   subject: text("That finding's subject"),
+  group: text("That finding's group, where it has one"),
   verdict: z.enum(VERDICTS).optional(),
   gate: text("A gate's name"),
   decision: z.enum(["allow", "refuse"]).optional(),

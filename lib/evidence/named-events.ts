@@ -21,7 +21,8 @@ export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now:
   if (filter.finding) {
     const { findings } = buildWholeReport(db, config, requestedWindow(filter), now, filter.finding);
     const wanted = findings.filter(
-      ({ kind, subject }) => kind === filter.finding && subject === (filter.subject ?? subject),
+      ({ kind, subject, group }) =>
+        kind === filter.finding && (!filter.subject || (subject === filter.subject && group === filter.group)),
     );
     return { seqs: wanted.flatMap((finding) => finding.events), settles: WINDOW };
   }

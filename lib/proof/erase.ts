@@ -1,5 +1,5 @@
-import { eraseWaitingText } from "@/lib/alerts/outbox";
 import { type Db, inTransaction, prepared } from "@/db/connection";
+import { eraseWaitingText } from "@/lib/alerts/outbox";
 import { UserError } from "@/lib/errors";
 import { forgetSearchIndex } from "@/lib/evidence/search";
 import { storySeqs } from "@/lib/evidence/story";

@@ -115,6 +115,7 @@ describe("a checkpoint", () => {
     const saved = `\uFEFFKeep this:\n\n  ${note.replaceAll("\n", "\n  ")}\nSent by Dissent`.replaceAll("\n", "\r\n");
     const signedBy = (store) => isSignedBy(readCheckpoint(saved, "mail"), readVerifierKey(publicKeyOf(store), "key"));
     expect([signedBy(db), signedBy(other.db)]).toEqual([true, false]);
+    expect(readCheckpoint(JSON.stringify({ data: { note } }), "hook")).toEqual(readCheckpoint(saved, "mail"));
     expect(() => readCheckpoint("hello", "mail.txt")).toThrow("mail.txt holds no checkpoint");
     expect(() => readVerifierKey(publicKeyOf(db).replace("dissent", "other"), "--key")).toThrow(
       "--key is not a public key",

@@ -41,9 +41,10 @@ export function signCheckpoint({ size, root }: Omit<Checkpoint, "origin">, key: 
   return `${body}\n— ${key.name} ${Buffer.concat([keyId(verifierOf(key)), signature]).toString("base64")}\n`;
 }
 
-/** Finds a checkpoint in a text, such as a saved mail or chat message. Nothing in it is checked yet. */
+/** Finds a checkpoint in a text, such as a saved mail, chat message or webhook body. Nothing in it is checked yet. */
 export function readCheckpoint(text: string, where: string): SignedCheckpoint {
-  const lines = text.split("\n").map((line) => line.trim());
+  // In a webhook's body, the note is a JSON string.
+  const lines = text.split(/\n|\\n|"/).map((line) => line.trim());
   const start = lines.findIndex((_, at) => /^\d+\n[\w+/]{43}=$/.test(`${lines[at + 1]}\n${lines[at + 2]}`));
   const [origin = "", size, root = ""] = lines.slice(start);
   const signatures = lines.slice(start + 3).flatMap((line) => {

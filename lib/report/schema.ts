@@ -101,6 +101,7 @@ const check = z.object({
 
 const finding = z.object({
   ...about,
+  group: z.string().optional(),
   severity: z.enum(SEVERITIES),
   count,
   events: z.array(count),

@@ -110,9 +110,11 @@ export interface GateReport {
 export const SEVERITIES = ["critical", "serious", "warning"] as const;
 
 export interface Finding {
-  /** With `subject`, unique in a report. */
+  /** With `subject` and `group`, unique in a report. */
   kind: string;
   subject: string;
+  /** Tells apart the recurring bypasses of one gate. */
+  group?: string;
   severity: (typeof SEVERITIES)[number];
   /** The number of events that `evidence` opens. */
   count: number;

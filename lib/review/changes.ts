@@ -110,8 +110,8 @@ function matched<Item>(before: Item[], after: Item[], keyOf: (item: Item) => str
   return [...rows.values()];
 }
 
-function findingKey({ kind, subject }: WeekFigures["findings"][number]): string {
-  return `${kind} ${subject}`;
+function findingKey({ kind, subject, group }: WeekFigures["findings"][number]): string {
+  return `${kind} ${subject} ${group}`;
 }
 
 function claimsText({ claims }: PairFigures): string {

@@ -137,7 +137,7 @@ function findingEntry(finding: Finding, window: Window): Entry {
   // What pages is an incident, and an answer to one must not cover the next. A blind gate's whole run is one incident.
   const incidents = finding.pages && kind !== "blind_gate" ? [finding.events[0], finding.count] : [];
   return {
-    key: JSON.stringify([kind, subject, ...incidents]),
+    key: JSON.stringify([kind, subject, finding.group, ...incidents]),
     kind,
     urgency: finding.severity,
     subject,

@@ -15,7 +15,7 @@ export interface PairFigures
 export interface WeekFigures {
   pairs: PairFigures[];
   checkers: Pick<Report["checkers"][number], "checker" | "status" | "floor" | "verdicts">[];
-  findings: Pick<Finding, "kind" | "subject" | "severity" | "count">[];
+  findings: Pick<Finding, "kind" | "subject" | "group" | "severity" | "count">[];
   checks: Record<Check["result"], number>;
 }
 
@@ -36,7 +36,7 @@ export function figuresOf({ pairs, checkers, findings, checks, window }: Report)
       independence: pair.independence.score,
     })),
     checkers: checkers.map(({ checker, status, floor, verdicts }) => ({ checker, status, floor, verdicts })),
-    findings: findings.map(({ kind, subject, severity, count }) => ({ kind, subject, severity, count })),
+    findings: findings.map(({ kind, subject, group, severity, count }) => ({ kind, subject, group, severity, count })),
     checks: { passed: tally("passed"), failed: tally("failed"), not_checkable: tally("not_checkable") },
   };
 }

@@ -72,7 +72,11 @@ export function FilterForm({ filter, types }: { filter: EvidenceFilter; types: s
 export function FilterChips({ filter }: { filter: EvidenceFilter }) {
   const active = Object.entries(filter).filter(([, value]) => value);
   if (active.length === 0) return null;
-  const without = (key: string) => ({ ...filter, [key]: undefined, ...(key === "finding" && { subject: undefined }) });
+  const without = (key: string) => ({
+    ...filter,
+    [key]: undefined,
+    ...(key === "finding" && { subject: undefined, group: undefined }),
+  });
   return (
     <ul aria-label="Filters in force" className="flex flex-wrap gap-1.5">
       {active.map(([key, value]) => (

@@ -16,7 +16,7 @@ export function FindingsSection({ view: { audit, released } }: { view: GateView 
     <Section title="Findings">
       {findings.map((finding) => (
         <Callout
-          key={`${finding.kind} ${finding.subject}`}
+          key={`${finding.kind} ${finding.subject} ${finding.group}`}
           tone={finding.severity === "warning" ? "warn" : "bad"}
           title={finding.summary}
           actions={

@@ -14,7 +14,7 @@ const SETTLING_MS = 5 * 60_000;
 /** The report's findings that page. */
 export const watchFindings: Watch = (context) => ({
   conditions: context.report.findings
-    .filter(({ pages, kind, subject }) => pages || context.open.has(conditionKey(kind, subject)))
+    .filter((finding) => finding.pages || context.open.has(keyOf(finding)))
     .map((finding) => condition(context, finding)),
   endingOf: (facts) => ending(context, facts),
 });
@@ -24,7 +24,7 @@ function condition(context: WatchContext, finding: Finding): Condition {
   return {
     watch: "findings",
     kind,
-    key: conditionKey(kind, subject),
+    key: keyOf(finding),
     subject,
     severity,
     title: `${kindName(kind)}: ${subject}`,
@@ -38,6 +38,10 @@ function condition(context: WatchContext, finding: Finding): Condition {
   };
 }
 
+function keyOf({ kind, subject, group }: Finding): string {
+  return group ? conditionKey(kind, subject, group) : conditionKey(kind, subject);
+}
+
 function latestSettled({ db, now }: WatchContext, events: number[]): number | undefined {
   const recorded = prepared<number>(db, "SELECT leaf ->> 'recorded' FROM ledger WHERE seq = ?").pluck();
   const newestFirst = events.toSorted((a, b) => b - a);
@@ -48,10 +52,7 @@ function ending({ db, report }: WatchContext, { kind, subject, incident }: Facts
   const isRetracted = prepared<number>(db, "SELECT retracted FROM events WHERE seq = ?").pluck();
   if (isRetracted.get(incident ?? 0)) return withdrawn("The import that showed it was retracted.");
 
-  // A recurring bypass is named "gate #group", and is checked with the rest of that gate's sends.
-  const check = report.checks.find(
-    (other) => other.kind === kind && (other.subject === subject || subject.startsWith(`${other.subject} #`)),
-  );
+  const check = report.checks.find((other) => other.kind === kind && other.subject === subject);
   if (!check || check.result === "not_checkable") return null;
   const events = counted(check.checked, "event");
   if (STATES.has(kind)) {
