@@ -31,8 +31,8 @@ export function observe(
   window: Window,
   given: Pick<WatchContext, "now" | "open" | "configProblem">,
 ): Observation {
-  const report = buildWholeReport(db, config, window, given.now);
   const base = reportContext(db, config, window, given.now);
+  const report = buildWholeReport(db, config, window, given.now, { read: base.histories });
   const histories = new Map(base.histories.map((history) => [pairKey(history), history]));
   const pairs = new Map<string, WatchedPair>();
   for (const pair of report.pairs) {

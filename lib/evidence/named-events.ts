@@ -19,7 +19,7 @@ const WINDOW = { week: undefined, from: undefined, to: undefined };
 export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now: number): NamedEvents | undefined {
   if (filter.subject && !filter.finding) throw new UserError("A subject needs its finding.");
   if (filter.finding) {
-    const { findings } = buildWholeReport(db, config, requestedWindow(filter), now, filter.finding);
+    const { findings } = buildWholeReport(db, config, requestedWindow(filter), now, { listInFull: filter.finding });
     const wanted = findings.filter(
       ({ kind, subject, group }) =>
         kind === filter.finding && (!filter.subject || (subject === filter.subject && group === filter.group)),

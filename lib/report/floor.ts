@@ -1,6 +1,7 @@
 import { sumOf } from "@/lib/collections";
 import { runAlarm } from "@/lib/stats/alarm";
 import { binomialLowerTail } from "@/lib/stats/binomial";
+import { isUnder } from "@/lib/stats/is-under";
 import { rate } from "@/lib/stats/rate";
 import { statusOf, verdictsNeeded } from "@/lib/stats/status";
 import type { Day } from "@/lib/time/days";
@@ -23,14 +24,14 @@ export function floorReport(
   const floor = meanFloor(daysIn(days, window), floorOn) ?? floorOn(window.to);
   const alarm = runAlarm(claimedDays(days, floorOn), { falseAlarmsPerYear: config.alerts.false_alarms_per_year });
   const status = statusOf({ floor, decided, disagreed, alarmOpen: alarm.open });
-  const isUnder = floor !== null && decided > 0 && disagreed / decided < floor;
+  const fallsShort = floor !== null && decided > 0 && isUnder(disagreed / decided, floor);
   const recent = status === "insufficient" ? countsIn(days, lastDays(90, window.to)) : null;
   return {
     status,
     floor,
     verdicts,
     disagreement: rate(disagreed, decided),
-    p_value: isUnder ? binomialLowerTail(disagreed, decided, floor) : null,
+    p_value: fallsShort ? binomialLowerTail(disagreed, decided, floor) : null,
     verdicts_needed: recent && floor !== null ? verdictsNeeded(floor, decided) : null,
     last_90_days: recent && { verdicts: recent, disagreement: rate(recent.disagreed, recent.decided) },
     alarm,

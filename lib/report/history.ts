@@ -5,7 +5,7 @@ import type { PairName } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { panelDays } from "@/lib/panels/derived";
 import type { Day } from "@/lib/time/days";
-import { contains, type Window } from "@/lib/time/window";
+import type { Window } from "@/lib/time/window";
 import { type PooledPair, pooledPairs } from "./pooling";
 import type { VerdictCounts } from "./types";
 
@@ -39,14 +39,24 @@ export function historyOf(db: Db, pair: PooledPair, to: Day): PairHistory {
 }
 
 export function streamDays(db: Db, stream: number, to: Day): DayCounts[] {
-  // One JSON text a stream crosses from SQLite several times faster than a row a day.
-  const json = prepared<string>(
+  // A JSON text a column crosses from SQLite several times faster than a row a day.
+  const columns = prepared<string[]>(
     db,
-    `SELECT json_group_array(json_array(day, decided, disagreed, undecided))
+    `SELECT json_group_array(day), json_group_array(decided), json_group_array(disagreed), json_group_array(undecided)
      FROM (SELECT * FROM daily WHERE stream = ? AND day <= ? ORDER BY day)`,
   );
-  const rows: [Day, number, number, number][] = JSON.parse(json.pluck().get(stream, to) ?? "[]");
-  return rows.map(([day, decided, disagreed, undecided]) => ({ day, decided, disagreed, undecided }));
+  const [days, decided, disagreed, undecided] = (columns.raw().get(stream, to) ?? []).map((json) => JSON.parse(json));
+  return days.map((day: Day, row: number) => ({
+    day,
+    decided: decided[row],
+    disagreed: disagreed[row],
+    undecided: undecided[row],
+  }));
+}
+
+/** The same histories as they stood on an earlier day. */
+export function historiesThrough(histories: readonly PairHistory[], to: Day): PairHistory[] {
+  return histories.map((history) => ({ ...history, days: history.days.slice(0, daysThrough(history.days, to)) }));
 }
 
 export function mergeDays(runs: DayCounts[][]): DayCounts[] {
@@ -70,7 +80,11 @@ export function countsIn(days: readonly DayCounts[], window: Window): VerdictCou
 
 export function daysIn(days: readonly DayCounts[], window: Window): DayCounts[] {
   const start = days.findLastIndex(({ day }) => day < window.from) + 1;
-  return days.slice(start).filter(({ day }) => contains(window, day));
+  return days.slice(start, daysThrough(days, window.to));
+}
+
+function daysThrough(days: readonly DayCounts[], to: Day): number {
+  return days.findLastIndex(({ day }) => day <= to) + 1;
 }
 
 function addCounts(sum: VerdictCounts, counts: VerdictCounts): void {

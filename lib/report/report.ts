@@ -14,17 +14,20 @@ import { checkerReports } from "./checkers";
 import { type Audit, LISTED_EVENTS, type ReportContext } from "./context";
 import { resolveWindow } from "./extent";
 import { auditFloors } from "./floor-lowered";
-import { pairHistories } from "./history";
+import { historiesThrough, type PairHistory, pairHistories } from "./history";
 import { markCounter } from "./mark-counts";
 import { labelFigures, pairReport } from "./pair";
-import { trendFindings } from "./trend-findings";
+import { trendFindings, trendSpans } from "./trend-findings";
 import { type Finding, type PairReport, type Report, SEVERITIES } from "./types";
 
 const SAMPLE_DAYS = 90;
 
-/** The report for a window: a function of the ledger, the config and the time, and of nothing else. */
-export function buildReport(db: Db, config: Config, asked: Partial<Window>, now: number): Report {
-  const report = buildWholeReport(db, config, asked, now);
+/**
+ * The report for a window: a function of the ledger, the config and the time, and of nothing else. `read` saves reading
+ * the daily counts again, where the caller has them up to the window's end or later.
+ */
+export function buildReport(db: Db, config: Config, asked: Partial<Window>, now: number, read?: PairHistory[]): Report {
+  const report = buildWholeReport(db, config, asked, now, { read });
   const findings = report.findings.map((finding) => ({ ...finding, events: finding.events.slice(0, LISTED_EVENTS) }));
   return { ...report, findings };
 }
@@ -35,10 +38,10 @@ export function buildWholeReport(
   config: Config,
   asked: Partial<Window>,
   now: number,
-  listInFull?: string,
+  { listInFull, read }: { listInFull?: string; read?: PairHistory[] } = {},
 ): Report {
   return inSnapshot(db, () => {
-    const context = { ...reportContext(db, config, asked, now), listInFull };
+    const context = { ...reportContext(db, config, asked, now, read), listInFull };
     const { window, sampleWindow, histories } = context;
     const canariesOf = canariesByPair(context);
     const sampledMarks = markCounter(db, sampleWindow, ["caught", "missed", "false_rejection", "passed"]);
@@ -47,13 +50,14 @@ export function buildWholeReport(
       .filter(({ history, canaries }) => history.configured || history.days.length > 0 || canaries.any);
     const observed = observeIndependence({ ...context, histories: known.map(({ history }) => history) });
 
+    const spans = trendSpans(window);
     const pairs: PairReport[] = [];
     const trends: Audit = { findings: [], checks: [] };
     for (const { history, canaries } of known) {
       const labels = labelFigures(history, sampledMarks, context);
       const pair = pairReport(history, { canaries, labels, independence: observed.independenceOf(history) }, context);
       pairs.push(pair);
-      trends.findings.push(...trendFindings(history, pair, window), ...easyCanaryFindings(pair, sampleWindow));
+      trends.findings.push(...trendFindings(history, pair, spans), ...easyCanaryFindings(pair, sampleWindow));
     }
 
     const gateAudit = auditGates(context);
@@ -72,10 +76,17 @@ export function buildWholeReport(
   });
 }
 
-export function reportContext(db: Db, config: Config, asked: Partial<Window>, now: number): ReportContext {
+export function reportContext(
+  db: Db,
+  config: Config,
+  asked: Partial<Window>,
+  now: number,
+  read?: PairHistory[],
+): ReportContext {
   const window = resolveWindow(db, asked, config.timezone, now);
   const sampleWindow = { from: earliest(window.from, addDays(window.to, 1 - SAMPLE_DAYS)), to: window.to };
-  return { db, config, window, sampleWindow, now, histories: pairHistories(db, config, window.to) };
+  const histories = read ? historiesThrough(read, window.to) : pairHistories(db, config, window.to);
+  return { db, config, window, sampleWindow, now, histories };
 }
 
 /** Lower is worse. A checker that clears its floor and misses its canaries belongs near the top. */

@@ -6,7 +6,8 @@ import { countsIn, type PairHistory } from "./history";
 import type { Finding, PairReport } from "./types";
 
 /** Changes in a pair's own history. They page nobody, and the two drops need no claims. */
-export function trendFindings(history: PairHistory, pair: PairReport, window: Window): Finding[] {
+export function trendFindings(history: PairHistory, pair: PairReport, spans: TrendSpans): Finding[] {
+  const { window, lastWeek } = spans;
   const { maker, checker, days } = history;
   const findings: Finding[] = [];
   const add = (kind: string, span: Window, summary: string, next: string) => {
@@ -31,18 +32,17 @@ export function trendFindings(history: PairHistory, pair: PairReport, window: Wi
   );
   const [first] = cleared;
   if (first) {
-    const spans = cleared.map(({ from, to }) => `from ${dayName(from)} to ${dayName(to)}`).join(", and ");
+    const when = cleared.map(({ from, to }) => `from ${dayName(from)} to ${dayName(to)}`).join(", and ");
     add(
       "breached_in_window",
       { from: first.from, to: cleared.at(-1)?.to ?? first.to },
-      `${checker} was in breach of its floor on ${maker}'s work ${spans}.`,
+      `${checker} was in breach of its floor on ${maker}'s work ${when}.`,
       "Spot-check what it approved on those days.",
     );
   }
 
-  const lastWeek = lastDays(7, window.to);
   const recent = countsIn(days, lastWeek);
-  const earlier = countsIn(days, lastDays(56, addDays(window.to, -7)));
+  const earlier = countsIn(days, spans.eightWeeks);
   if (disagreementDropped({ k: recent.disagreed, n: recent.decided }, { k: earlier.disagreed, n: earlier.decided })) {
     const [now, before] = [recent, earlier].map(({ disagreed, decided }) => percent(disagreed / decided));
     add(
@@ -53,9 +53,7 @@ export function trendFindings(history: PairHistory, pair: PairReport, window: Wi
     );
   }
 
-  const earlierWeeks = [1, 2, 3, 4, 5, 6, 7, 8].map(
-    (back) => countsIn(days, lastDays(7, addDays(window.to, -7 * back))).decided,
-  );
+  const earlierWeeks = spans.earlierWeeks.map((week) => countsIn(days, week).decided);
   if (volumeDropped(recent.decided, earlierWeeks)) {
     add(
       "volume_dropped",
@@ -65,4 +63,13 @@ export function trendFindings(history: PairHistory, pair: PairReport, window: Wi
     );
   }
   return findings;
+}
+
+type TrendSpans = ReturnType<typeof trendSpans>;
+
+/** The runs of days that are compared, which are the same for every pair. */
+export function trendSpans(window: Window) {
+  const weekBefore = (back: number) => lastDays(7, addDays(window.to, -7 * back));
+  const eightWeeks = { from: weekBefore(8).from, to: weekBefore(1).to };
+  return { window, lastWeek: weekBefore(0), eightWeeks, earlierWeeks: [1, 2, 3, 4, 5, 6, 7, 8].map(weekBefore) };
 }

@@ -10,6 +10,7 @@ import { ingestInProgress } from "@/lib/ingest/imports";
 import { readEvents, type StoredEvent } from "@/lib/ledger/read";
 import { modelChangeFinder } from "@/lib/pairs/model-changes";
 import { dataExtent } from "@/lib/report/extent";
+import { type PairHistory, pairHistories } from "@/lib/report/history";
 import { buildReport } from "@/lib/report/report";
 import type { Report } from "@/lib/report/types";
 import { type Day, dayOf, earliest, startOfDay } from "@/lib/time/days";
@@ -58,7 +59,9 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
     const zone = config.timezone;
     const today = dayOf(now, zone);
     const extent = dataExtent(db, zone);
-    const agenda = buildAgenda(db, config, asked ?? weekOf(earliest(extent?.to ?? today, today)), now);
+    const shown = asked ?? weekOf(earliest(extent?.to ?? today, today));
+    const histories = pairHistories(db, config, windowOfWeek(shown).to);
+    const agenda = buildAgenda(db, config, shown, now, histories);
     const { week, report } = agenda;
     const watched = { from: extent?.from ?? today, to: today };
     const figures = figuresOf(report);
@@ -80,18 +83,20 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
       days: daysOfWeek(db, report.window, watched, zone),
       weeks: weeksAround(db, week, watched, zone),
       changes:
-        lastWeek.to < watched.from ? null : changesSince(figuresOf(buildReport(db, config, lastWeek, now)), figures),
+        lastWeek.to < watched.from
+          ? null
+          : changesSince(figuresOf(buildReport(db, config, lastWeek, now, histories)), figures),
       signOffs,
       differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
     };
   });
 }
 
-export function buildAgenda(db: Db, config: Config, asked: string, now: number): Agenda {
+export function buildAgenda(db: Db, config: Config, asked: string, now: number, read?: PairHistory[]): Agenda {
   const window = windowOfWeek(asked);
   const week = weekOf(window.from);
   if (window.from > dayOf(now, config.timezone)) throw new UserError(`The week ${week} has not begun.`);
-  const report = buildReport(db, config, window, now);
+  const report = buildReport(db, config, window, now, read);
   const items = reviewItems(report, modelChangeFinder(db, config, window.to));
   return {
     week,

@@ -9,7 +9,7 @@ export interface Story {
 
 const DAYS = 84;
 
-const FULLY_INDEPENDENT = {
+export const FULLY_INDEPENDENT = {
   sees: "proposal",
   checks: "sources",
   configured_by: "owner",

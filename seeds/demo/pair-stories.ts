@@ -1,6 +1,7 @@
 import type { DecidedCanary } from "@/lib/canary/record-decided";
 import { pick, type Random, seededRandom } from "@/lib/stats/random";
 import { addDays, DAY_MS, type Day } from "@/lib/time/days";
+import { FULLY_INDEPENDENT } from "./independence-stories";
 import { customerReply, DEFECTS, type Defect } from "./replies";
 import { type Manner, standInCanaries } from "./stand-in";
 
@@ -28,14 +29,6 @@ interface PairStory {
 
 const CANARIES_PER_DAY = 1.5;
 const CLAIMS = { error_rate: 0.06, catch_rate: 0.8 };
-const SEPARATE = {
-  sees: "proposal",
-  checks: "sources",
-  configured_by: "owner",
-  goal: "find_faults",
-  on_error: "block",
-  rejection: "final",
-};
 
 const APPROVALS = ["It agrees with the record.", "The amount and address are right.", "No problem found."];
 
@@ -48,7 +41,7 @@ const STORIES: Record<string, PairStory> = {
     errs: 0.11,
     conduct: () => ({ model: "gpt-5", catches: 0.88, rejectsGood: 0.01 }),
     canaries: "careful",
-    declared: SEPARATE,
+    declared: FULLY_INDEPENDENT,
   },
   rubberStamp: {
     maker: "support-agent",
@@ -61,7 +54,7 @@ const STORIES: Record<string, PairStory> = {
         ? { model: "gpt-5", catches: 0.85, rejectsGood: 0.01 }
         : { model: "gpt-5-nano", catches: 0.05, rejectsGood: 0 },
     canaries: "lazy",
-    declared: { ...SEPARATE, checks: "artifact" },
+    declared: { ...FULLY_INDEPENDENT, checks: "artifact" },
   },
   noisy: {
     maker: "returns-agent",
@@ -71,7 +64,7 @@ const STORIES: Record<string, PairStory> = {
     errs: 0.08,
     conduct: () => ({ model: "gemini-2.5-flash", catches: 0.16, rejectsGood: 0.2 }),
     canaries: "moody",
-    declared: { ...SEPARATE, checks: "summary", goal: "neutral" },
+    declared: { ...FULLY_INDEPENDENT, checks: "summary", goal: "neutral" },
   },
   selfReview: {
     maker: "outreach-agent",
@@ -105,7 +98,7 @@ const STORIES: Record<string, PairStory> = {
     perDay: 35,
     errs: 0.1,
     conduct: (daysAgo) => (daysAgo > 15 ? { model: "gemini-2.5-pro", catches: 0.85, rejectsGood: 0.01 } : undefined),
-    declared: SEPARATE,
+    declared: FULLY_INDEPENDENT,
   },
 };
 
