@@ -26,6 +26,7 @@ const padding = (row: Row) => ",".repeat(Object.keys(row).length - 1);
 
 const MESSES: Record<string, (row: Row) => string> = {
   "a BOM and CRLF in JSON": (row) => `\uFEFF${JSON.stringify(row)}\r\n\r\n`,
+  "accents as two characters": (row) => jsonLines([row]).normalize("NFD"),
   "an indented array": (row) => `\uFEFF${JSON.stringify([row], null, 2)}`,
   "an indented object": (row) => JSON.stringify(row, null, "\t"),
   "a bare NaN": (row) => `{"note": "NaN", "loss": NaN, "id": NaN, "max": -Infinity, ${JSON.stringify(row).slice(1)}`,

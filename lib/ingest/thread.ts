@@ -14,7 +14,7 @@ type Message<Value> =
 
 /** How many values a thread may make before the first of them is taken. */
 const AHEAD = 2;
-/** Without a limit, V8 lets the heap grow far past what is in use. */
+/** A thread that passes these fails its import, and leaves the server standing. */
 const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48 };
 
 /** Runs a task of worker.ts on a thread of its own, and gives what it yields. */

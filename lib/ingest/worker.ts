@@ -3,7 +3,7 @@ import { openStore, type Store } from "@/lib/store/store";
 import type { LoadTask } from "./background";
 import { fileInput } from "./input";
 import { conversionFor, planPart } from "./plan";
-import { batchesOf, pack, type ReadTask } from "./reading";
+import { packedBatchesOf, type ReadTask } from "./reading";
 import { serveThread } from "./thread";
 
 await serveThread(run(workerData));
@@ -25,5 +25,5 @@ async function* load(store: Store, { file, options }: LoadTask) {
 async function* read(store: Store, { file, options }: ReadTask) {
   const conversion = conversionFor(store, options);
   const part = await planPart(fileInput(file.path, file.name), conversion);
-  for await (const { batch, share } of batchesOf(part, conversion)) yield { batch: pack(batch), share };
+  yield* packedBatchesOf(part, conversion);
 }

@@ -107,7 +107,8 @@ function readName(value: unknown): string | Fault {
   if (typeof value === "object") {
     return new Fault(`expected a name, and found ${quoted(value)}: a dotted path in --map can pick a part of it`);
   }
-  const text = String(value).trim();
+  // Some systems save ë as two characters, which must not make two makers.
+  const text = String(value).trim().normalize();
   if (text.length > MAX_NAME_LENGTH) return new Fault(`it is longer than ${MAX_NAME_LENGTH} characters`);
   return UNPRINTABLE.test(text) ? new Fault("it holds a control character") : text;
 }

@@ -51,7 +51,13 @@ test("JSON gives back what was written, in any layout and any chunks", () =>
     fc.asyncProperty(rows, chunkSize, async (written, size) => {
       const each = (indent?: number) => written.map((row) => JSON.stringify(row, null, indent));
       const pages = written.map((row) => JSON.stringify([row])).join("");
-      for (const text of [each().join("\n"), each(2).join("\r\n"), JSON.stringify(written, null, 1), pages]) {
+      for (const text of [
+        each().join("\n"),
+        each().join("\r"),
+        each(2).join("\r\n"),
+        JSON.stringify(written, null, 1),
+        pages,
+      ]) {
         expect(rowsOf(await read(jsonReader, text, size))).toEqual(written);
       }
     }),

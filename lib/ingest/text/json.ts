@@ -3,7 +3,7 @@ import { count } from "@/lib/format";
 import { EXCERPT_BYTES, MAX_CONTAINERS, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
 import { type Head, type Input, type Item, isRow, type ProblemItem, type Reader, type RowItem } from "../reader";
 import { jsonValues } from "./json-values";
-import { lines, type Piece } from "./lines";
+import { CR, LF, lines, type Piece } from "./lines";
 import { isNestedDeeperThan, parseJson } from "./parse-json";
 
 const ARRAY = /^\s*\[\s*(?:[{\]]|$)/;
@@ -28,8 +28,9 @@ export async function* readJson(
   convert?: (record: RowItem) => Item[],
   { maxBytes = MAX_LINE_BYTES } = {},
 ): AsyncGenerator<Item[]> {
-  const split = spansLines(head) ? jsonValues : lines;
-  for await (const pieces of split(input.open(), { maxBytes })) {
+  const split: typeof lines = spansLines(head) ? jsonValues : lines;
+  const terminator = !head.bytes.includes(LF) && head.bytes.includes("}\r{") ? CR : LF;
+  for await (const pieces of split(input.open(), { maxBytes, terminator })) {
     const items: Item[] = [];
     for (const piece of pieces) {
       const item = "text" in piece ? recordOf(piece) : piece;
