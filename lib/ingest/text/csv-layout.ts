@@ -17,15 +17,19 @@ const HEADER_WITHIN = 20;
 export function csvLayout(head: string): CsvLayout | undefined {
   const terminator = /\r(?!\n)/.test(head.slice(0, 4096)) && !/^[^\r]*\r?\n/.test(head) ? "\r" : "\n";
   const sample = head.split(terminator, SAMPLE_LINES);
-  let best: (CsvLayout & { score: number }) | undefined;
-  for (const delimiter of DELIMITERS) {
+  const candidates = DELIMITERS.flatMap((delimiter) => {
     const records = recordsOf(sample, delimiter);
-    records.slice(0, HEADER_WITHIN).forEach((header, index) => {
-      const score = headerScore(header.cells, records.slice(index + 1));
-      if (score > (best?.score ?? 0)) best = { delimiter, terminator, header, score };
+    return records.slice(0, HEADER_WITHIN).map((header, index) => {
+      return { delimiter, header, score: headerScore(header.cells, records.slice(index + 1)) };
     });
-  }
-  return best;
+  });
+  // Decimal commas make a table of their own, but a narrower one, and without the header.
+  const [best] = candidates
+    .filter(({ score }) => score > 0)
+    .sort(
+      (a, b) => b.score - a.score || b.header.cells.length - a.header.cells.length || a.header.line - b.header.line,
+    );
+  return best && { delimiter: best.delimiter, header: best.header, terminator };
 }
 
 export function isBlank(cells: string[]): boolean {
@@ -40,7 +44,7 @@ function recordsOf(sample: string[], delimiter: string): CsvRecord[] {
 
 /**
  * A header is as wide as the rows below it, and names most of its columns, unlike a title that a spreadsheet padded.
- * Of several such lines the first wins, unless a later one names more of our own fields and holds no value.
+ * A line that names several of our own fields, and holds no value, is surer still.
  */
 function headerScore(cells: string[], below: CsvRecord[]): number {
   const names = cells.filter((cell) => cell.trim() !== "");

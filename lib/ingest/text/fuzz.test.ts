@@ -89,6 +89,13 @@ test("a line that is cut anywhere costs no other line", () => {
   );
 });
 
+test.each(["name;value\nx;0,25\ny;0,5\n", "Scores, March\nid;name;value\na;x;0,25\nb;y;0,5\n"])(
+  "decimal commas do not pass for the separator in %j",
+  async (text) => {
+    expect(rowsOf(await read(csvReader, text)).at(-1)).toMatchObject({ name: "y", value: "0,5" });
+  },
+);
+
 test("an array that is cut anywhere says so", async () => {
   const text = JSON.stringify([{ a: "x" }, { a: [1] }]);
   for (let cut = 1; cut < text.length; cut++) {
