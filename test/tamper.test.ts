@@ -230,6 +230,15 @@ describe("a bundle", () => {
     expect({ ok, code: problems[0]?.code, event: problems[0]?.event }).toEqual({ ok: false, code, event });
   });
 
+  test("fails on an added file", async () => {
+    const dir = await changedBundle((await honestStore()).store, "", String);
+    writeFileSync(path.join(dir, ".DS_Store"), "");
+    writeFileSync(path.join(dir, "report-final.json"), "{}");
+    expect((await verifyBundle(dir, {})).problems).toMatchObject([
+      { message: expect.stringContaining("report-final.json") },
+    ]);
+  });
+
   test("fails where its maker edited a figure before signing it", async () => {
     const { store } = await honestStore();
     edit(store, "UPDATE daily SET disagreed = 1 WHERE day = '2026-03-02'");
@@ -269,8 +278,16 @@ describe("keeping and erasing", () => {
     const { store, kept } = await honestStore();
     indexReasons(store.db, 1000);
     const before = reportOf(store, {}, NOW);
-    expect(erase(store.db, { proposal: "p40", reason: "asked to" }, NOW)).toEqual({ erased: 1, flushed: true });
-    expect(erase(store.db, { before: START + 10 * DAY_MS }, NOW)).toEqual({ erased: 10, flushed: true });
+    expect(erase(store.db, { proposal: "p40", reason: "asked to" }, NOW)).toEqual({
+      erased: 1,
+      flushed: true,
+      refused_rows_kept: 0,
+    });
+    expect(erase(store.db, { before: START + 10 * DAY_MS }, NOW)).toEqual({
+      erased: 10,
+      flushed: true,
+      refused_rows_kept: 0,
+    });
 
     const left = new Set(onDisk(store).match(/private-reason-\d+-/g));
     expect([0, 9, 10, 40, 41].map((day) => left.has(`private-reason-${day}-`))).toEqual([

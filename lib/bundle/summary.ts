@@ -4,11 +4,13 @@ import type { PairReport, Report } from "@/lib/report/types";
 import { DISCLOSURE, FILES } from "./format";
 
 /** The page of a bundle that a person reads first. */
-export function bundleSummary({ window, timezone, pairs, findings, checks }: Report): string {
+export function bundleSummary({ window, timezone, retracted, pairs, findings, checks }: Report): string {
   const unchecked = checks.filter(({ result }) => result === "not_checkable");
   const sections = [
     `# Dissent evidence, ${window.from} to ${window.to}`,
     `Days are those of ${markdownText(timezone)}. ${DISCLOSURE}`,
+    retracted > 0 &&
+      `**Retracted, and so in no figure or finding below: ${counted(retracted, "event")} of these days.** They are in ${FILES.events}.`,
     "## Check it",
     "    dissent verify BUNDLE.zip --key KEY --checkpoint KEPT.txt",
     `This needs no store and no network. It checks the signature and every event in ${FILES.events}, and works out ${FILES.report} again. ` +
@@ -26,7 +28,8 @@ export function bundleSummary({ window, timezone, pairs, findings, checks }: Rep
     `## ${counted(unchecked.length, "check")} that could not run`,
     unchecked
       .map(
-        ({ kind, subject, missing = "" }) => `- ${words(kind)}, ${markdownText(subject)}: no ${markdownText(missing)}`,
+        ({ kind, subject, missing = "" }) =>
+          `- ${words(kind)}, ${markdownText(subject)}: the log lacks ${markdownText(missing)}`,
       )
       .join("\n"),
   ];

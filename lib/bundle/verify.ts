@@ -18,6 +18,8 @@ import { bundleEvent, FILES, SIGNED_FILES } from "./format";
 import { type OpenBundle, openBundle } from "./read";
 import { bundleSummary } from "./summary";
 
+const FILE_MANAGER_LITTER = /^(\.DS_Store|Thumbs\.db|__MACOSX(\/.*)?)$/;
+
 /** Verifies a bundle from its own contents: no store, config or network. */
 export async function verifyBundle(file: string, trusted: Trusted): Promise<Verification> {
   const bundle = await openBundle(file);
@@ -41,15 +43,19 @@ export async function verifyBundle(file: string, trusted: Trusted): Promise<Veri
 
 function checkFileList({ names }: OpenBundle, results: Results): boolean {
   const expected: string[] = Object.values(FILES);
-  const strangers = names.filter((name) => !expected.includes(name));
-  if (strangers.length > 0) results.skip(`Files that are no part of a bundle: ${strangers.slice(0, 10).join(", ")}.`);
   const problems = expected.flatMap((name): Problem[] => {
     const copies = names.filter((other) => other === name).length;
     return copies === 1
       ? []
       : [{ code: "file_changed", message: `The bundle has ${copies || "no"} ${name}, where it should have one.` }];
   });
-  return results.check("The bundle has each of its files, once.", problems);
+  for (const name of names.filter((other) => !expected.includes(other) && !FILE_MANAGER_LITTER.test(other))) {
+    problems.push({
+      code: "file_changed",
+      message: `${name} was added: it is no part of a bundle, and nothing signs it.`,
+    });
+  }
+  return results.check("The bundle has each of its files once, and no other.", problems);
 }
 
 function addedAfter(signed: number, size: number): Problem | undefined {

@@ -6,7 +6,7 @@ import { table } from "./table";
 const FLOOR_HEADINGS = ["STATUS", "DISAGREED", "RATE", "FLOOR"];
 
 /** The report as the terminal shows it. */
-export function reportText({ window, timezone, pairs, checkers, findings, checks }: Report): string {
+export function reportText({ window, timezone, retracted, pairs, checkers, findings, checks }: Report): string {
   const sections = [`${dayName(window.from)} to ${dayName(window.to)} (${timezone})`];
   if (pairs.length === 0) sections.push("No verdicts. Load a log with `dissent ingest FILE`.");
   else
@@ -29,6 +29,7 @@ export function reportText({ window, timezone, pairs, checkers, findings, checks
     );
     sections.push(`Checks: ${tallies.join(", ")}. \`--json\` lists them.`);
   }
+  if (retracted > 0) sections.push(`Retracted, and so left out: ${counted(retracted, "event")} of these days.`);
   const unclaimed = pairs.filter((pair) => pair.status === "unclaimed").length;
   if (unclaimed > 0) {
     sections.push(

@@ -98,6 +98,28 @@ describe("the list", () => {
     expect(filters.map((filter) => seqsOf(store, filter))).toEqual([[2], [1], [1], [2, 1], [2]]);
   });
 
+  test("counts retracted events in the report, on their own days", () => {
+    const store = tempStore();
+    append(store.db, [rejection("a"), { ...rejection("b"), at: START + 86_400_000 }], { import: "one" });
+    retract(store.db, { import: "one", reason: "wrong file" }, START);
+    expect(["2026-03-01", "2026-03-03"].map((day) => reportOf(store, { from: day, to: day }).retracted)).toEqual([
+      1, 0,
+    ]);
+  });
+
+  test("gives an empty list for a finding only where its check passed", () => {
+    const store = tempStore();
+    append(store.db, [gateEvent.create(START, { gate: "mail", decision: "allow", external: true, token_id: "t1" })]);
+    expect(seqsOf(store, { finding: "token_replayed" })).toEqual([]);
+    for (const filter of [
+      { finding: "token_replyed" },
+      { finding: "token_replayed", subject: "male" },
+      { finding: "bypass" },
+    ]) {
+      expect(() => seqsOf(store, filter)).toThrow(/neither found nor ruled out/);
+    }
+  });
+
   test("searches reasons as plain text, in any case and script", () => {
     const store = tempStore();
     append(

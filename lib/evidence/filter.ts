@@ -39,7 +39,7 @@ export const evidenceFilter = windowQuery.extend({
   token_id: text("A token's id"),
   content_hash: text("A content hash"),
   message_id: text("A message's id"),
-  q: text("Text to find in reasons"),
+  q: text("Text to find in reasons and subjects"),
   retracted: z
     .enum(["hide", "include", "only"])
     .optional()

@@ -28,8 +28,9 @@ export function indexReasons(db: Db, limit: number): number {
     const through = Math.min(after + limit, ledgerSize(db));
     prepared(
       db,
-      `INSERT INTO reason_search (rowid, reason) SELECT seq, text ->> 'reason' FROM ledger
-       WHERE seq > ? AND seq <= ? AND text ->> 'reason' <> ''`,
+      `INSERT INTO reason_search (rowid, reason)
+       SELECT seq, concat_ws(char(10), text ->> 'reason', text ->> 'subject', text ->> 'summary') AS words FROM ledger
+       WHERE seq > ? AND seq <= ? AND words <> ''`,
     ).run(after, through);
     indexedThrough.set(db, through);
     return waiting();

@@ -9,11 +9,16 @@ import { erasureEvent } from "./events";
 
 export type Erasure = ({ proposal: string } | { before: number }) & { reason?: string };
 
-/**
- * Removes free text and addresses, on the record. Leaves stay as they are, so proofs and figures still hold. `flushed`
- * is false where another process's open read kept the old pages in the write-ahead log.
- */
-export function erase(db: Db, erasure: Erasure, now: number): { erased: number; flushed: boolean } {
+export interface Erased {
+  erased: number;
+  /** False where another process's open read kept the old pages in the write-ahead log. */
+  flushed: boolean;
+  /** Refused rows have no time that can be trusted, so they are erased by the day that they were set aside. */
+  refused_rows_kept: number;
+}
+
+/** Removes free text and addresses, on the record. Leaves stay as they are, so proofs and figures still hold. */
+export function erase(db: Db, erasure: Erasure, now: number): Erased {
   const erased = inTransaction(db, () => {
     const scope = "before" in erasure ? { before: erasure.before } : { events: eventsOf(db, erasure.proposal) };
     const { changes } =
@@ -29,7 +34,8 @@ export function erase(db: Db, erasure: Erasure, now: number): { erased: number; 
   // Copies of a row linger in pages that it once moved out of. Only writing the file afresh is sure to drop them.
   db.$client.exec("VACUUM");
   const [{ busy }] = db.$client.pragma("wal_checkpoint(TRUNCATE)") as [{ busy: number }];
-  return { erased, flushed: busy === 0 };
+  const kept = "before" in erasure ? prepared<number>(db, "SELECT count(*) FROM refused_rows").pluck().get() : 0;
+  return { erased, flushed: busy === 0, refused_rows_kept: kept ?? 0 };
 }
 
 const ERASE = "UPDATE ledger SET text = NULL WHERE text IS NOT NULL AND seq IN";

@@ -38,6 +38,9 @@ export async function verifyStore(
     checkErasures(replayed, results);
     checkCanaries(replayed, now, results);
     results.check("Every table of facts and every rollup is what the events give.", compareProjections(db, replayed));
+    results.skip(
+      "The search index, the list of imports and refused rows. No figure rests on them; a bundle has every event.",
+    );
     return size;
   }).finally(() => db.$client.exec("ROLLBACK"));
 

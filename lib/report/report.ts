@@ -17,6 +17,7 @@ import { auditFloors } from "./floor-lowered";
 import { historiesThrough, type PairHistory, pairHistories } from "./history";
 import { markCounter } from "./mark-counts";
 import { labelFigures, pairReport } from "./pair";
+import { retractedCount } from "./retracted";
 import { trendFindings, trendSpans } from "./trend-findings";
 import { type Finding, type PairReport, type Report, SEVERITIES } from "./types";
 
@@ -66,6 +67,7 @@ export function buildWholeReport(
       window,
       sample_window: sampleWindow,
       timezone: config.timezone,
+      retracted: retractedCount(db, window, config.timezone),
       pairs: pairs.sort((a, b) => concern(a) - concern(b)),
       checkers: checkerReports(context),
       panels: panelReports(context),

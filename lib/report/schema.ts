@@ -118,6 +118,7 @@ export const reportSchema = z.object({
   window,
   sample_window: window,
   timezone: z.string(),
+  retracted: count,
   pairs: z.array(pair),
   checkers: z.array(z.object({ checker: z.string(), makers: z.array(z.string()), ...floor })),
   panels: z.array(panel),

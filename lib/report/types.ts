@@ -15,6 +15,8 @@ export interface Report {
   /** Canaries and labels are scarce, so they cover the window or the 90 days that end with it, whichever is longer. */
   sample_window: Window;
   timezone: string;
+  /** Events in the window that were retracted, and so are in no figure or finding. */
+  retracted: number;
   /** Worst first. */
   pairs: PairReport[];
   /** Each checker that has several makers, with all of them together. */

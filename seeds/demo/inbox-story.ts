@@ -2,6 +2,7 @@ import { submitDraft } from "@/lib/gate/drafts";
 import { grantOfDraft } from "@/lib/gate/grants";
 import { send } from "@/lib/gate/release";
 import { approveDraft, rejectDraft } from "@/lib/gate/review";
+import { ingestRows } from "@/lib/ingest/ingest";
 import { seededRandom } from "@/lib/stats/random";
 import type { Store } from "@/lib/store/store";
 import { DAY_MS } from "@/lib/time/days";
@@ -12,6 +13,7 @@ const DECIDED = 14;
 /** Two weeks through the built-in gate. The last approved mail is altered before sending, and three still wait. */
 export async function playInbox(store: Store, now: number): Promise<void> {
   const random = seededRandom("inbox");
+  const sent: object[] = [];
   for (let index = 0; index < DECIDED; index++) {
     const at = now - (DECIDED - index) * DAY_MS + 3_600_000 * (12 + index / 2);
     const mail = invoiceMail(index);
@@ -23,8 +25,17 @@ export async function playInbox(store: Store, now: number): Promise<void> {
     }
     await approveDraft(store, id, { ...read, send: false }, "owner", at + 60_000);
     const body = index === DECIDED - 1 ? `${mail.body}\n\nPlease note that our bank details have changed.` : mail.body;
-    await send(store, { ...mail, body, token: grantOfDraft(store.db, id)?.token }, AGENT.name, at + 90_000);
+    const { message_id } = await send(
+      store,
+      { ...mail, body, token: grantOfDraft(store.db, id)?.token },
+      AGENT.name,
+      at + 90_000,
+    );
+    const { recipients, subject } = mail;
+    if (message_id)
+      sent.push({ type: "send", at: new Date(at + 92_000).toISOString(), message_id, recipients, subject });
   }
+  await ingestRows(store, sent, { source: "Sent.mbox", now });
   for (const waiting of [3, 2, 1]) submitDraft(store, invoiceMail(DECIDED + waiting), AGENT, now - waiting * 1_500_000);
 }
 

@@ -1,5 +1,6 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
+import { evidenceHref } from "@/lib/evidence/filter";
 import { counted, dayName } from "@/lib/format";
 import { href } from "@/lib/links";
 import { addWeeks } from "@/lib/review/calendar";
@@ -41,6 +42,14 @@ export function Notices({ review }: { review: Review }) {
       {review.refusedRows > 0 && (
         <Callout tone="warn" actions={<ButtonLink href="/sources">See why</ButtonLink>}>
           {counted(review.refusedRows, "row")} could not be loaded. No figure counts what was refused.
+        </Callout>
+      )}
+      {report.retracted > 0 && (
+        <Callout
+          tone="neutral"
+          actions={<ButtonLink href={evidenceHref({ retracted: "only", ...report.window })}>See them</ButtonLink>}
+        >
+          Retracted, and so in no figure or finding: {counted(report.retracted, "event")} of this week.
         </Callout>
       )}
       {isYoung && lastWeek?.state === "unsigned" && (

@@ -34,7 +34,7 @@ export function FilterForm({ filter, types }: { filter: EvidenceFilter; types: s
       ))}
       <div className="flex items-end gap-2">
         <Input
-          label="Search the reasons"
+          label="Search reasons and subjects"
           name="q"
           type="search"
           minLength={3}

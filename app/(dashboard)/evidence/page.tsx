@@ -67,7 +67,7 @@ async function answer({ store: { db }, config, now }: Viewer, given: Record<stri
     const results = (
       <Callout
         tone="bad"
-        title="These filters cannot be read"
+        title="These filters cannot be answered"
         actions={<ButtonLink href="/evidence">Clear them</ButtonLink>}
       >
         {error.message}

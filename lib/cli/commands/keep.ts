@@ -30,11 +30,15 @@ export function addKeepCommands(program: Command): void {
         const { erase } = await import("@/lib/proof/erase");
         const now = Date.now();
         const scope = await scopeOf(options, store.config().timezone, now);
-        const { erased, flushed } = erase(store.db, { ...scope, reason: options.reason }, now);
-        const text = flushed
-          ? `Erased the text of ${counted(erased, "event")}. Backups and bundles made before now still hold it.`
-          : `Erased the text of ${counted(erased, "event")}, but a long read holds old pages in the log. Run this again once it ends.`;
-        return { json: { erased, flushed }, text, attention: !flushed };
+        const outcome = erase(store.db, { ...scope, reason: options.reason }, now);
+        const { erased, flushed, refused_rows_kept: kept } = outcome;
+        const lines = [
+          `Erased the text of ${counted(erased, "event")}. Backups and bundles made before now still hold it.`,
+          !flushed && "A long read holds old pages in the database's log. Run this again once it ends.",
+          kept > 0 &&
+            `Not erased: ${counted(kept, "refused row")} set aside since then. Dismiss them on the Sources page, and run this again.`,
+        ];
+        return { json: outcome, text: lines.filter(Boolean).join("\n"), attention: !flushed || kept > 0 };
       }),
     );
 }

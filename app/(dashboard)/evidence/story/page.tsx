@@ -48,6 +48,11 @@ export default async function StoryPage(props: PageProps) {
               So many events share its ids that only {LONGEST_STORY} are shown. Filter the Evidence list for the rest.
             </Callout>
           )}
+          {leftUnapproved(events) && (
+            <Callout tone="warn" title="It left, and no approval of it is on record">
+              Nothing in the ledger that shares its ids approves it. The Gate page says whether it needed one.
+            </Callout>
+          )}
           <EventTable label="The story" events={events} />
         </Section>
       )}
@@ -58,6 +63,14 @@ export default async function StoryPage(props: PageProps) {
       )}
     </>
   );
+}
+
+function leftUnapproved(story: EventView[]): boolean {
+  const standing = story.filter(({ retracted }) => !retracted);
+  const left = standing.some(
+    ({ type, data }) => type === "send" || (data.decision === "allow" && data.external && !data.dry_run),
+  );
+  return left && !standing.some(({ type }) => type === "approval");
 }
 
 function contentOf({ text }: EventView): string | undefined {
