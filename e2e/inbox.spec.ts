@@ -21,6 +21,7 @@ function mail(subject: string, change = {}) {
 /** A shortcut works once the page's script has loaded. */
 async function focusWith(page: Page, key: string) {
   await expect(async () => {
+    await page.keyboard.press("Escape");
     await page.keyboard.press(key);
     await expect(page.locator(`[aria-keyshortcuts="${key.toUpperCase()}"]`)).toBeFocused({ timeout: 500 });
   }).toPass();
@@ -40,15 +41,16 @@ test("the owner sends, hands over and rejects by keyboard", async ({ page, produ
   await expect(outcome).toContainText("Sent.");
   await expect(page.getByRole("heading", { name: "2 waiting" })).toBeVisible();
 
-  await page.keyboard.press("j");
+  await page.keyboard.press("ArrowRight");
   await expect(page.getByText("About two.")).toBeVisible();
   await focusWith(page, "a");
   await page.keyboard.press("Enter");
   await expect(outcome).toContainText("The agent may send it once.");
 
-  await page.keyboard.press("j");
+  await page.keyboard.press("ArrowRight");
   await expect(page.getByText("About three.")).toBeVisible();
   await focusWith(page, "r");
+  await page.keyboard.press("Escape");
   await page.keyboard.type("ask Jo first");
   await page.keyboard.press("Enter");
   await expect(outcome).toContainText("Rejected.");
@@ -62,6 +64,24 @@ test("the owner sends, hands over and rejects by keyboard", async ({ page, produ
   const { events } = await apiAs(await product.key("auditor"), () => product.url)("events?type=verdict");
   const timed = { data: { maker: "drafter", checker: "owner", latency_ms: expect.any(Number) } };
   expect(events).toMatchObject([timed, timed, timed]);
+});
+
+test("prose typed outside the Reason box is a reason, and never approves", async ({ page, product, smtp, agent }) => {
+  const prose = ["no, this is wrong", "a bad idea", "Stop this", "as", "ja", "rude remarks", "s s", "ça"];
+  await product.signIn(page);
+  for (const [index, reason] of prose.entries()) {
+    const { id } = await agent("drafts", mail(reason));
+    await page.goto(`/inbox?draft=${id}`);
+    await focusWith(page, "s");
+    await page.keyboard.press("Escape");
+    // Playwright has no key for "ç", so it would not go down as one.
+    if (reason === "ça") await page.locator("body").dispatchEvent("keydown", { key: "Dead" });
+    await page.keyboard.type(reason, { delay: index === 3 ? 1500 : 0 });
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("main").getByRole("status")).toContainText("Rejected.");
+    expect(await agent(`drafts/${id}`)).toMatchObject({ status: "rejected", reason });
+  }
+  expect(smtp.mails).toEqual([]);
 });
 
 test("a phone shows all that is hashed, as text, and can freeze and send", async ({ page, product, smtp, agent }) => {

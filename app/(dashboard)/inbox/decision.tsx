@@ -1,7 +1,7 @@
 "use client";
 
 import { Check, Send, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Button } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { ErrorText, Input } from "@/app/_components/fields";
@@ -28,14 +28,15 @@ interface DecisionProps {
 export function Decision({ id, contentHash, status, erased, sendable, children }: DecisionProps) {
   const { post, pending, error } = useApi();
   const readingTime = useReadingTime();
-  const [reason, setReason] = useState("");
+  // Not React's state, since typing that starts outside the box is moved into it.
+  const reasonBox = useRef<HTMLInputElement>(null);
   const [sent, setSent] = useState<Reviewed["sent"]>();
 
   async function act(action: "approve" | "reject" | "send", send?: boolean) {
     if (pending) return;
     // The page stays on this draft, so that a second press cannot decide the next one unread.
     window.history.replaceState(null, "", draftHref(id));
-    const body = { content_hash: contentHash, reason, latency_ms: readingTime(), send };
+    const body = { content_hash: contentHash, reason: reasonBox.current?.value, latency_ms: readingTime(), send };
     setSent((await post<Reviewed>(`/api/v1/drafts/${id}/${action}`, body))?.sent);
   }
 
@@ -60,12 +61,11 @@ export function Decision({ id, contentHash, status, erased, sendable, children }
           <Input
             label="Reason"
             hint="Optional. The agent sees it."
-            aria-keyshortcuts="R"
+            name="reason"
+            ref={reasonBox}
             maxLength={2000}
             autoComplete="off"
             enterKeyHint="done"
-            value={reason}
-            onChange={(event) => setReason(event.target.value)}
           />
           <Actions>
             {sendable && (
@@ -90,7 +90,7 @@ export function Decision({ id, contentHash, status, erased, sendable, children }
                 Approve for the agent
               </Button>
             )}
-            <Button type="submit" variant="danger" icon={X} aria-disabled={pending}>
+            <Button type="submit" variant="danger" icon={X} aria-keyshortcuts="R" aria-disabled={pending}>
               {erased ? "Remove" : "Reject"}
             </Button>
           </Actions>
@@ -101,7 +101,8 @@ export function Decision({ id, contentHash, status, erased, sendable, children }
                   <Key>S</Key> to send,{" "}
                 </>
               )}
-              <Key>A</Key> to approve or <Key>R</Key> to reject, then <Key>Enter</Key>.
+              <Key>A</Key> to approve or <Key>R</Key> to reject, then <Key>Enter</Key>. Anything longer that you type is
+              a reason, and <Key>Enter</Key> then rejects.
             </p>
           )}
         </form>

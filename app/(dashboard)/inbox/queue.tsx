@@ -54,19 +54,24 @@ export function Steps({ waiting, current }: QueueProps) {
   return (
     <Actions>
       {previous && (
-        <Link href={draftHref(previous.proposal)} prefetch={false} aria-keyshortcuts="K" className={buttonClass()}>
+        <Link
+          href={draftHref(previous.proposal)}
+          prefetch={false}
+          aria-keyshortcuts="ArrowLeft"
+          className={buttonClass()}
+        >
           <ChevronLeft aria-hidden />
-          Previous <Hint letter="K" />
+          Previous <Hint arrow="←" />
         </Link>
       )}
       {next && (
         <Link
           href={draftHref(next.proposal)}
           prefetch={false}
-          aria-keyshortcuts="J"
+          aria-keyshortcuts="ArrowRight"
           className={buttonClass({ variant: position < 0 ? "primary" : "secondary" })}
         >
-          Next draft <Hint letter="J" />
+          Next draft <Hint arrow="→" />
           <ChevronRight aria-hidden />
         </Link>
       )}
@@ -74,10 +79,10 @@ export function Steps({ waiting, current }: QueueProps) {
   );
 }
 
-function Hint({ letter }: { letter: string }) {
+function Hint({ arrow }: { arrow: string }) {
   return (
     <span aria-hidden className="text-xs pointer-coarse:hidden">
-      <Key>{letter}</Key>
+      <Key>{arrow}</Key>
     </span>
   );
 }
