@@ -17,7 +17,7 @@ import { channelsTold, enqueue, enqueueFor } from "./outbox";
 import { lastPassNote } from "./pass-notes";
 
 /** A finding older than this is history, and pages nobody. Two weeks, so that a weekly job or import stays in view. */
-const RECENT_DAYS = 14;
+export const RECENT_DAYS = 14;
 
 export interface Evaluation {
   opened: Alert[];

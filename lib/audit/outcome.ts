@@ -3,7 +3,7 @@ import type { Check, Finding } from "@/lib/report/types";
 import type { AuditContext } from "./gate-logs";
 
 /** An approval or a refusal may arrive after the allow that it explains. */
-const SETTLING_MS = 5 * 60_000;
+export const SETTLING_MS = 5 * 60_000;
 
 export interface Stored {
   seq: number;

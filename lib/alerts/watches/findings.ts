@@ -1,4 +1,5 @@
 import { prepared } from "@/db/connection";
+import { SETTLING_MS } from "@/lib/audit/outcome";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { counted, spanName } from "@/lib/format";
 import type { Finding } from "@/lib/report/types";
@@ -7,9 +8,7 @@ import { type Condition, conditionKey, type Ending, type Facts } from "../condit
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
 /** These describe how things stand, and can recover. Any other finding is something that happened, and can recur. */
-const STATES = new Set(["scan_failed", "scan_stale", "blind_gate", "canary_unrevealed"]);
-/** As for a finding itself: the approval that explains an event may arrive after it. */
-const SETTLING_MS = 5 * 60_000;
+export const STATES = new Set(["scan_failed", "scan_stale", "blind_gate", "canary_unrevealed"]);
 
 /** The report's findings that page. */
 export const watchFindings: Watch = (context) => ({
@@ -38,7 +37,7 @@ function condition(context: WatchContext, finding: Finding): Condition {
   };
 }
 
-function keyOf({ kind, subject, group }: Finding): string {
+export function keyOf({ kind, subject, group }: Finding): string {
   return group ? conditionKey(kind, subject, group) : conditionKey(kind, subject);
 }
 

@@ -4,7 +4,11 @@ import { locate } from "@/lib/store/location";
 import { type CommonOptions, runOnStore, subcommand } from "../command";
 
 export function addCheckCommand(program: Command): void {
-  subcommand(program, "check", "open, resolve and deliver alerts once, for cron and CI; exits 1 while any is open")
+  subcommand(
+    program,
+    "check",
+    "open, resolve and deliver alerts once, for cron and CI; exits 1 while any is open or due",
+  )
     .option("--wait <time>", "how long to wait for a running import to end", "5m")
     .action((options: CommonOptions & { wait: string }) =>
       // A mistyped folder would otherwise become an empty store with nothing wrong in it.
