@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/collections";
-import { count, counted, dayName } from "@/lib/format";
+import { count, counted, dayName, spanName } from "@/lib/format";
 import type { Audit } from "@/lib/report/context";
 import type { Finding } from "@/lib/report/types";
 import { dayOf } from "@/lib/time/days";
@@ -29,7 +29,7 @@ export function checkBypass(context: AuditContext, gates: GateLog[], reconciliat
     return outcome({ kind, subject: "sends", checked: 0, missing: "gate events" });
   const groups = unmatchedGroups(reconciliation);
   return together(
-    gates.map(({ name }) => {
+    gates.map(({ name, covers }) => {
       const about = { kind, subject: name };
       const standing = standings.find(({ gate }) => gate.name === name);
       if (!standing) return outcome({ ...about, checked: 0, missing: "send events in this window" });
@@ -42,10 +42,9 @@ export function checkBypass(context: AuditContext, gates: GateLog[], reconciliat
       const own = strays.filter(({ gate }) => gate === name).sort((a, b) => a.at - b.at);
       if (own.length > 0) findings.push(oneOffs(context, name, own));
       const checked = sends.filter(({ gate }) => gate === name).length;
-      return outcome(
-        { ...about, checked, missing: checked === 0 ? "sends on the days that it covers" : undefined },
-        findings,
-      );
+      const missing =
+        uncoveredDays(context, covers, sends) ?? (checked === 0 ? "sends on the days that it covers" : undefined);
+      return outcome({ ...about, checked, missing }, findings);
     }),
   );
 }
@@ -60,6 +59,17 @@ export function unmatchedGroups({ sends, earlier }: Reconciliation): UnmatchedGr
   });
 }
 
+/** An agent that stops using the gate ends its log too, so mail that no log covers must keep the check from passing. */
+function uncoveredDays({ config }: AuditContext, covers: GateLog["covers"], sends: Reconciled[]): string | undefined {
+  const days = sends.flatMap(({ state, at }) => (state === "not_reconciled" ? dayOf(at, config.timezone) : []));
+  if (!covers || days.length === 0) return undefined;
+  const spans = [days.filter((day) => day < covers.from), days.filter((day) => day > covers.to)].flatMap((side) => {
+    const [from, to] = [side[0], side.at(-1)];
+    return from && to ? spanName({ from, to }) : [];
+  });
+  return `events for ${spans.join(" and ")}, when ${counted(days.length, "message")} left that nothing accounts for`;
+}
+
 function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {
   const { sends, latest } = group;
   const since = dayName(dayOf((sends[0] ?? latest).at, context.config.timezone));
@@ -70,7 +80,7 @@ function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, p
     group: group.key?.slice(0, 8),
     severity: "critical" as const,
     summary: `The same message has left without passing ${gate} ${rhythmName(period)} since ${since}, ${count(sends.length)} times.`,
-    next: "Find the job that sends it and route it through the gate. If you write it yourself, mark it so on the Gate page.",
+    next: "Find the job that sends it and route it through the gate. If you write it yourself, mark its group as written by hand.",
     pages: rhythmOf(settled.map(({ at }) => at)) !== null,
   };
   return findingOf(context, about, sends);
@@ -83,7 +93,7 @@ function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Find
     subject: gate,
     severity: page_one_offs ? ("critical" as const) : ("warning" as const),
     summary: `${counted(sends.length, "one-off message")} left without passing ${gate}.`,
-    next: "Look through them on the Gate page. A reconcile.by_hand rule sets aside the mail that you write yourself.",
+    next: "Look through the unmatched messages. A reconcile.by_hand rule sets aside the mail that you write yourself.",
     pages: page_one_offs && sends.some((send) => isSettled(send, context.now)),
   };
   return findingOf(context, about, sends);

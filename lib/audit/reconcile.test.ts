@@ -102,6 +102,21 @@ describe("where the two logs do not agree", () => {
     expect(auditOf(store).findings).toMatchObject([{ subject: "mail-gate", group: expect.any(String), count: 12 }]);
   });
 
+  test("mail on days that the gate's log lacks keeps the check from passing", async () => {
+    const store = tempStore("gate: { owner_addresses: me@example.com }");
+    const toOwner = send(9 * DAY, { message_id: "mine", recipients: ["me@example.com"] });
+    await load(store, [allow(0, { message_id: "ok" }), send(0, { message_id: "ok" }), toOwner]);
+    expect(bypassCheck(store).result).toBe("passed");
+    await load(
+      store,
+      [-2, 1, 2, 6].map((day) => send(day * DAY, { message_id: `m${day}` })),
+    );
+    expect(bypassCheck(store)).toMatchObject({
+      result: "not_checkable",
+      missing: expect.stringMatching(/^events for 30 May 2026 and 2 .*7 Jun 2026, when 4 messages left/),
+    });
+  });
+
   test("sends with no gate at all are not checkable", async () => {
     const store = tempStore();
     await load(store, weekly);

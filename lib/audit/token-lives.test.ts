@@ -12,8 +12,9 @@ test("tokens at fault come first, each with its steps in order", async () => {
     allow(0, terms("forged")),
     approval(10, { ...terms("used"), expires: minute(70) }),
     refuse(11, { token_id: "used", reason: "content_mismatch" }),
-    allow(12, terms("used")),
-    send(13, { content_hash: "used" }),
+    allow(12.01, terms("used")),
+    // Earlier in the same second, as a mail's Date is.
+    send(12, { content_hash: "used" }),
     approval(20, { ...terms("unused"), expires: minute(80) }),
     allow(21, { ...terms("unused"), dry_run: true }),
     allow(22, { ...terms("unused"), gate: "other" }),

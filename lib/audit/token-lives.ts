@@ -65,10 +65,15 @@ export function tokenLives({ db, now }: AuditContext, audit: GateAudit, gate: st
         return [step(decision, "allowed"), ...seen];
       }),
       ...deliveries.map((delivery) => step(delivery, "delivery", delivery.outcome)),
-    ].sort((a, b) => a.at - b.at);
+    ].sort((a, b) => latestTime(a) - latestTime(b));
     const expires = approvals.at(-1)?.expires ?? Infinity;
     return { token, steps, lapsed: expires < now && !steps.some(({ what }) => what === "allowed") ? expires : null };
   });
+}
+
+/** A mail's Date has whole seconds, so it can read as earlier than the decision that let it go. */
+function latestTime({ what, at }: TokenStep): number {
+  return what === "seen_leaving" && at % 1000 === 0 ? at + 999 : at;
 }
 
 function eventsOfToken(db: Db, gate: string, token: string) {
