@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
@@ -173,6 +173,12 @@ describe("nothing is delivered, and the refusal is logged, for", () => {
     await setFrozen(false);
     expect((await agent("send", request)).outcome).toBe("sent");
   });
+});
+
+test.each(["freeze", "unfreeze"])("%s refuses a mistyped data folder, and creates nothing", async (command) => {
+  const typo = path.join(dir, "typo");
+  const { code, stderr } = await dissent(typo, [command]);
+  expect([code, stderr, existsSync(typo)]).toEqual([2, expect.stringContaining("there is no data folder"), false]);
 });
 
 test("fifty concurrent sends of one token, across two processes, deliver one message", async () => {
