@@ -110,3 +110,16 @@ test.each([
   const attachments = message.attachments?.map(({ name, content }) => ({ name, sha256: hash("sha256", content) }));
   expect(sendsIn(store)[0].data.content_hashes).toContain(contentHash({ ...message, attachments }));
 });
+
+test.each(["To", "Cc", "Bcc"])("a mail to the owner with Resent-%s is a send to the outsider too", async (field) => {
+  const store = tempStore("gate: { owner_addresses: buyer@example.org }");
+  const resent = `Resent-${field}: "Out, S." <out@example.net>\nResent-Date: Fri, 5 Jun 2026 10:00:00 +0000\n`;
+  expect(await loadBytes(store, mbox(mail("a"), mail("a", resent)))).toMatchObject({ accepted: 2 });
+  const [original, again] = sendsIn(store);
+  expect([original.data.set_aside, again.data.set_aside]).toEqual(["to_owner", undefined]);
+  expect(again).toMatchObject({
+    at: Date.parse("2026-06-05T10:00:00Z"),
+    text: { recipients: ["Buyer@example.org", "out@example.net"] },
+  });
+  expect(again.data.message_id).toBeUndefined();
+});

@@ -7,6 +7,7 @@ import type { Head, Input, Item, Reader } from "../reader";
 import { isMaildir, mailFiles } from "./folder";
 import { addressesOf, candidateHashes } from "./hashes";
 import { MAX_MAIL_BYTES, SEPARATOR, type StoredMail, splitMbox } from "./mbox";
+import { asLastSent } from "./resent";
 
 /** Long, and of no use to a `by_hand` rule. */
 const SIGNATURE_HEADER = /^arc-|signature$|^autocrypt$|^x-microsoft-antispam/;
@@ -43,7 +44,7 @@ async function itemOf({ line, bytes, file }: StoredMail): Promise<Item> {
   if (!bytes) return refused(`is larger than the limit of ${MAX_MAIL_BYTES / MIB} MiB`);
   let mail: Email;
   try {
-    mail = await PostalMime.parse(bytes);
+    mail = asLastSent(await PostalMime.parse(bytes));
   } catch (error) {
     return refused(`cannot be read as mail: ${messageOf(error)}`);
   }
@@ -54,8 +55,7 @@ async function itemOf({ line, bytes, file }: StoredMail): Promise<Item> {
   const hashes = candidateHashes(mail);
   const row = {
     type: "send",
-    // As written: the parser would read a date with no zone in this machine's.
-    at: mail.headers.find(({ key }) => key === "date")?.value,
+    at: mail.date,
     // Providers often file one mail twice, and with an id the second is a duplicate.
     id: messageId,
     message_id: messageId,
