@@ -24,12 +24,12 @@ export function addScanCommand(program: Command): void {
 /** For CI: it reads the config if there is one, and opens no store. */
 async function scanOnly(paths: string[], options: Options): Promise<void> {
   const { locate } = await import("@/lib/store/location");
-  const { parseConfig } = await import("@/lib/config/parse");
+  const { readScanSettings } = await import("@/lib/scan/read-settings");
   const { configFile, configRequired } = locate(options);
   const exists = existsSync(configFile);
   if (configRequired && !exists) throw new UserError(`Cannot read the config ${configFile}: there is no such file.`);
-  const { config } = parseConfig(exists ? readFileSync(configFile, "utf8") : "", configFile);
-  print(outcomeOf(await scan(paths, options, config.scan, configFile)), options);
+  const settings = readScanSettings(exists ? readFileSync(configFile, "utf8") : "", configFile);
+  print(outcomeOf(await scan(paths, options, settings, configFile)), options);
 }
 
 function scanOnRecord(paths: string[], options: Options): Promise<void> {

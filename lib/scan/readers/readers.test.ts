@@ -25,6 +25,14 @@ const SENDS = {
     ["(svc.users()\n  .messages()\n  .send(userId='me'))", "3 gmail"],
     ["svc.events().insert(calendarId='primary', body=e)", "1 calendar invite"],
     ["import boto3\nboto3.client('ses').send_email(x)", "2 amazon ses"],
+    ["from langchain_google_community import GmailToolkit\nGmailToolkit().get_tools()", "2 langchain mail tool"],
+    ["from langchain_community.tools.gmail.send_message import GmailSendMessage as G\nG()", "2 langchain mail tool"],
+    ["from agentmail import AgentMail\nAgentMail().inboxes.messages.send(to=a)", "2 agentmail"],
+    ["client.inboxes.messages.send(to=a)", "1 agentmail"],
+    [
+      "from azure.communication.email import EmailClient as E\nc = E.from_connection_string(x)\nc.begin_send(m)",
+      "3 azure email",
+    ],
     ["slack.chat_postMessage(text='x')", "1 slack"],
     ["import os\nos.system(f'echo {b} | mail {to}')", "2 mail"],
     ["from subprocess import run as r\nr(\n  ['sendmail', to])", "3 sendmail"],
@@ -37,6 +45,8 @@ const SENDS = {
     ["print 'old'\nimport smtplib\nsmtplib.SMTP('h')", "3 smtplib"],
   ],
   typescript: [
+    ["import { GmailSendMessage as G } from '@langchain/community/tools/gmail';\nnew G();", "2 langchain mail tool"],
+    ["import { EmailClient } from '@azure/communication-email';\nnew EmailClient(x).beginSend(m);", "2 azure email"],
     ["import { createTransport as make } from 'nodemailer';\nmake({});", "2 nodemailer"],
     ["const { createTransport: c } = require('nodemailer');\nconst d = c;\nd();", "3 nodemailer"],
     ["const m = await import('nodemailer');\nm.default['createTransport']();", "2 nodemailer"],
