@@ -55,10 +55,13 @@ class Dissent:
         """Puts a message in the owner's Inbox, and returns its `id` and `content_hash`."""
         return self._request("drafts", _without_none(message))
 
-    def draft(self, draft_id: str) -> dict:
+    def draft(self, draft_id: str | dict) -> dict:
+        """Takes an id, or what `propose` returned."""
+        if isinstance(draft_id, dict):
+            draft_id = draft_id["id"]
         return self._request("drafts/" + urllib.parse.quote(draft_id, safe=""))
 
-    def wait(self, draft_id: str, timeout: float = 3600, every: float = 2) -> dict:
+    def wait(self, draft_id: str | dict, timeout: float = 3600, every: float = 2) -> dict:
         """Asks until the owner has decided or the time is up, riding out a server's restart.
 
         Only a state whose `status` is "approved" has a `token`.
@@ -77,6 +80,8 @@ class Dissent:
 
     def send(self, message: dict, token: str | None = None) -> dict:
         """Returns only if the message was sent. A message to the owner needs no token."""
+        if message.get("dry_run"):
+            raise DissentError("`dry_run` is not a field of a message. Call dry_run(message, token) instead.")
         answer = self._ask_gate("send", {**message, "token": token})
         if answer.get("outcome") != "sent":
             raise NotDelivered(answer)

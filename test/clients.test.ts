@@ -95,6 +95,15 @@ describe.each(CLIENTS)("the $language client", ({ language, argv, dryRun, verdic
     expect(received.map(({ parsed }) => parsed.text?.trim())).toEqual([mail.body]);
   });
 
+  test("waits on a receipt, and explains a dry run inside a message", async () => {
+    const receipt = await call(["propose", { ...mail, body: "Receipt" }]);
+    expect(await call(["wait", receipt, ...waiting(0)])).toEqual({ ...receipt, status: "pending" });
+    expect(await call(["send", { ...mail, dry_run: true }])).toMatchObject({
+      raised: "DissentError",
+      text: expect.stringContaining(`Call ${dryRun}(`),
+    });
+  });
+
   test("redeems once", async () => {
     const text = { ...mail, action_class: "sms" };
     const token = await approved(text);

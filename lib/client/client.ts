@@ -50,7 +50,9 @@ export class Dissent {
     return this.#request("drafts", message);
   }
 
-  draft(id: string): Promise<DraftState> {
+  /** Takes an id, or what `propose` gave. */
+  draft(draft: string | DraftReceipt): Promise<DraftState> {
+    const id = typeof draft === "string" ? draft : draft.id;
     return this.#request(`drafts/${encodeURIComponent(id)}`);
   }
 
@@ -58,12 +60,12 @@ export class Dissent {
    * Asks until the owner has decided or the time is up, riding out a server's restart. Only an `approved` state has a
    * token.
    */
-  async wait(id: string, { timeoutMs = 3_600_000, everyMs = 2000 } = {}): Promise<DraftState> {
+  async wait(draft: string | DraftReceipt, { timeoutMs = 3_600_000, everyMs = 2000 } = {}): Promise<DraftState> {
     const deadline = performance.now() + timeoutMs;
     for (;;) {
       const isLast = performance.now() >= deadline;
       try {
-        const state = await this.draft(id);
+        const state = await this.draft(draft);
         if (isLast || !["pending", "sending"].includes(state.status)) return state;
       } catch (error) {
         if (isLast || !(error instanceof Unreachable)) throw error;
@@ -74,6 +76,9 @@ export class Dissent {
 
   /** Returns only if the message was sent. A message to the owner needs no token. */
   async send(message: Message, token?: string): Promise<GateAnswer> {
+    if ("dry_run" in message && message.dry_run) {
+      throw new DissentError("`dry_run` is not a field of a message. Call dryRun(message, token) instead.");
+    }
     const answer = allowed(await this.#request("send", { ...message, token }));
     if (answer.outcome !== "sent") throw new NotDelivered(answer);
     return answer;
