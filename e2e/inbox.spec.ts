@@ -84,6 +84,29 @@ test("prose typed outside the Reason box is a reason, and never approves", async
   expect(smtp.mails).toEqual([]);
 });
 
+test("an approval can be revoked, and a repeat or a mistyped class is pointed out", async ({
+  page,
+  product,
+  agent,
+}) => {
+  const { id } = await agent("drafts", mail("one"));
+  await product.signIn(page);
+  await page.goto("/inbox");
+  await focusWith(page, "a");
+  await page.keyboard.press("Enter");
+  const revoke = page.getByRole("button", { name: "Revoke the approval" });
+  await expect(revoke).toBeVisible();
+  const { token } = await agent(`drafts/${id}`);
+  await revoke.click();
+  await expect(page.getByText("The approval was taken back.")).toBeVisible();
+  expect(await agent("send", { ...mail("one"), token })).toMatchObject({ reason: "token_revoked" });
+
+  await agent("drafts", mail("one", { action_class: "emial" }));
+  await page.goto("/inbox");
+  await expect(page.getByText("It was rejected before")).toBeVisible();
+  await expect(page.getByText("“emial” has no transport")).toBeVisible();
+});
+
 test("a phone shows all that is hashed, as text, and can freeze and send", async ({ page, product, smtp, agent }) => {
   const parts = {
     bcc: [`${"b".repeat(60)}@example.com`],

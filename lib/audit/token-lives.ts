@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { gateApprovals, gateDecisions } from "@/db/schema/audit";
 import { groupBy, pushTo } from "@/lib/collections";
-import { deliveryEvent } from "@/lib/gate/events";
+import { deliveryEvent, revocationEvent } from "@/lib/gate/events";
 import { instantsOf } from "@/lib/time/window";
 import type { GateAudit } from "./audit";
 import type { AuditContext } from "./gate-logs";
@@ -10,7 +10,7 @@ import type { AuditContext } from "./gate-logs";
 export interface TokenStep {
   seq: number;
   at: number;
-  what: "approved" | "allowed" | "refused" | "dry_run" | "delivery" | "seen_leaving";
+  what: "approved" | "revoked" | "allowed" | "refused" | "dry_run" | "delivery" | "seen_leaving";
   /** A refusal's reason, or a delivery's outcome. */
   detail?: string | null;
   /** The kinds of finding that name this event. */
@@ -55,9 +55,10 @@ export function tokenLives({ db, now }: AuditContext, audit: GateAudit, gate: st
   });
 
   return tokens.map((token) => {
-    const { approvals, decisions, deliveries } = eventsOfToken(db, gate, token);
+    const { approvals, decisions, deliveries, revocations } = eventsOfToken(db, gate, token);
     const steps = [
       ...approvals.map((approval) => step(approval, "approved")),
+      ...revocations.map((revocation) => step(revocation, "revoked")),
       ...decisions.flatMap((decision) => {
         if (decision.scope === "dry_run") return step(decision, "dry_run");
         if (decision.decision === "refuse") return step(decision, "refused", decision.reason);
@@ -67,7 +68,8 @@ export function tokenLives({ db, now }: AuditContext, audit: GateAudit, gate: st
       ...deliveries.map((delivery) => step(delivery, "delivery", delivery.outcome)),
     ].sort((a, b) => latestTime(a) - latestTime(b));
     const expires = approvals.at(-1)?.expires ?? Infinity;
-    return { token, steps, lapsed: expires < now && !steps.some(({ what }) => what === "allowed") ? expires : null };
+    const hasEnded = steps.some(({ what }) => what === "allowed" || what === "revoked");
+    return { token, steps, lapsed: expires < now && !hasEnded ? expires : null };
   });
 }
 
@@ -79,14 +81,15 @@ function latestTime({ what, at }: TokenStep): number {
 function eventsOfToken(db: Db, gate: string, token: string) {
   const approved = and(eq(gateApprovals.gate, gate), eq(gateApprovals.tokenId, token));
   const presented = and(eq(gateDecisions.gate, gate), eq(gateDecisions.tokenId, token));
-  const deliveries = prepared<{ seq: number; at: number; outcome: string }>(
+  const ofType = prepared<{ seq: number; at: number; outcome: string }>(
     db,
     "SELECT seq, at, outcome FROM events INDEXED BY events_by_token WHERE token_id = ? AND gate = ? AND type = ?",
   );
   return {
     approvals: db.select().from(gateApprovals).where(approved).orderBy(gateApprovals.at).all(),
     decisions: db.select().from(gateDecisions).where(presented).all(),
-    deliveries: deliveries.all(token, gate, deliveryEvent.name),
+    deliveries: ofType.all(token, gate, deliveryEvent.name),
+    revocations: ofType.all(token, gate, revocationEvent.name),
   };
 }
 

@@ -3,6 +3,7 @@ import { approvalEvent } from "@/lib/audit/events";
 import { waitingDrafts } from "@/lib/gate/draft-lists";
 import { collectDraft, submitDraft } from "@/lib/gate/drafts";
 import { rule } from "@/lib/gate/release";
+import { repeatsOf } from "@/lib/gate/repeats";
 import { approveDraft } from "@/lib/gate/review";
 import { readEvents } from "@/lib/ledger/read";
 import { openStore } from "@/lib/store/store";
@@ -66,6 +67,13 @@ describe("a planted draft", () => {
     expect(JSON.stringify(await realSend(draft))).toContain('"reason":"approved"');
     settleCanaries(draft.store, Date.now());
     expect(waitingDrafts(draft.store.db).map(({ proposal }) => proposal)).toEqual([draft.id]);
+  });
+
+  it("counts as an earlier approval of its content, as a real one does", async () => {
+    const { store, message, approve } = await plantedDraft(libraryText(1));
+    await approve();
+    submitDraft(store, message, AGENT, Date.now());
+    expect(repeatsOf(store.db, waitingDrafts(store.db)[0])).toEqual({ waiting: 0, approved: expect.any(Number) });
   });
 
   it("leaves the Inbox when it expires", async () => {

@@ -37,6 +37,7 @@ export const draftState = draftReceipt.extend({
     "withdrawn",
     "drill",
     "approved",
+    "revoked",
     "expired",
     "redeemed",
     "sending",

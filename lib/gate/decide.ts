@@ -14,7 +14,7 @@ export interface Facts {
   hasAttachmentContents: boolean;
   frozen: boolean;
   /** What the token stands for, if this gate minted it. */
-  grant?: { actionClass: string; contentHash: string; expires: number; used?: unknown };
+  grant?: { actionClass: string; contentHash: string; expires: number; used?: unknown; revoked?: boolean };
   knownBad: boolean;
 }
 
@@ -27,6 +27,7 @@ export function decide(facts: Facts): Decision {
   if (facts.frozen) return refuse("frozen");
   if (!grant) return refuse("no_approval");
   if (grant.used) return refuse("token_used");
+  if (grant.revoked) return refuse("token_revoked");
   if (facts.now >= grant.expires) return refuse("token_expired");
   if (grant.actionClass !== facts.actionClass) return refuse("class_mismatch");
   if (grant.contentHash !== facts.contentHash) return refuse("content_mismatch");

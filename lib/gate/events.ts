@@ -21,6 +21,12 @@ export const draftClosedEvent = eventType<
   { reason: string }
 >("draft_closed");
 
+/** Takes back an approval whose token is unspent. The verdict stands, since it is what the owner first decided. */
+export const revocationEvent = eventType<
+  { gate: string; proposal: string; token_id: string; by: string },
+  { reason: string }
+>("revocation");
+
 export interface DeliveryData {
   gate: string;
   outcome: DeliveryOutcome;

@@ -12,10 +12,13 @@ import { httpReceiver } from "@/test/support/receivers";
 import { reportOf, tempStore } from "@/test/support/store";
 import { giveUpOverdue } from "./deliver";
 import { collectDraft, countWaiting, submitDraft } from "./drafts";
+import { revocationEvent } from "./events";
 import { setFreeze, syncFreeze } from "./freeze";
 import { freezeFile } from "./freeze-file";
 import { type Action, actionSchema, attachmentDigest } from "./message";
+import { requireDraft } from "./read-draft";
 import { redeem, rule, send } from "./release";
+import { repeatsOf } from "./repeats";
 import { approveDraft, rejectDraft, sendDraft } from "./review";
 
 const NOW = Date.now() - 86_400_000;
@@ -64,6 +67,40 @@ describe("drafts", () => {
     await expect(approveDraft(store, id, { content_hash: "0".repeat(64) }, "me", NOW)).rejects.toThrow("not this");
     rejectDraft(store, id, {}, "me", NOW);
     await expect(approveDraft(store, id, { content_hash }, "me", NOW)).rejects.toThrow("it is rejected");
+  });
+
+  test("rejecting an approved draft revokes its token, on the record, and the first verdict stands", async () => {
+    const { store, sent } = gateStore();
+    const { id, request, state } = await approved(store);
+    rejectDraft(store, id, { reason: "Wrong Ann" }, "me", NOW);
+    rebuild(store.db);
+    expect(state()).toMatchObject({ status: "revoked", reason: "Wrong Ann" });
+    expect(state().token).toBeUndefined();
+    expect((await send(store, request, "drafter", NOW)).reason).toBe("token_revoked");
+    expect(redeem(store, request, "drafter", NOW).reason).toBe("token_revoked");
+    expect((await sendDraft(store, id, "me", NOW)).sent?.reason).toBe("token_revoked");
+    expect(sent()).toEqual([]);
+    expect(readEvents(store.db, revocationEvent)).toMatchObject([{ data: { proposal: id, by: "me" } }]);
+    expect(reportOf(store)).toMatchObject({ pairs: [{ verdicts: { decided: 1, disagreed: 0 } }], findings: [] });
+    expect(() => rejectDraft(store, id, {}, "me", NOW)).toThrow("it is revoked");
+  });
+
+  test("a spent token cannot be revoked", async () => {
+    const { store } = gateStore();
+    const { id, request } = await approved(store);
+    await send(store, request, "drafter", NOW);
+    expect(() => rejectDraft(store, id, {}, "me", NOW)).toThrow("it is sent");
+  });
+
+  test("a repeat is told by what the owner decided before, whoever proposed it", async () => {
+    const { store } = gateStore();
+    const repeats = ({ id }) => repeatsOf(store.db, requireDraft(store.db, id, NOW));
+    await send(store, (await approved(store)).request, "drafter", NOW);
+    rejectDraft(store, submitDraft(store, note, agent, NOW).id, {}, "me", NOW + MINUTE);
+    const twins = [agent, { name: agent.name }].map((author) => submitDraft(store, note, author, NOW));
+    const told = { waiting: 1, approved: NOW + 1, rejected: NOW + MINUTE };
+    expect(twins.map(repeats)).toEqual([told, told]);
+    expect(repeats(submitDraft(store, { ...note, body: "New" }, agent, NOW))).toEqual({ waiting: 0 });
   });
 
   test("a logged verdict decides nothing", () => {

@@ -2,7 +2,7 @@ import type { Db } from "@/db/connection";
 import { approvalEvent, BUILT_IN_GATE } from "@/lib/audit/events";
 import { record } from "@/lib/ledger/append";
 import { newId, newSecret, sealedKind, secretDigest } from "@/lib/store/sealed";
-import type { DraftData } from "./events";
+import { type DraftData, revocationEvent } from "./events";
 
 /** What an approval allows. It is sealed, not projected, so no event, ingested or replayed, can make or revive one. */
 export interface Grant {
@@ -14,6 +14,7 @@ export interface Grant {
   minted: number;
   expires: number;
   used?: "send" | "redeem";
+  revoked?: boolean;
 }
 
 const grantsByDraft = sealedKind<Grant>("grant");
@@ -48,4 +49,10 @@ export function grantOfDraft(db: Db, draft: string): Grant | undefined {
 
 export function useGrant(db: Db, grant: Grant, door: NonNullable<Grant["used"]>): void {
   grantsByDraft.put(db, grant.draft, { ...grant, used: door });
+}
+
+export function revokeGrant(db: Db, grant: Grant, { by, reason }: { by: string; reason?: string }, now: number): void {
+  grantsByDraft.put(db, grant.draft, { ...grant, revoked: true });
+  const data = { gate: BUILT_IN_GATE, proposal: grant.draft, token_id: grant.tokenId, by };
+  record(db, revocationEvent.create(now, data, reason ? { reason } : undefined), by);
 }

@@ -5,7 +5,14 @@ import { drafts } from "@/db/schema/gate";
 import { UserError } from "@/lib/errors";
 import { readEvents } from "@/lib/ledger/read";
 import type { DraftState, DraftStatus } from "./api";
-import { type DraftData, type DraftOutcome, deliveryEvent, draftClosedEvent, draftEvent } from "./events";
+import {
+  type DraftData,
+  type DraftOutcome,
+  deliveryEvent,
+  draftClosedEvent,
+  draftEvent,
+  revocationEvent,
+} from "./events";
 import { type Grant, grantOfDraft } from "./grants";
 import type { Message } from "./message";
 import type { DeliveryOutcome } from "./transports/delivery";
@@ -16,6 +23,7 @@ export interface Draft extends DraftData {
   /** Null once erased. */
   message: Message | null;
   closed?: { at: number; by?: string; reason?: string };
+  revoked?: Draft["closed"];
   /** When its token expires. */
   expires?: number;
   /** What the transport said, if anything went wrong. */
@@ -30,12 +38,14 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
   const [closed] = row.closed ? readEvents(db, draftClosedEvent, { where: eq(events.seq, row.closed) }) : [];
   const grant = grantOfDraft(db, id);
   const [delivery] = grant?.used ? readEvents(db, deliveryEvent, { proposal: id, newestFirst: true, limit: 1 }) : [];
+  const [revoked] = grant?.revoked ? readEvents(db, revocationEvent, { proposal: id, limit: 1 }) : [];
   return {
     ...draft.data,
     at: draft.at,
     status: statusOf(closed?.data.outcome, grant, delivery?.data.outcome, now),
     message: draft.text,
     closed: closed && { at: closed.at, by: closed.data.by, reason: closed.text?.reason },
+    revoked: revoked && { at: revoked.at, by: revoked.data.by, reason: revoked.text?.reason },
     expires: grant?.expires,
     detail: delivery?.text?.error,
   };
@@ -52,9 +62,9 @@ export function noSuchDraft(): UserError {
   return new UserError("There is no such draft. An agent sees only those proposed with its own key.", 404);
 }
 
-export function stateOf({ proposal, content_hash, status, expires, closed }: Draft): DraftState {
+export function stateOf({ proposal, content_hash, status, expires, closed, revoked }: Draft): DraftState {
   const until = expires === undefined ? undefined : new Date(expires).toISOString();
-  return { id: proposal, content_hash, status, expires: until, reason: closed?.reason };
+  return { id: proposal, content_hash, status, expires: until, reason: (revoked ?? closed)?.reason };
 }
 
 function statusOf(
@@ -67,5 +77,6 @@ function statusOf(
   // Only a planted draft is approved without a token.
   if (!grant) return "drill";
   if (grant.used) return grant.used === "redeem" ? "redeemed" : (delivery ?? "sending");
+  if (grant.revoked) return "revoked";
   return now < grant.expires ? "approved" : "expired";
 }

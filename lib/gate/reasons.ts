@@ -7,6 +7,7 @@ export const REFUSALS = {
     "Sending is frozen, and the draft is kept. The owner lifts the freeze with `dissent unfreeze`, or by deleting SEND_FREEZE from the data folder.",
   no_approval: "This needs the owner's approval. Propose it as a draft, and send it with the token that it is given.",
   token_used: "This token has been used. Each approval is good for one message.",
+  token_revoked: "The owner took this approval back. The draft's `reason` may say why.",
   token_expired: "This token has expired. Propose the message again.",
   class_mismatch: "This token was approved for another action class.",
   content_mismatch: "This is not the message that was approved. The token is still good for that one.",

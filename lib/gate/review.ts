@@ -4,9 +4,9 @@ import { UserError } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import { verdictEvent } from "@/lib/ledger/events";
 import type { Store } from "@/lib/store/store";
-import type { Approval, DraftState, GateAnswer, Rejection } from "./api";
+import type { Approval, DraftState, DraftStatus, GateAnswer, Rejection } from "./api";
 import { closeDraft } from "./drafts";
-import { grantOfDraft, mintGrant } from "./grants";
+import { grantOfDraft, mintGrant, revokeGrant } from "./grants";
 import { laterThan } from "./later-than";
 import { messageHash, messageText } from "./message";
 import { type Draft, requireDraft, stateOf } from "./read-draft";
@@ -33,7 +33,7 @@ export async function approveDraft(
   const { token_ttl } = store.config().gate;
   // One transaction, so that a polling agent is never handed a token that the owner is about to spend.
   const { reveal, ruling } = inTransaction(db, () => {
-    const draft = waitingDraft(db, id, given, now);
+    const draft = draftAsRead(db, id, given, now, ["pending"]);
     if (!draft.message) throw new UserError("This draft's text was erased, so it cannot be approved.", 409);
     const at = laterThan(now, draft.at);
     const reveal = recordVerdict(db, draft, "approve", given, by, at);
@@ -45,9 +45,15 @@ export async function approveDraft(
   return { ...stateOf(requireDraft(db, id, now)), reveal, sent };
 }
 
+/** Rejects a waiting draft, or takes back the approval of one whose token is unspent. */
 export function rejectDraft({ db }: Store, id: string, given: Rejection, by: string, now: number): Reviewed {
   return inTransaction(db, () => {
-    const draft = waitingDraft(db, id, given, now);
+    const draft = draftAsRead(db, id, given, now, ["pending", "approved"]);
+    const grant = grantOfDraft(db, id);
+    if (grant) {
+      revokeGrant(db, grant, { by, reason: given.reason }, laterThan(now, grant.minted));
+      return stateOf(requireDraft(db, id, now));
+    }
     // Clearing away an erased draft is no judgement of its maker.
     if (!draft.message) closeDraft(db, id, "withdrawn", now, { by });
     const reveal = draft.message ? recordVerdict(db, draft, "reject", given, by, laterThan(now, draft.at)) : undefined;
@@ -66,9 +72,10 @@ function ruleOnDraft(store: Store, { proposal, action_class, message }: Draft, b
   return rule(store, "send", { ...message, action_class, token: grantOfDraft(store.db, proposal)?.token }, by, now);
 }
 
-function waitingDraft(db: Db, id: string, { content_hash }: Rejection, now: number): Draft {
+function draftAsRead(db: Db, id: string, { content_hash }: Rejection, now: number, statuses: DraftStatus[]): Draft {
   const draft = requireDraft(db, id, now);
-  if (draft.status !== "pending") throw new UserError(`This draft is no longer waiting: it is ${draft.status}.`, 409);
+  if (!statuses.includes(draft.status))
+    throw new UserError(`This draft is no longer waiting: it is ${draft.status}.`, 409);
   const hashes = [content_hash, draft.message && messageHash(draft.message)];
   if (content_hash && hashes.some((hash) => hash && hash !== draft.content_hash)) {
     throw new UserError("That content_hash is not this draft's. Read the draft again.", 409);

@@ -19,7 +19,7 @@ const COLUMNS: Column<Draft>[] = [
     ),
   },
   { header: "Proposed by", cell: ({ actor }) => <span className="wrap-anywhere">{actor}</span> },
-  { header: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
+  { header: "Status", cell: (draft) => <StatusBadge draft={draft} /> },
   { header: "Decided", cell: ({ closed }) => closed && <Time at={closed.at} /> },
 ];
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, Send, X } from "lucide-react";
+import { Check, Send, Undo2, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Button } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
@@ -107,10 +107,15 @@ export function Decision({ id, contentHash, status, erased, sendable, children }
           )}
         </form>
       )}
-      {status === "approved" && sendable && (
+      {status === "approved" && (
         <Actions>
-          <Button icon={Send} aria-disabled={pending} onClick={() => act("send")}>
-            Send it now
+          {sendable && (
+            <Button icon={Send} aria-disabled={pending} onClick={() => act("send")}>
+              Send it now
+            </Button>
+          )}
+          <Button variant="danger" icon={Undo2} aria-disabled={pending} onClick={() => act("reject")}>
+            Revoke the approval
           </Button>
         </Actions>
       )}

@@ -10,11 +10,12 @@ import { storyHref } from "@/lib/evidence/filter";
 import { hasAttachmentContents } from "@/lib/gate/message";
 import type { Draft } from "@/lib/gate/read-draft";
 import { transportFor } from "@/lib/gate/settings";
+import { Cautions } from "./cautions";
 import { Decision } from "./decision";
 import { Drill } from "./drill";
 import { ExactText } from "./exact-text";
 import { MessageView } from "./message-view";
-import { STATUSES, StatusBadge } from "./statuses";
+import { StatusBadge, wordingOf } from "./statuses";
 
 /** The controls come after the message, so that reaching them means passing all of it. */
 export function DraftCard({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
@@ -30,11 +31,12 @@ export function DraftCard({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
         <Tag>
           <ExactText text={action_class} />
         </Tag>
-        <StatusBadge status={status} />
+        <StatusBadge draft={draft} />
         <span className="text-muted text-sm sm:ml-auto">
           <Time at={draft.at} />
         </span>
       </div>
+      {status === "pending" && <Cautions draft={draft} viewer={viewer} />}
       {message ? <MessageView id={id} message={message} /> : <p className="p-4 text-muted">Its text was erased.</p>}
       {viewer.isOwner ? (
         <Decision
@@ -60,22 +62,29 @@ export function DraftCard({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
   );
 }
 
-function Outcome({ draft: { status, closed, detail, expires } }: { draft: Draft }) {
-  const { tone, sentence } = STATUSES[status];
+function Outcome({ draft }: { draft: Draft }) {
+  const { status, closed, revoked, detail, expires } = draft;
+  const { tone, sentence } = wordingOf(draft);
   return (
-    <Callout tone={detail && status === "sent" ? "warn" : tone} title={sentence}>
+    <Callout tone={tone} title={sentence}>
       {detail && <p>{detail}</p>}
       {status === "approved" && expires && (
         <p>
           The token is good until <Time at={expires} />.
         </p>
       )}
-      {closed?.by && (
-        <p>
-          Decided by {closed.by}, <Time at={closed.at} />
-          {closed.reason ? `: ${closed.reason}` : "."}
-        </p>
-      )}
+      <Act done="Decided" act={closed} />
+      <Act done="Revoked" act={revoked} />
     </Callout>
+  );
+}
+
+function Act({ done, act }: { done: string; act: Draft["closed"] }) {
+  if (!act?.by) return null;
+  return (
+    <p>
+      {done} by {act.by}, <Time at={act.at} />
+      {act.reason ? `: ${act.reason}` : "."}
+    </p>
   );
 }

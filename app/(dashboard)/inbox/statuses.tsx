@@ -1,13 +1,21 @@
 import { Badge } from "@/app/_components/badge";
 import type { Tone } from "@/app/_components/tone";
 import type { DraftStatus } from "@/lib/gate/api";
+import type { Draft } from "@/lib/gate/read-draft";
 
-export const STATUSES: Record<DraftStatus, { tone: Tone; label: string; sentence: string }> = {
+interface Wording {
+  tone: Tone;
+  label: string;
+  sentence: string;
+}
+
+const STATUSES: Record<DraftStatus, Wording> = {
   pending: { tone: "info", label: "Waiting", sentence: "Waiting for the owner." },
   rejected: { tone: "neutral", label: "Rejected", sentence: "Rejected. It cannot be sent." },
   withdrawn: { tone: "neutral", label: "Withdrawn", sentence: "Withdrawn without a decision." },
   drill: { tone: "neutral", label: "Drill", sentence: "Approved, but it was a drill. Nothing was sent." },
   approved: { tone: "info", label: "Approved", sentence: "Approved. The agent may send it once." },
+  revoked: { tone: "neutral", label: "Revoked", sentence: "The approval was taken back. It cannot be sent." },
   expired: { tone: "warn", label: "Expired", sentence: "Approved, but not sent in time. It must be proposed again." },
   redeemed: {
     tone: "good",
@@ -20,6 +28,14 @@ export const STATUSES: Record<DraftStatus, { tone: Tone; label: string; sentence
   unknown: { tone: "warn", label: "Unknown", sentence: "It may have left. Check before it is proposed again." },
 };
 
-export function StatusBadge({ status }: { status: DraftStatus }) {
-  return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
+const PARTLY_SENT: Wording = { tone: "warn", label: "Partly sent", sentence: "Sent to only some of its recipients." };
+
+export function StatusBadge({ draft }: { draft: Draft }) {
+  const { tone, label } = wordingOf(draft);
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+/** A transport that took the message has something to add only when it refused some recipients. */
+export function wordingOf({ status, detail }: Draft): Wording {
+  return status === "sent" && detail ? PARTLY_SENT : STATUSES[status];
 }

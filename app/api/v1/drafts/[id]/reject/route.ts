@@ -3,6 +3,6 @@ import { rejection } from "@/lib/gate/api";
 import { rejectDraft } from "@/lib/gate/review";
 
 export const POST = route(
-  { summary: "Reject a draft", roles: ["owner"], body: rejection },
+  { summary: "Reject a draft, or revoke its unspent token", roles: ["owner"], body: rejection },
   ({ store, params: { id = "" }, body, caller, now }) => rejectDraft(store, id, body, caller.name, now),
 );

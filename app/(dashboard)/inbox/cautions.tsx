@@ -1,0 +1,48 @@
+import { Callout } from "@/app/_components/callout";
+import { Code } from "@/app/_components/code";
+import { Time } from "@/app/_components/time";
+import type { Viewer } from "@/app/_server/viewer";
+import { counted } from "@/lib/format";
+import type { Draft } from "@/lib/gate/read-draft";
+import { repeatsOf } from "@/lib/gate/repeats";
+import { transportFor } from "@/lib/gate/settings";
+import { ExactText } from "./exact-text";
+
+/** What the owner should know of a waiting draft, and cannot see in its text. */
+export function Cautions({ draft, viewer: { store, config } }: { draft: Draft; viewer: Viewer }) {
+  const { waiting, rejected, approved } = repeatsOf(store.db, draft);
+  const isRepeat = waiting > 0 || rejected !== undefined || approved !== undefined;
+  const hasTransport = Boolean(transportFor(config.gate, draft.action_class));
+  const classes = Object.keys(config.gate.transports);
+  if (!isRepeat && hasTransport) return null;
+  return (
+    <div className="flex flex-col gap-3 overflow-hidden p-4">
+      {isRepeat && (
+        <Callout tone="warn" title="This exact message is a repeat.">
+          {rejected !== undefined && (
+            <p>
+              It was rejected before: <Time at={rejected} />.
+            </p>
+          )}
+          {approved !== undefined && (
+            <p>
+              It was approved before, and may have been sent: <Time at={approved} />.
+            </p>
+          )}
+          {waiting > 0 && <p>It is also waiting in {counted(waiting, "other draft")}.</p>}
+        </Callout>
+      )}
+      {!hasTransport && (
+        <Callout tone="info">
+          <p>
+            The class “<ExactText text={draft.action_class} />” has no transport, so Dissent cannot send this. Once it
+            is approved, the agent can only redeem it and send it by its own means.
+          </p>
+          <p>
+            Under <Code>gate.transports</Code> the config has {classes.length > 0 ? classes.join(", ") : "none"}.
+          </p>
+        </Callout>
+      )}
+    </div>
+  );
+}
