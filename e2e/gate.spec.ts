@@ -85,3 +85,17 @@ test("the page is accessible and fits a phone, empty or full", async ({ page, pr
     await expectUsable(page);
   }
 });
+
+test("an unknown gate shows no other gate's checks, and a retraction is not silent", async ({ page, product }) => {
+  await loadStory(product);
+  const row = { type: "gate", gate: "other", decision: "allow", at: "2026-09-27T10:00:00Z" };
+  const loaded = await product.run(["ingest", product.write("other.jsonl", JSON.stringify(row))]);
+  expect((await product.run(["retract", loaded.json.import, "--reason", "Wrong file"])).code).toBe(0);
+  await product.signIn(page);
+  await page.goto("/gate?gate=other");
+  await expect(page.getByText("No gate named “other”")).toBeVisible();
+  await expect(page.getByText("Retracted, and so in no check or finding: 1 event")).toBeVisible();
+  await expect(page.getByRole("table", { name: /^Checks of/ })).toHaveCount(0);
+  await page.getByRole("link", { name: /^mail-gate/ }).click();
+  await expect(page.getByRole("row", { name: /Nothing went around the gate/ })).toContainText(/\d+ events checked/);
+});

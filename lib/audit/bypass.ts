@@ -91,6 +91,7 @@ function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Find
   const about = {
     kind,
     subject: gate,
+    group: "one-offs",
     severity: page_one_offs ? ("critical" as const) : ("warning" as const),
     summary: `${counted(sends.length, "one-off message")} left without passing ${gate}.`,
     next: "Look through the unmatched messages. A reconcile.by_hand rule sets aside the mail that you write yourself.",

@@ -179,7 +179,7 @@ describe("setting mail aside", () => {
   test("one-offs page where no person writes", async () => {
     const store = tempStore("reconcile: { page_one_offs: true }");
     await load(store, rows);
-    expect(auditOf(store).findings).toMatchObject([{ kind: "bypass", count: 5, pages: true }]);
+    expect(auditOf(store).findings).toMatchObject([{ kind: "bypass", group: "one-offs", count: 5, pages: true }]);
   });
 });
 

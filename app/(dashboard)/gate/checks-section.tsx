@@ -30,7 +30,9 @@ const COLUMNS: Column<Check>[] = [
     header: "Basis",
     wide: true,
     cell: ({ checked, missing }) => (
-      <span className="text-muted">{missing ? `The log lacks ${missing}` : counted(checked, "event")}</span>
+      <span className="text-muted">
+        {missing ? `The log lacks ${missing}` : `${counted(checked, "event")} checked`}
+      </span>
     ),
   },
 ];

@@ -10,8 +10,11 @@ import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { BUILT_IN_GATE } from "@/lib/audit/events";
+import { evidenceHref } from "@/lib/evidence/filter";
+import { counted } from "@/lib/format";
 import { isFrozen } from "@/lib/gate/freeze-file";
 import { href } from "@/lib/links";
+import { retractedCount } from "@/lib/report/retracted";
 import { FreezeButton } from "../inbox/freeze-button";
 import { ChecksSection } from "./checks-section";
 import { DecisionsSection } from "./decisions-section";
@@ -41,7 +44,8 @@ export default async function GatePage(props: PageProps) {
     Object.keys(viewer.config.gate.transports).length > 0 ||
     audit.logs.some(({ name }) => name === BUILT_IN_GATE);
   const atFault = new Set(audit.checks.filter(({ result }) => result === "failed").map(({ subject }) => subject));
-  const gate = audit.logs.find(({ name }) => name === query.gate) ?? audit.logs[0];
+  const gate = query.gate ? audit.logs.find(({ name }) => name === query.gate) : audit.logs[0];
+  const retracted = retractedCount(context.db, context.window, context.config.timezone);
 
   return (
     <>
@@ -66,6 +70,19 @@ export default async function GatePage(props: PageProps) {
           It releases nothing external, and drafts are kept. Other gates have switches of their own.
         </Callout>
       )}
+      {retracted > 0 && (
+        <Callout
+          tone="warn"
+          actions={<ButtonLink href={evidenceHref({ retracted: "only", ...context.window })}>See them</ButtonLink>}
+        >
+          Retracted, and so in no check or finding: {counted(retracted, "event")} of these days.
+        </Callout>
+      )}
+      {query.gate && !gate && (
+        <Callout tone="unknown" title={`No gate named “${query.gate}” had logged anything by the end of these days`}>
+          Nothing on this page is a check of it.
+        </Callout>
+      )}
       {audit.checks.length === 0 ? (
         <EmptyState
           title={lastDay ? "No gate had logged anything by the end of these days" : "No gate has logged anything yet"}
@@ -77,7 +94,7 @@ export default async function GatePage(props: PageProps) {
       ) : (
         <>
           <FindingsSection view={view} />
-          {audit.logs.length > 1 && (
+          {audit.logs.length > (gate ? 1 : 0) && (
             <Tabs
               label="Gate"
               tabs={audit.logs.map(({ name }) => ({
