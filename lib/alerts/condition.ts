@@ -1,7 +1,7 @@
 import { type Finding, SEVERITIES } from "@/lib/report/types";
 import type { Day } from "@/lib/time/days";
 
-export type WatchName = "floor" | "catch" | "below" | "undecided" | "silence" | "findings" | "self";
+export type WatchName = "floor" | "catch" | "below" | "undecided" | "silence" | "sources" | "findings" | "self";
 
 /** What is wrong, in names and numbers. It goes into the ledger for good. */
 export interface Facts {

@@ -11,6 +11,7 @@ import { watchFindings } from "./watches/findings";
 import { watchFloors } from "./watches/floor";
 import { watchSelf } from "./watches/self";
 import { watchSilence } from "./watches/silence";
+import { watchSources } from "./watches/sources";
 import { watchUndecided } from "./watches/undecided";
 import type { Watch, WatchContext, WatchedPair } from "./watches/watch";
 
@@ -22,6 +23,7 @@ const WATCHES: Record<WatchName, Watch> = {
   undecided: watchUndecided,
   below: watchBelow,
   silence: watchSilence,
+  sources: watchSources,
 };
 
 /** Everything that is wrong in a window that ends today, worst first. */

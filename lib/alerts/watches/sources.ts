@@ -1,0 +1,50 @@
+import { counted } from "@/lib/format";
+import { sourceSummaries } from "@/lib/ingest/sources";
+import { type Condition, conditionKey } from "../condition";
+import { type Watch, withdrawn } from "./watch";
+
+/** A torn line now and then is no news. */
+const MANY_REFUSED = 10;
+
+/** Rows that did not arrive, which may be the very verdicts that would open an alarm. */
+export const watchSources: Watch = ({ db, config }) => {
+  const sources = sourceSummaries(db, config);
+  const conditions = sources.flatMap(({ name, waiting, problems }) => {
+    const condition = (kind: string, title: string, summary: string, next: string): Condition => {
+      const about = { subject: name, about: { source: name }, page: "/sources" };
+      return {
+        watch: "sources",
+        kind,
+        key: conditionKey(kind, name),
+        severity: "serious",
+        ...about,
+        title,
+        summary,
+        next,
+      };
+    };
+    const refused = condition(
+      "rows_refused",
+      `Rows of ${name} are being refused`,
+      `${counted(waiting, "row")} could not be loaded, and no figure counts them.`,
+      "See why on the Sources page, and mend or dismiss them.",
+    );
+    const unreadable = condition(
+      "source_unreadable",
+      `The source ${name} is not being read`,
+      "A file that it follows is missing or cannot be read.",
+      "See why on the Sources page.",
+    );
+    return [...(waiting >= MANY_REFUSED ? [refused] : []), ...(problems.length > 0 ? [unreadable] : [])];
+  });
+  return {
+    conditions,
+    endingOf({ kind, about }) {
+      if (kind === "rows_refused")
+        return { resolution: "lapsed", summary: "Its refused rows were mended or dismissed." };
+      return sources.some(({ name, follow }) => name === about.source && follow.length > 0)
+        ? { resolution: "recovered", summary: "Its files are being read again." }
+        : withdrawn("It is no longer followed.");
+    },
+  };
+};
