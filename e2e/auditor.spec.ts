@@ -6,7 +6,7 @@ const HOSTILE = "<!channel> <img src=x onerror=alert(1)> =1+1";
 
 async function loadRubberStamp(product) {
   product.write("dissent.yaml", "defaults: {claims: {error_rate: 0.1, catch_rate: 0.8}}");
-  const rows = Array.from({ length: 400 }, (_, index) => ({
+  const rows = Array.from({ length: 1400 }, (_, index) => ({
     at: new Date().toISOString(),
     maker: "drafter",
     checker: HOSTILE,
@@ -15,7 +15,7 @@ async function loadRubberStamp(product) {
     reason: index < 3 ? `wrong amount in invoice ${index}` : "fine",
   }));
   const log = product.write("judge.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
-  expect((await product.run(["ingest", log])).json.accepted).toBe(400);
+  expect((await product.run(["ingest", log])).json.accepted).toBe(1400);
 }
 
 async function invite(page, product) {
@@ -89,11 +89,11 @@ test("the evidence pages filter, sample and tell a story, with no serious axe fa
   await page.getByText("Filters", { exact: true }).click();
   await page.getByLabel("Verdict").selectOption("approve");
   await page.getByRole("button", { name: "Apply filters" }).click();
-  await expect(page.getByRole("heading", { name: "397 events" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "1,397 events" })).toBeVisible();
   await page.getByText("Draw a random sample").click();
   await page.getByLabel(/^Seed/).fill("march");
   await page.getByRole("button", { name: "Draw" }).click();
-  await expect(page.getByRole("heading", { name: "A random 25 of 397 events" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "A random 25 of 1,397 events" })).toBeVisible();
   await expectAccessible();
 
   await page.getByLabel(/^Proposal, token id/).fill("mail-2");

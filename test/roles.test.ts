@@ -54,6 +54,7 @@ const ALLOWED = {
     "GET /api/v1/drafts/{id}/attachments/{index}",
     "GET /api/v1/drafts",
     "GET /api/v1/events/{seq}",
+    "GET /api/v1/events/count",
     "GET /api/v1/events/export",
     "GET /api/v1/events",
     "GET /api/v1/events/sample",

@@ -12,3 +12,5 @@ export const pageQuery = evidenceFilter
 export const sampleQuery = evidenceFilter.extend({ seed: z.string().min(1), size: size(25) }).strict();
 
 export const exportQuery = evidenceFilter.extend({ format: z.enum(EXPORT_FORMATS).default("jsonl") }).strict();
+
+export const countQuery = evidenceFilter.extend({ most: z.coerce.number().int().min(1).optional() }).strict();

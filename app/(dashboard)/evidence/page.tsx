@@ -52,7 +52,7 @@ export default async function EvidencePage(props: PageProps) {
 async function answer({ store: { db }, config, now }: Viewer, given: Record<string, string>, week?: string) {
   try {
     // The form has fields for days, so a week is shown as its days.
-    const { count, ...query }: Record<string, string | undefined> = {
+    const query: Record<string, string | undefined> = {
       ...(week && requestedWindow({ week })),
       ...given,
     };
@@ -60,7 +60,7 @@ async function answer({ store: { db }, config, now }: Viewer, given: Record<stri
     const found = { db, filter, selection: select(db, config, filter, now) };
     const results = query.seed
       ? await drawnSample(found, validate(sampleQuery, query))
-      : eventList({ ...found, cursor: validate(pageQuery, query).cursor, countAll: count === "all" });
+      : eventList({ ...found, cursor: validate(pageQuery, query).cursor });
     return { filter, results };
   } catch (error) {
     if (!isUserError(error)) throw error;

@@ -14,9 +14,10 @@ import { count, counted } from "@/lib/format";
 import { href } from "@/lib/links";
 import { EventTable } from "./event-table";
 import { FilterChips } from "./filter-form";
+import { Total } from "./total";
 
 const PAGE_SIZE = 50;
-const MOST_COUNTED = 10_000;
+const MOST_COUNTED = 1000;
 
 interface ResultsProps {
   db: Db;
@@ -24,19 +25,17 @@ interface ResultsProps {
   filter: EvidenceFilter;
 }
 
-export function eventList({
-  db,
-  selection,
-  filter,
-  cursor,
-  countAll,
-}: ResultsProps & { cursor?: string; countAll: boolean }) {
+export function eventList({ db, selection, filter, cursor }: ResultsProps & { cursor?: string }) {
   const page = listEvents(db, selection, { cursor, limit: PAGE_SIZE });
-  const total = countEvents(db, selection, countAll ? -1 : MOST_COUNTED + 1);
-  const isCut = !countAll && total > MOST_COUNTED;
+  const total = countEvents(db, selection, MOST_COUNTED + 1);
+  const title =
+    total > MOST_COUNTED ? (
+      <Total key={evidenceHref(filter)} filter={filter} over={MOST_COUNTED} />
+    ) : (
+      counted(total, "event")
+    );
   const actions = total > 0 && (
     <>
-      {isCut && <ButtonLink href={href("/evidence", { ...filter, count: "all" })}>Count them all</ButtonLink>}
       <ButtonLink download icon={Download} href={href("/api/v1/events/export", { ...filter, format: "csv" })}>
         CSV
       </ButtonLink>
@@ -46,7 +45,7 @@ export function eventList({
     </>
   );
   return (
-    <Section title={isCut ? `More than ${count(MOST_COUNTED)} events` : counted(total, "event")} actions={actions}>
+    <Section title={title} actions={actions}>
       <FilterChips filter={filter} />
       {page.not_searched > 0 && (
         <Callout tone="warn" title={`The last ${counted(page.not_searched, "event")} stored have not been searched`}>
