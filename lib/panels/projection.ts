@@ -11,7 +11,8 @@ import type { Projection } from "@/lib/ledger/projection";
 import { rollupZone } from "@/lib/ledger/rollup";
 import { proposalKey, STORY_TYPES } from "@/lib/ledger/stories";
 import { dayOf } from "@/lib/time/days";
-import { firstRuling, type Ruling, seatOf } from "./votes";
+import { VETO } from "./derived";
+import { firstRuling, hasQuorum, type Ruling, seatOf } from "./votes";
 
 /**
  * The verdicts of declared panels, with their daily counts. They follow the latest config in the ledger, as the zone
@@ -117,7 +118,8 @@ function verdictsFrom(config: Config, votes: StoredVote[]): PanelVerdict[] {
       const settled = firstRuling(seats, cast);
       if (!settled) return [];
       const { proposal, maker, seq, at, marks } = settled.by;
-      return { proposal, panel, maker, seq, at, marks: marksOf(settled.ruling, marks) };
+      const isVeto = settled.ruling === "disagreed" && !hasQuorum(seats, cast);
+      return { proposal, panel, maker, seq, at, marks: marksOf(settled.ruling, marks) | (isVeto ? VETO : 0) };
     }),
   );
 }

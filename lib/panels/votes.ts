@@ -45,6 +45,11 @@ export function standingRuling(panel: Seats, votes: readonly Vote[]): Ruling | u
   return firstRuling(panel, [...latest.values()])?.ruling;
 }
 
+/** Whether enough seats decided for an approval to have been possible. A veto can settle a proposal on fewer. */
+export function hasQuorum({ needs }: Seats, votes: readonly Vote[]): boolean {
+  return new Set(votes.flatMap(({ seat, outcome }) => (isDecided(outcome) ? seat : []))).size >= needs;
+}
+
 /** A seat may be a raw name or a party. */
 export function seatOf({ seats }: Seats, rawChecker: string, party: string): string | undefined {
   return [rawChecker, party].find((name) => seats.includes(name));

@@ -35,10 +35,9 @@ export function pooledPairs(db: Db, config: Config): PooledPair[] {
   for (const [name, { seats, needs, guards }] of Object.entries(config.panels)) {
     const seatIn = ({ checker }: Stream) => seatOf({ seats, needs }, checker, partyFor(checker));
     const byMaker = groupBy(logged.filter(seatIn), ({ maker }) => partyFor(maker));
-    for (const [maker, votes] of byMaker) {
-      // One seat may have other work of its own. That is not before the panel, unless the panel guards a gate.
-      if (guards || new Set(votes.map(seatIn)).size > 1) pairOf({ maker, checker: name });
-    }
+    const shared = [...byMaker].flatMap(([maker, votes]) => (new Set(votes.map(seatIn)).size > 1 ? maker : []));
+    // One seat may have other work of its own, beside what the seats share. If they share none, a seat is missing.
+    for (const maker of guards || shared.length === 0 ? byMaker.keys() : shared) pairOf({ maker, checker: name });
     for (const pair of pairs.values()) {
       if (pair.checker === name) pair.panel = { name, seats, needs, streams: byMaker.get(pair.maker) ?? [] };
     }

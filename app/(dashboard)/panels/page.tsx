@@ -7,6 +7,7 @@ import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { groupBy } from "@/lib/collections";
 import { spanName } from "@/lib/format";
+import { absentSeats } from "@/lib/panels/absent-seats";
 import { dataExtent } from "@/lib/report/extent";
 import { buildReport } from "@/lib/report/report";
 import type { Report } from "@/lib/report/types";
@@ -45,7 +46,13 @@ export default async function PanelsPage(props: PageProps) {
         </EmptyState>
       )}
       <Paged rows={panels} page={Number(query.page) || 1}>
-        {(shown) => shown.map(([key, measures]) => <PanelSection key={key} measures={measures} report={report} />)}
+        {(shown) =>
+          shown.map(([key, measures]) => {
+            const name = measures[0]?.name;
+            const absent = name ? absentSeats(store.db, config, name, report.window) : [];
+            return <PanelSection key={key} measures={measures} report={report} absent={absent} />;
+          })
+        }
       </Paged>
     </>
   );

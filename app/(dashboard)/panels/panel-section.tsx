@@ -9,13 +9,21 @@ import { evidenceHref } from "@/lib/evidence/filter";
 import { counted, percent } from "@/lib/format";
 import { CAPS } from "@/lib/independence/caps";
 import { pairHref } from "@/lib/links";
+import { concernOf } from "@/lib/pairs/concern";
+import type { AbsentSeats } from "@/lib/panels/absent-seats";
 import type { PairReport, PanelReport, Report } from "@/lib/report/types";
 import { JointMisses } from "./joint-misses";
 
 const NAMED_IN_TITLE = 4;
 
+interface PanelProps {
+  measures: PanelReport[];
+  report: Report;
+  absent: AbsentSeats[];
+}
+
 /** One set of checkers: its own verdicts if it is declared, then its joint misses by each source. */
-export function PanelSection({ measures, report }: { measures: PanelReport[]; report: Report }) {
+export function PanelSection({ measures, report, absent }: PanelProps) {
   const [first] = measures;
   if (!first) return null;
   const { name, needs, seats } = first;
@@ -36,6 +44,11 @@ export function PanelSection({ measures, report }: { measures: PanelReport[]; re
           <CountLink count={count} href={evidenceHref(evidence)}>
             {count === 1 ? "event" : "events"}
           </CountLink>
+        </Callout>
+      ))}
+      {absent.map(({ maker, seats }) => (
+        <Callout key={maker} tone="warn" title={`No vote from ${seats.join(", ")} on ${maker}'s work in this window`}>
+          Check that the config spells each seat as the logs do, and that its log arrives.
         </Callout>
       ))}
       {name !== null && <OwnVerdicts name={name} report={report} />}
@@ -71,13 +84,13 @@ function OwnVerdicts({ name, report: { pairs, window } }: { name: string; report
       label={`Verdicts of ${name}`}
       rows={pairs.filter(({ checker }) => checker === name)}
       rowKey={({ maker }) => maker}
-      empty="Its seats have not voted on the same work yet. Their verdicts must name the proposal."
+      empty="No seat has voted yet. Their verdicts must name the proposal."
       columns={[
         {
           header: "As one checker",
           cell: (pair) => <PairName maker={pair.maker} checker={name} href={pairHref(pair, { ...window })} />,
         },
-        { header: "Status", cell: ({ status }) => <PairState state={status} /> },
+        { header: "Status", cell: (pair) => <PairState state={concernOf(pair, window.to)} /> },
         column("Decided", "decided"),
         column("Turned down", "disagreed"),
         column("Too few votes", "undecided"),
