@@ -106,3 +106,16 @@ test("the history shows each version once, as a difference, with who saved it", 
     "+    sees: proposal",
   ]);
 });
+
+test("refuses shares typed as percentages, unless the file already claims as much", () => {
+  const claims = { error_rate: 0.001, catch_rate: 0.008 };
+  const store = tempStore("# mine\n");
+  expect(() => setUp(store, { claims })).toThrow("a catch rate of 0.8%. Did you mean 80%?");
+  expect(textOf(store)).toBe("# mine\n");
+  setUp(store, { claims: { ...claims, catch_rate: 0.01 } });
+  expect(claimsOf(store)).toEqual([{ ...claims, catch_rate: 0.01 }]);
+
+  const written = tempStore(`defaults: { claims: ${JSON.stringify(claims)} }`);
+  setUp(written, { claims, sees: "proposal" });
+  expect(settingsOf(written.config(), PAIR).sees).toBe("proposal");
+});

@@ -5,6 +5,7 @@ import { UserError } from "@/lib/errors";
 import { PARTY_KINDS } from "@/lib/independence/axes";
 import type { Store } from "@/lib/store/store";
 import { type Day, dayOf } from "@/lib/time/days";
+import { catchRateDoubt } from "./catch-rate-doubt";
 import { editConfig, literal } from "./edit";
 import { claimOn, type PairName, pairKey, partyNamer, partyOf, settingsOf } from "./pairs";
 import { type Claim, type Config, declaredFacts } from "./schema";
@@ -59,6 +60,8 @@ function setClaims(document: Document, pair: YAMLMap, config: Config, setup: Wit
   const { claims, apply_to_past } = setup;
   const history = settingsOf(config, setup).claims ?? [];
   const isSame = (claim?: Claim) => claim?.error_rate === claims.error_rate && claim.catch_rate === claims.catch_rate;
+  const doubt = history.some(isSame) ? undefined : catchRateDoubt(claims.catch_rate);
+  if (doubt) throw new UserError(doubt);
   const claimNode = (claim: Claim) => document.createNode(claim, { flow: true });
   const written = pair.get("claims", true);
 

@@ -6,6 +6,7 @@ import { Choice, Input } from "@/app/_components/fields";
 import { Unknown } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
+import { catchRateDoubt } from "@/lib/config/catch-rate-doubt";
 import type { PairSetup } from "@/lib/config/pair-setup";
 import { floorOf } from "@/lib/config/pairs";
 import { count, counted, percent } from "@/lib/format";
@@ -50,6 +51,8 @@ export function ClaimsFields({ saved, setup, change, perDay, alarmOpen, falseAla
 
   const floor = setup.claims && floorOf(setup.claims);
   const isLower = floor !== undefined && saved.claims !== undefined && floor < floorOf(saved.claims);
+  const catchRate = setup.claims?.catch_rate;
+  const doubt = catchRate && catchRate !== saved.claims?.catch_rate ? catchRateDoubt(catchRate) : undefined;
   const days = floor && perDay > 0 ? daysToDetect({ floor, perDay, falseAlarmsPerYear }) : undefined;
   return (
     <Section
@@ -62,6 +65,7 @@ export function ClaimsFields({ saved, setup, change, perDay, alarmOpen, falseAla
             <Input
               key={key}
               label={label}
+              hint={`A percentage: type ${example} for ${example}%.`}
               type="number"
               step="any"
               min={0.0001}
@@ -83,6 +87,11 @@ export function ClaimsFields({ saved, setup, change, perDay, alarmOpen, falseAla
         )}
       </Card>
       <div aria-live="polite" className="flex flex-col gap-3">
+        {doubt && (
+          <Callout tone="warn" title="These fields take percentages">
+            {doubt}
+          </Callout>
+        )}
         <Stats>
           <Stat
             label="Floor"
