@@ -1,4 +1,4 @@
-import { type PairName, settingsOf } from "@/lib/config/pairs";
+import { type PairName, pairKey, settingsOf } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
 import { pairName } from "@/lib/format";
@@ -29,12 +29,7 @@ export function routeOf(config: Config, pair: PairName): Route {
     const askers = panel.seats.map((seat) => ({ checker: seat, via: via ?? seatVia(config, pair, seat) }));
     return { maker, checker, via: via ?? "seats", settings, panel, askers };
   }
-  if (!via) {
-    throw new UserError(
-      `${pairName(pair)} has no way in for canaries, so none is sent. ` +
-        "In the config, give that pair a `canaries.via` of command, http, openai, pull or inbox.",
-    );
-  }
+  if (!via) throw new UserError(whyNoRoute(config, pair));
   if (via === "inbox" && checker !== INBOX_CHECKER && !config.parties[checker]?.match.includes(INBOX_CHECKER)) {
     throw new UserError(`The Inbox's checker is "${INBOX_CHECKER}", so ${pairName(pair)} cannot use via: inbox.`);
   }
@@ -52,6 +47,16 @@ export function isLivePath(via: string): boolean {
 
 export function kindOf(via: ViaSettings): Via | undefined {
   return VIAS.find((key) => via[key] !== undefined);
+}
+
+function whyNoRoute(config: Config, pair: PairName): string {
+  const via = "a `canaries.via` of command, http, openai, pull or inbox";
+  if (config.pairs.some((listed) => pairKey(listed) === pairKey(pair))) {
+    return `${pairName(pair)} has no way in for canaries, so none is sent. In the config, give that pair ${via}.`;
+  }
+  const names = config.pairs.filter(({ canaries }) => canaries).map(pairName);
+  const others = names.length > 0 ? `These pairs have canaries: ${names.join(", ")}.` : "No pair has canaries yet.";
+  return `The config lists no pair ${pairName(pair)}. ${others} To add this one, list it under \`pairs\` with ${via}.`;
 }
 
 function seatVia(config: Config, { maker, checker }: PairName, seat: string): Via {

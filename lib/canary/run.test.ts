@@ -141,7 +141,16 @@ describe("a run", () => {
   });
 
   it("says what is missing where a pair has no way in", async () => {
-    await expect(run(canaryStore(""), 1)).rejects.toThrow("drafter → judge has no way in");
+    const store = canaryStore("pairs: [{ maker: drafter, checker: judge }]");
+    await expect(run(store, 1)).rejects.toThrow("drafter → judge has no way in");
+  });
+
+  it("lists the pairs that have canaries where the config has no such pair", async () => {
+    const pairs = "{ maker: drafter, checker: jduge, canaries: { via: { command: [x] } } }, { maker: a, checker: b }";
+    await expect(run(canaryStore(`pairs: [${pairs}]`), 1)).rejects.toThrow(
+      "The config lists no pair drafter → judge. These pairs have canaries: drafter → jduge. To add",
+    );
+    await expect(run(canaryStore(""), 1)).rejects.toThrow("no pair drafter → judge. No pair has canaries yet.");
   });
 });
 
