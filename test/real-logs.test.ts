@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { parse } from "csv-parse/sync";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hasRealData, REAL_DATA } from "./real-data";
+import { dissent, removeDir, tempDir } from "./support/cli";
+
+async function reportOn(name, files, flags = []) {
+  const [dir, folder] = [tempDir(), path.join(REAL_DATA, name)];
+  onTestFinished(() => removeDir(dir));
+  const config = ["--config", path.join(folder, "dissent.yaml")];
+  const loaded = await dissent(dir, ["ingest", ...files.map((file) => path.join(folder, file)), ...flags, ...config]);
+  expect([loaded.code, loaded.json.refused]).toEqual([0, 0]);
+  return (await dissent(dir, ["report", ...config])).json;
+}
+
+const tally = (items, field) =>
+  items.reduce((counts, item) => Object.assign(counts, { [item[field]]: (counts[item[field]] ?? 0) + 1 }), {});
+
+describe.skipIf(!hasRealData)("public logs through the built command (skipped where the data is absent)", () => {
+  test("14 judges of 6 models give their authors' 84 confusion matrices", async () => {
+    const { pairs, panels } = await reportOn(
+      "beyond-consensus",
+      ["verdicts.jsonl", "labels.jsonl"],
+      ["--at", "2026-10-01"],
+    );
+    const published = parse(readFileSync(path.join(REAL_DATA, "beyond-consensus/published.csv")), {
+      columns: true,
+      cast: true,
+    });
+    const matrices = pairs.map(({ maker, checker, labels: { bad, caught, good, false_rejections } }) => {
+      return { maker, checker, caught, missed: bad - caught, false_rejections, passed: good - false_rejections };
+    });
+    expect(matrices).toHaveLength(84);
+    expect(matrices).toEqual(expect.arrayContaining(published));
+    expect(tally(pairs, "status")).toEqual({ breach: 10, below: 45, ok: 29 });
+    expect(tally(pairs, "diagnosis")).toEqual({ rubber_stamp: 40, overclaimed: 40, indiscriminate: 4 });
+    expect(panels).toMatchObject([{ bad: 367, missed_by_all: 100, expected: expect.closeTo(8.3, 1) }]);
+  });
+
+  test("18 years of code review give three alarms, and 560 votes on the voter's own change", async () => {
+    const { pairs, findings } = await reportOn("gerrit", ["verdicts.jsonl"]);
+    expect(pairs.map(({ alarm }) => alarm.spans)).toEqual([
+      [
+        { opened: "2009-04-18", cleared: "2010-03-01" },
+        { opened: "2017-05-26", cleared: "2018-05-24" },
+        { opened: "2020-02-15", cleared: null },
+      ],
+    ]);
+    expect(findings).toContainEqual(expect.objectContaining({ kind: "self_review", count: 560 }));
+  });
+});
