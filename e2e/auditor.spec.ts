@@ -1,6 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import { dissent, removeDir, tempDir } from "../test/support/cli";
 import { expect, test } from "./support/fixtures";
+import { expectAccessible, PHONE } from "./support/pages";
 
 const HOSTILE = "<!channel> <img src=x onerror=alert(1)> =1+1";
 
@@ -76,14 +76,10 @@ test("an auditor goes from a number to its events to a verified bundle, and can 
   await expect(page).toHaveURL(/\/login/);
 });
 
-test("the evidence pages filter, sample and tell a story, with no serious axe fault", async ({ page, product }) => {
+test("the evidence pages filter, sample and tell a story, on a phone", async ({ page, product }) => {
   await loadRubberStamp(product);
   await product.signIn(page);
-  await page.setViewportSize({ width: 390, height: 800 });
-  const expectAccessible = async () => {
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  };
+  await page.setViewportSize(PHONE);
 
   await page.goto("/evidence");
   await page.getByText("Filters", { exact: true }).click();
@@ -94,17 +90,17 @@ test("the evidence pages filter, sample and tell a story, with no serious axe fa
   await page.getByLabel(/^Seed/).fill("march");
   await page.getByRole("button", { name: "Draw" }).click();
   await expect(page.getByRole("heading", { name: "A random 25 of 1,397 events" })).toBeVisible();
-  await expectAccessible();
+  await expectAccessible(page);
 
   await page.getByLabel(/^Proposal, token id/).fill("mail-2");
   await page.getByRole("button", { name: "Look up" }).click();
   await expect(page.getByText("wrong amount in invoice 2")).toBeVisible();
-  await expectAccessible();
+  await expectAccessible(page);
 
   await page.goto("/evidence?makr=drafter");
   await expect(page.getByText(/Unrecognized key: "makr"/)).toBeVisible();
   await page.goto("/evidence/trail");
   await page.getByRole("button", { name: "Verify now" }).click();
   await expect(page.getByText(/^Verified \d+ events/)).toBeVisible({ timeout: 60_000 });
-  await expectAccessible();
+  await expectAccessible(page);
 });

@@ -1,0 +1,51 @@
+import { demoTest, expect } from "./support/fixtures";
+import { expectAccessible, PHONE } from "./support/pages";
+
+const PAIR = "maker=support-agent&checker=reply-judge";
+const WITH_COUNTS = ["/", "/pairs", `/pair?${PAIR}`, "/panels", "/canaries", "/gate?gate=mail-gate"];
+const OTHERS = [
+  `/pair/setup?${PAIR}`,
+  "/spot-checks",
+  "/inbox",
+  "/alerts",
+  "/sources",
+  "/evidence?verdict=reject",
+  "/evidence/event?seq=200",
+  "/evidence/trail",
+  "/config",
+  "/access",
+];
+
+demoTest("every page of the demo passes axe and fits a phone", async ({ page, product }) => {
+  demoTest.setTimeout(600_000);
+  await product.signIn(page);
+  await page.setViewportSize(PHONE);
+  for (const path of [...WITH_COUNTS, ...OTHERS]) {
+    await page.goto(path);
+    await expect(page.getByText("All its data is generated")).toBeVisible();
+    await expectAccessible(page);
+  }
+});
+
+demoTest("every count in the demo opens exactly that many events", async ({ page, product }) => {
+  demoTest.setTimeout(600_000);
+  await product.signIn(page);
+  const shown = new Map<string, number>();
+  for (const path of WITH_COUNTS) {
+    await page.goto(path);
+    const links = await page
+      .locator('a[href^="/evidence?"]')
+      .evaluateAll((all) => all.map((link) => [link.search, link.textContent]));
+    for (const [query, text] of links) {
+      const [, digits] = /^(?:See (?:all )?)?([\d,]+)(?: [a-z]+)?$/.exec(text) ?? [];
+      if (digits) shown.set(query, Number(digits.replaceAll(",", "")));
+    }
+  }
+  expect(shown.size).toBeGreaterThan(50);
+  for (const [query, count] of shown) {
+    expect(await (await page.request.get(`/api/v1/events/count${query}`)).json(), query).toEqual({
+      count,
+      exact: true,
+    });
+  }
+});
