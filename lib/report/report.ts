@@ -17,6 +17,7 @@ import { auditFloors } from "./floor-lowered";
 import { historiesThrough, type PairHistory, pairHistories } from "./history";
 import { markCounter } from "./mark-counts";
 import { labelFigures, pairReport } from "./pair";
+import { auditRepeats } from "./repeats";
 import { retractedCount } from "./retracted";
 import { trendFindings, trendSpans } from "./trend-findings";
 import { type Finding, type PairReport, type Report, SEVERITIES } from "./types";
@@ -62,7 +63,15 @@ export function buildWholeReport(
     }
 
     const gateAudit = auditGates(context);
-    const audits = [trends, observed, gateAudit, auditCanaries(context), auditFloors(context), rewrittenLogs(context)];
+    const audits = [
+      trends,
+      observed,
+      gateAudit,
+      auditCanaries(context),
+      auditFloors(context),
+      auditRepeats(context),
+      rewrittenLogs(context),
+    ];
     return {
       window,
       sample_window: sampleWindow,

@@ -57,6 +57,9 @@ const FINDING_PAGES: Record<string, Action> = {
   bypass: { label: "Open the Gate page", href: "/gate" },
 };
 
+/** Findings whose whole run is one incident, however many events it gains. */
+const RUNS = ["blind_gate", "verdicts_repeated"];
+
 /** How long before an alarm opens a change of model may still be its cause. */
 const SUSPECT_DAYS = 45;
 
@@ -134,8 +137,8 @@ function findingEntry(finding: Finding, window: Window): Entry {
   const evidence = evidenceHref(finding.evidence);
   const label = finding.count > 0 ? `See ${counted(finding.count, "event")}` : "See the evidence";
   const page = FINDING_PAGES[kind];
-  // What pages is an incident, and an answer to one must not cover the next. A blind gate's whole run is one incident.
-  const incidents = finding.pages && kind !== "blind_gate" ? [finding.events[0], finding.count] : [];
+  // What pages is an incident, and an answer to one must not cover the next.
+  const incidents = finding.pages && !RUNS.includes(kind) ? [finding.events[0], finding.count] : [];
   return {
     key: JSON.stringify([kind, subject, finding.group, ...incidents]),
     kind,

@@ -8,7 +8,7 @@ import { type Condition, conditionKey, type Ending, type Facts } from "../condit
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
 /** These describe how things stand, and can recover. Any other finding is something that happened, and can recur. */
-export const STATES = new Set(["scan_failed", "scan_stale", "blind_gate", "canary_unrevealed"]);
+export const STATES = new Set(["scan_failed", "scan_stale", "blind_gate", "canary_unrevealed", "verdicts_repeated"]);
 
 /** The report's findings that page. */
 export const watchFindings: Watch = (context) => ({
@@ -28,13 +28,18 @@ function condition(context: WatchContext, finding: Finding): Condition {
     severity,
     title: `${kindName(kind)}: ${subject}`,
     about: {},
-    page: kind.startsWith("canary_") ? "/canaries" : "/gate",
+    page: pageOf(kind),
     evidence: evidenceHref(finding.evidence),
     incident: STATES.has(kind) ? undefined : latestSettled(context, finding.events),
     summary,
     next,
     held: !finding.pages,
   };
+}
+
+function pageOf(kind: string): string {
+  if (kind === "verdicts_repeated") return "/sources";
+  return kind.startsWith("canary_") ? "/canaries" : "/gate";
 }
 
 export function keyOf({ kind, subject, group }: Finding): string {
