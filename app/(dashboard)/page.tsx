@@ -31,7 +31,8 @@ export default async function ReviewPage(props: PageProps) {
     return <BadAddress title="Weekly review" error={error} reset="/" />;
   }
   const { week, report, items, lastData, today, weeks } = review;
-  if (lastData === null && items.length + review.signOffs.length + review.refusedRows === 0) return <FirstRun />;
+  const toShow = items.length + review.signOffs.length + review.refusedRows + review.sourceProblems.length;
+  if (lastData === null && toShow === 0) return <FirstRun />;
 
   return (
     <>

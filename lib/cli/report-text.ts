@@ -1,22 +1,34 @@
 import { groupBy } from "@/lib/collections";
 import { count, counted, dayName, percent, words } from "@/lib/format";
+import { type Shortfalls, shortfallLines } from "@/lib/ingest/shortfalls";
+import { type Concern, worstPairsFirst } from "@/lib/pairs/concern";
+import { lookalikeSentence } from "@/lib/pairs/lookalike";
+import { CONCERN_LABELS } from "@/lib/pairs/wording";
 import type { FloorReport, PairReport, Report } from "@/lib/report/types";
 import { table } from "./table";
 
-const FLOOR_HEADINGS = ["STATUS", "DISAGREED", "RATE", "FLOOR"];
+const FLOOR_HEADINGS = ["STATE", "DISAGREED", "RATE", "FLOOR", "UNDECIDED"];
 
-/** The report as the terminal shows it. */
-export function reportText({ window, timezone, retracted, pairs, checkers, findings, checks }: Report): string {
+/** The report as the terminal shows it, under a warning of whatever has not reached it. */
+export function reportText(report: Report, missing: Shortfalls): string {
+  const { window, timezone, retracted, pairs, checkers, findings, checks } = report;
   const sections = [`${dayName(window.from)} to ${dayName(window.to)} (${timezone})`];
+  const warnings = shortfallLines(missing).map((line) => `Warning: ${line.replace(/\s+/g, " ")}`);
+  if (warnings.length > 0) sections.push(warnings.join("\n"));
   if (pairs.length === 0) sections.push("No verdicts. Load a log with `dissent ingest FILE`.");
   else
     sections.push(
-      table([["MAKER", "CHECKER", ...FLOOR_HEADINGS, "CAUGHT", "DIAGNOSIS", "INDEPENDENCE"], ...pairs.map(pairRow)]),
+      table([
+        ["MAKER", "CHECKER", ...FLOOR_HEADINGS, "CAUGHT", "DIAGNOSIS", "INDEPENDENCE"],
+        ...worstPairsFirst(pairs, window.to).map(pairRow),
+      ]),
     );
   if (checkers.length > 0) {
-    const rows = checkers.map((row) => [row.checker, count(row.makers.length), ...floorCells(row)]);
+    const rows = checkers.map((row) => [row.checker, count(row.makers.length), ...floorCells(row, checkerState(row))]);
     sections.push(table([["CHECKER", "MAKERS", ...FLOOR_HEADINGS], ...rows]));
   }
+  const lookalikes = pairs.flatMap((pair) => (pair.configured && lookalikeSentence(pair, pairs)) || []);
+  if (lookalikes.length > 0) sections.push(lookalikes.join("\n"));
   if (findings.length > 0) {
     const lines = findings.map(
       ({ severity, kind, summary }) => `  ${severity}, ${kind}: ${summary.replace(/\s+/g, " ")}`,
@@ -39,7 +51,7 @@ export function reportText({ window, timezone, retracted, pairs, checkers, findi
   return sections.join("\n\n");
 }
 
-function pairRow(pair: PairReport): string[] {
+function pairRow({ pair, concern }: { pair: PairReport; concern: Concern }): string[] {
   const { canaries, labels, independence } = pair;
   const caught = [
     ...(canaries.bad > 0 ? [`${count(canaries.caught)}/${count(canaries.bad)} canaries`] : []),
@@ -49,18 +61,25 @@ function pairRow(pair: PairReport): string[] {
   return [
     pair.maker,
     pair.checker,
-    ...floorCells(pair),
+    ...floorCells(pair, concern),
     caught.join(", ") || "-",
     words(pair.diagnosis),
     `${independence.score}/12, ${weakest}`,
   ];
 }
 
-function floorCells({ status, alarm, verdicts, disagreement, floor }: FloorReport): string[] {
+function checkerState({ status, verdicts }: FloorReport): Concern {
+  return status !== "breach" && verdicts.undecided > verdicts.decided ? "undecided" : status;
+}
+
+function floorCells({ status, alarm, verdicts, disagreement, floor }: FloorReport, state: Concern): string[] {
+  const label = CONCERN_LABELS[state].toLowerCase();
+  const since = `${state === "breach" ? "" : ", in breach"} since ${alarm.since}`;
   return [
-    status === "breach" ? `breach since ${alarm.since}` : status,
+    status === "breach" ? label + since : label,
     `${count(verdicts.disagreed)}/${count(verdicts.decided)}`,
     disagreement ? percent(disagreement.rate) : "-",
     floor === null ? "-" : percent(floor),
+    count(verdicts.undecided),
   ];
 }

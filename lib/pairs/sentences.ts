@@ -2,6 +2,7 @@ import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName, percent, percentRange } from "@/lib/format";
 import type { FloorReport, PairReport, Report } from "@/lib/report/types";
 import { lastDays } from "@/lib/time/window";
+import { lookalikeSentence } from "./lookalike";
 
 /** Text in which each count carries the address of its events. */
 export type Prose = (string | { text: string; href: string })[];
@@ -13,13 +14,15 @@ export function textOf(prose: Prose): string {
 /** What a pair's figures say, in plain sentences. "It" is the checker. */
 export function pairProse(
   pair: PairReport,
-  { window, sample_window }: Pick<Report, "window" | "sample_window">,
+  { window, sample_window, pairs }: Pick<Report, "window" | "sample_window" | "pairs">,
 ): Prose {
   const names = { maker: pair.maker, checker: pair.checker };
+  const lookalike = lookalikeSentence(pair, pairs);
   return [
     ...floorProse(pair, { ...names, ...window }),
     ...catchProse(pair, { ...names, ...sample_window }),
     catchAlarmSentence(pair),
+    lookalike ? ` ${lookalike}` : "",
   ];
 }
 
@@ -32,7 +35,7 @@ export function floorProse(held: FloorReport, scope: EvidenceFilter & { to: stri
         ` ${verdicts.decided === 1 ? "proposal" : "proposals"} (${percent(disagreement.rate)})`,
         floor === null ? "." : `, against a floor of ${percent(floor)}.`,
       ]
-    : [silence(held)];
+    : [silence(held, scope.to)];
   if (verdicts.undecided > verdicts.decided) {
     const undecided = link(verdicts.undecided, { ...scope, counted: "undecided" });
     prose.push(" It failed or abstained ", undecided, verdicts.undecided === 1 ? " time." : " times.");
@@ -53,9 +56,11 @@ export function chance(pValue: number): string {
   return percent(Math.max(pValue, Number.EPSILON));
 }
 
-function silence({ verdicts, last_active }: FloorReport): string {
+function silence({ verdicts, last_active }: FloorReport, lastDay: string): string {
   if (verdicts.undecided > 0) return "It decided nothing.";
-  return last_active ? `It has given no verdict since ${dayName(last_active)}.` : "It has never given a verdict.";
+  return last_active
+    ? `It has given no verdict since ${dayName(last_active)}.`
+    : `It had given no verdict by ${dayName(lastDay)}.`;
 }
 
 function alarmSentence({ alarm, disagreement, p_value }: FloorReport): string {

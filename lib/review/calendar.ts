@@ -1,4 +1,5 @@
 import { type Db, prepared } from "@/db/connection";
+import { retractionEvent } from "@/lib/ledger/events";
 import { addDays, type Day, earliest, startOfDay } from "@/lib/time/days";
 import { instantsOf, type Window, weekOf, windowOfWeek } from "@/lib/time/window";
 import { signOffEvent } from "./events";
@@ -8,7 +9,8 @@ export type DayState = "data" | "none" | "outside";
 
 export interface WeekState {
   week: string;
-  state: "signed" | "unsigned" | "in_progress" | "no_data";
+  /** `changed` is signed, but events of that week were stored or retracted afterwards. */
+  state: "signed" | "changed" | "unsigned" | "in_progress" | "no_data";
 }
 
 const WEEKS_SHOWN = 12;
@@ -36,14 +38,17 @@ export function weeksAround(db: Db, week: string, watched: Window, zone: string)
   );
   const signed = signedWeeks(db, startOfDay(windowOfWeek(weeks[0] ?? week).from, zone));
   return weeks.map((each) => {
-    if (signed.has(each)) return { week: each, state: "signed" };
+    const signOff = signed.get(each);
+    if (signOff)
+      return { week: each, state: changedAfter(db, signOff, windowOfWeek(each), zone) ? "changed" : "signed" };
     if (!hasData(db, windowOfWeek(each), zone)) return { week: each, state: "no_data" };
     return { week: each, state: each === current ? "in_progress" : "unsigned" };
   });
 }
 
 /** Canaries and scans are Dissent's own doing, so they do not make up for a log that stopped. */
-const LOGGED_TYPES = JSON.stringify(["verdict", "gate", "approval", "send"]);
+const LOGGED = ["verdict", "gate", "approval", "send"];
+const LOGGED_TYPES = JSON.stringify(LOGGED);
 
 function hasData(db: Db, window: Window, zone: string): boolean {
   const { start, end } = instantsOf(window, zone);
@@ -55,11 +60,37 @@ function hasData(db: Db, window: Window, zone: string): boolean {
   return first.get(LOGGED_TYPES, start, end) !== undefined;
 }
 
-/** Reads only the week of each, since a sign-off holds every pair's figures. */
-function signedWeeks(db: Db, since: number): Set<string> {
-  const weeks = prepared<string>(
+/** The number of each week's newest sign-off. Reads only the week of each, since one holds every pair's figures. */
+function signedWeeks(db: Db, since: number): Map<string, number> {
+  const rows = prepared<{ week: string; seq: number }>(
     db,
-    "SELECT leaf ->> '$.data.week' FROM events JOIN ledger USING (seq) WHERE type = ? AND at >= ?",
+    `SELECT leaf ->> '$.data.week' AS week, max(seq) AS seq FROM events JOIN ledger USING (seq)
+     WHERE type = ? AND at >= ? GROUP BY 1`,
   );
-  return new Set(weeks.pluck().all(signOffEvent.name, since));
+  return new Map(rows.all(signOffEvent.name, since).map(({ week, seq }) => [week, seq]));
+}
+
+const FIGURE_TYPES = JSON.stringify([...LOGGED, "label", "freeze"]);
+
+/** Whether the window's standing events differ from what they were at event `seq`. It reads indexes, and builds no report. */
+function changedAfter(db: Db, seq: number, window: Window, zone: string): boolean {
+  const scope = { ...instantsOf(window, zone), seq };
+  const added = prepared(
+    db,
+    `SELECT 1 FROM events INDEXED BY events_by_type
+     WHERE type IN (SELECT value FROM json_each(@types)) AND at >= @start AND at < @end AND seq > @seq AND NOT retracted
+     LIMIT 1`,
+  );
+  const removed = prepared(
+    db,
+    `SELECT 1 FROM events INDEXED BY events_by_origin
+     WHERE origin IN (SELECT id FROM origins WHERE import IN (
+         SELECT leaf ->> '$.data.import' FROM events INDEXED BY events_by_type JOIN ledger USING (seq)
+         WHERE type = @retraction AND seq > @seq))
+       AND at >= @start AND at < @end AND seq < @seq LIMIT 1`,
+  );
+  return (
+    (added.get({ ...scope, types: FIGURE_TYPES }) ?? removed.get({ ...scope, retraction: retractionEvent.name })) !==
+    undefined
+  );
 }

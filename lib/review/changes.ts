@@ -42,8 +42,7 @@ export function changesSince(before: WeekFigures, now: WeekFigures): Change[] {
   for (const [old, finding] of matched(before.findings, now.findings, findingKey)) {
     if (finding && !old) noticed.push({ ...finding, direction: "worse", what: `${kindName(finding.kind)}: new` });
     // Not "better": a finding also goes when its log does.
-    if (old && !finding)
-      noticed.push({ ...old, direction: "other", what: `${kindName(old.kind)}: not seen this week` });
+    if (old && !finding) noticed.push({ ...old, direction: "other", what: goneText(old.kind) });
   }
   return DIRECTIONS.flatMap((direction) => {
     const kinds = groupBy(
@@ -93,6 +92,11 @@ export function differencesFrom(signed: WeekFigures, now: WeekFigures): Differen
     now: finding ? counted(finding.count, "event") : ABSENT,
   }));
   return [...ofFindings, ...ofPairs].filter((difference) => difference.signed !== difference.now);
+}
+
+function goneText(kind: string): string {
+  if (kind === "breached_in_window") return "A breach ended last week, and none ended this week";
+  return `${kindName(kind)}: raised last week, but not this week`;
 }
 
 /** Only clearing the floor is better. A bad pair that falls silent has not improved. */

@@ -1,4 +1,5 @@
 import { count, counted, dayName, pairName, spanName, words } from "@/lib/format";
+import { shortfallLines } from "@/lib/ingest/shortfalls";
 import { markdownText } from "@/lib/markdown";
 import { pairProse, textOf } from "@/lib/pairs/sentences";
 import type { PairReport } from "@/lib/report/types";
@@ -17,9 +18,7 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
     `# Weekly review ${week}`,
     markdownText(`${spanName(report.window)} (${report.timezone}).`),
     gaps.length > 0 ? `No data arrived on ${gaps.join(", ")}.` : "",
-    review.refusedRows > 0
-      ? `${counted(review.refusedRows, "row")} could not be loaded. No figure counts what was refused.`
-      : "",
+    ...shortfallLines(review).map(markdownText),
     ...review.alerts.map(({ title }) => `Open alert: ${markdownText(title)}`),
     ...signOffBlocks(review),
     "## What needs you",

@@ -1,12 +1,11 @@
-import { count, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { type Db, inSnapshot } from "@/db/connection";
-import { refusedRows } from "@/db/schema/ingest";
 import { ledger } from "@/db/schema/ledger";
 import type { Facts } from "@/lib/alerts/condition";
 import { readAlerts } from "@/lib/alerts/history";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
-import { ingestInProgress } from "@/lib/ingest/imports";
+import { type Shortfalls, shortfallLines, shortfalls } from "@/lib/ingest/shortfalls";
 import { readEvents, type StoredEvent } from "@/lib/ledger/read";
 import { modelChangeFinder } from "@/lib/pairs/model-changes";
 import { dataExtent } from "@/lib/report/extent";
@@ -31,14 +30,10 @@ export interface Agenda {
   version: string;
 }
 
-export interface Review extends Agenda {
+export interface Review extends Agenda, Shortfalls {
   today: Day;
   /** The last day with any data, in any week. Null in an empty store. */
   lastData: Day | null;
-  /** Rows that were set aside, from any week. They may be the very rejections that a figure lacks. */
-  refusedRows: number;
-  /** Whether a file is half loaded. */
-  loading: boolean;
   /** Alerts that are open now, and that no report would show. */
   alerts: Facts[];
   days: ReturnType<typeof daysOfWeek>;
@@ -75,8 +70,7 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
       ...agenda,
       today,
       lastData: extent?.to ?? null,
-      refusedRows: db.select({ total: count() }).from(refusedRows).get()?.total ?? 0,
-      loading: ingestInProgress(db, now),
+      ...shortfalls(db, config, now),
       alerts: readAlerts(db).flatMap(({ state, facts }) =>
         state === "open" && BEYOND_THE_REPORT.includes(facts.kind) ? facts : [],
       ),
@@ -92,6 +86,11 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
   });
 }
 
+/** Whether something outside the report forbids an all clear. */
+export function isInDoubt(review: Review): boolean {
+  return review.alerts.length > 0 || shortfallLines(review).length > 0;
+}
+
 export function buildAgenda(db: Db, config: Config, asked: string, now: number, read?: PairHistory[]): Agenda {
   const window = windowOfWeek(asked);
   const week = weekOf(window.from);
@@ -104,4 +103,9 @@ export function buildAgenda(db: Db, config: Config, asked: string, now: number, 
     items: withAnswers(items, readEvents(db, answerEvent), week),
     version: idOf(items.flatMap(({ entries }) => entries.map(({ kind, subject }) => `${kind} ${subject}`))),
   };
+}
+
+/** Whether the week on show, or its data, differs from what was last signed. */
+export function hasChanged({ week, weeks, differences }: Review): boolean {
+  return differences.length > 0 || weeks.some((other) => other.week === week && other.state === "changed");
 }

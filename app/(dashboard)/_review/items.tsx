@@ -11,7 +11,7 @@ import { count, counted } from "@/lib/format";
 import type { AnsweredItem } from "@/lib/review/answers";
 import { type Entry, kindName, type Urgency } from "@/lib/review/entries";
 import { restOf } from "@/lib/review/rest";
-import type { Review } from "@/lib/review/review";
+import { isInDoubt, type Review } from "@/lib/review/review";
 import { ItemControls } from "./item-controls";
 
 const URGENCY_TONES: Record<Urgency, Tone> = { critical: "bad", serious: "warn", warning: "warn", setup: "unknown" };
@@ -21,7 +21,6 @@ const ENTRIES_FOLDED = 48;
 export function Items({ review }: { review: Review }) {
   const { items, week, report } = review;
   const { fine, tooFew } = restOf(report);
-  const isInDoubt = review.alerts.length > 0 || review.refusedRows > 0 || review.loading;
   return (
     <Section title="What needs you">
       {items.length > 0 ? (
@@ -32,8 +31,8 @@ export function Items({ review }: { review: Review }) {
         </ol>
       ) : fine.length > 0 ? (
         <Callout
-          tone={isInDoubt ? "unknown" : "good"}
-          title={isInDoubt ? "Nothing was raised, but see the notices above" : "Nothing needs you this week"}
+          tone={isInDoubt(review) ? "unknown" : "good"}
+          title={isInDoubt(review) ? "Nothing was raised, but see the notices above" : "Nothing needs you this week"}
         >
           {counted(fine.length, "pair clears its", "pairs clear their")} floor.
           {tooFew.length > 0 && ` For ${count(tooFew.length)} more there were too few verdicts to tell.`}

@@ -5,7 +5,7 @@ import { counted, dayName } from "@/lib/format";
 import { href } from "@/lib/links";
 import { addWeeks } from "@/lib/review/calendar";
 import { someOf } from "@/lib/review/rest";
-import type { Review } from "@/lib/review/review";
+import { hasChanged, type Review } from "@/lib/review/review";
 import { daysBetween } from "@/lib/time/days";
 
 /** A weekend without data is no news. */
@@ -16,7 +16,8 @@ const YOUNG_DAYS = 3;
 
 /** What the reader must know before trusting anything below. */
 export function Notices({ review }: { review: Review }) {
-  const { lastData, today, report, differences, signOffs, week, weeks } = review;
+  const { lastData, today, report, differences, signOffs, week, weeks, sourceProblems } = review;
+  const changed = weeks.flatMap((other) => (other.state === "changed" && other.week !== week ? other.week : []));
   const lastWeek = weeks.find((other) => other.week === addWeeks(week, -1));
   const isYoung = daysBetween(report.window.from, today) < YOUNG_DAYS;
   const age = lastData ? daysBetween(lastData, today) : 0;
@@ -44,6 +45,24 @@ export function Notices({ review }: { review: Review }) {
           {counted(review.refusedRows, "row")} could not be loaded. No figure counts what was refused.
         </Callout>
       )}
+      {sourceProblems[0] && (
+        <Callout
+          tone="warn"
+          title={`Not being read in full: ${someOf(sourceProblems.map(({ source }) => source))}`}
+          actions={<ButtonLink href="/sources">See why</ButtonLink>}
+        >
+          <span className="wrap-anywhere">{sourceProblems[0].problems[0]}</span>
+        </Callout>
+      )}
+      {changed[0] && (
+        <Callout
+          tone="warn"
+          title={`Data changed after the sign-off of ${someOf(changed)}`}
+          actions={<ButtonLink href={href("/", { week: changed[0] })}>Review {changed[0]}</ButtonLink>}
+        >
+          Events of those days were stored or retracted since, so what was signed may no longer hold.
+        </Callout>
+      )}
       {report.retracted > 0 && (
         <Callout
           tone="neutral"
@@ -69,7 +88,11 @@ export function Notices({ review }: { review: Review }) {
         />
       ) : (
         signOffs.length > 0 && (
-          <Callout tone="neutral">This week is signed off, and still reads as it was signed.</Callout>
+          <Callout tone="neutral">
+            This week is signed off, and still reads as it was signed.
+            {hasChanged(review) &&
+              " Its data has changed since, but no signed figure has. Sign it again to clear the mark."}
+          </Callout>
         )
       )}
     </div>

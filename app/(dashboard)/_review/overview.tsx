@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Check, Ellipsis, type LucideIcon, Minus, PenLine } from "lucide-react";
+import { Check, Ellipsis, type LucideIcon, Minus, PenLine, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import { CountLink } from "@/app/_components/figures";
 import { Stat, Stats } from "@/app/_components/stat";
@@ -14,6 +14,11 @@ import type { Review } from "@/lib/review/review";
 
 const WEEKS: Record<WeekState["state"], { label: string; icon: LucideIcon; look: string }> = {
   signed: { label: "signed", icon: Check, look: "border-good-line bg-good-soft text-good" },
+  changed: {
+    label: "data changed after the sign-off",
+    icon: TriangleAlert,
+    look: "border-warn-line bg-warn-soft text-warn",
+  },
   unsigned: { label: "not signed", icon: PenLine, look: "border-line-strong text-muted" },
   in_progress: { label: "in progress", icon: Ellipsis, look: "border-line-strong text-muted" },
   no_data: { label: "no data", icon: Minus, look: "border-dashed border-line-strong text-faint" },

@@ -8,7 +8,7 @@ import { OwnerOnly } from "@/app/_components/viewer";
 import { eventHref } from "@/lib/evidence/filter";
 import { count, counted } from "@/lib/format";
 import { href } from "@/lib/links";
-import type { Review } from "@/lib/review/review";
+import { hasChanged, type Review } from "@/lib/review/review";
 import { SignOffForm } from "./sign-off-form";
 
 const DIFFERENCES_SHOWN = 50;
@@ -67,7 +67,7 @@ export function SignOff({ review }: { review: Review }) {
           )}
         </>
       )}
-      {(signOffs.length === 0 || differences.length > 0) && (
+      {(signOffs.length === 0 || hasChanged(review)) && (
         <OwnerOnly>
           <SignOffForm
             key={week}

@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import type { WindowQuery } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
 import { type CommonOptions, runOnStore, subcommand, withWindowOptions } from "../command";
-import { reportText } from "../report-text";
 
 export function addReportCommand(program: Command): void {
   withWindowOptions(subcommand(program, "report", "print the report, for all history unless told")).action(
@@ -10,13 +9,11 @@ export function addReportCommand(program: Command): void {
       runOnStore(options, async (store) => {
         const { buildReport } = await import("@/lib/report/report");
         const { requestedWindow, windowQuery } = await import("@/lib/time/window");
-        const report = buildReport(
-          store.db,
-          store.config(),
-          requestedWindow(validate(windowQuery, options)),
-          Date.now(),
-        );
-        return { json: report, text: reportText(report) };
+        const { shortfalls } = await import("@/lib/ingest/shortfalls");
+        const { reportText } = await import("../report-text");
+        const now = Date.now();
+        const report = buildReport(store.db, store.config(), requestedWindow(validate(windowQuery, options)), now);
+        return { json: report, text: reportText(report, shortfalls(store.db, store.config(), now)) };
       }),
   );
 }
