@@ -80,3 +80,13 @@ test("a seat whose log starts six weeks late causes no drop in disagreement", ()
   expect(pairs.find(({ checker }) => checker === "board").disagreement.rate).toBeCloseTo(0.1);
   expect(findings.map(({ kind }) => kind)).not.toContain("disagreement_dropped");
 });
+
+test.each([
+  [{ yy: 110, "n-": 12, "y-": 78 }, "insufficient"],
+  [{ yy: 40, nn: 40, "y-": 120 }, "insufficient"],
+  [{ yy: 110, "n-": 16, "y-": 74 }, "ok"],
+])("does not clear its floor by leaving open proposals out: %j is %s", (casts, status) => {
+  const store = storeWith([...votes(casts), ...votes(casts, { maker: "other" })]);
+  const { checkers } = reportOf(store, WEEK);
+  expect([boardIn(store).status, checkers.find(({ checker }) => checker === "board").status]).toEqual([status, status]);
+});

@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/collections";
+import { withMissingVotes } from "@/lib/panels/status";
 import type { ReportContext } from "./context";
 import { type FloorOn, floorReport } from "./floor";
 import { mergeDays } from "./history";
@@ -10,15 +11,15 @@ export function checkerReports(context: ReportContext): CheckerReport[] {
   const active = context.histories.filter((history) => history.days.length > 0);
   return [...groupBy(active, (history) => history.checker)]
     .filter(([, histories]) => histories.length > 1)
-    .map(([checker, histories]) => ({
-      checker,
-      makers: histories.map((history) => history.maker),
-      ...floorReport(
+    .map(([checker, histories]) => {
+      const held = floorReport(
         mergeDays(histories.map((history) => history.days)),
         lowest(histories.map((history) => floorsOf(history.settings.claims))),
         context,
-      ),
-    }));
+      );
+      const makers = histories.map((history) => history.maker);
+      return { checker, makers, ...(histories[0]?.panel ? withMissingVotes(held) : held) };
+    });
 }
 
 /** A maker with no claims does not lift the floor away: one stray name must not silence the alarm. */

@@ -4,6 +4,7 @@ import type { Claim } from "@/lib/config/schema";
 import type { Independence } from "@/lib/independence/axes";
 import { MARKS } from "@/lib/ledger/marks";
 import { panelCount } from "@/lib/panels/derived";
+import { withMissingVotes } from "@/lib/panels/status";
 import { correctedError, expectedEscapes } from "@/lib/stats/corrected-error";
 import { diagnose } from "@/lib/stats/diagnosis";
 import { labelCatch } from "@/lib/stats/label-catch";
@@ -24,7 +25,8 @@ export function pairReport(history: PairHistory, evidence: PairEvidence, context
   const { maker, checker, configured, settings, days } = history;
   const { labels, independence } = evidence;
   const { figures: canaries, alarm: catchAlarm } = evidence.canaries;
-  const held = floorReport(days, floorsOf(settings.claims), context);
+  const counted = floorReport(days, floorsOf(settings.claims), context);
+  const held = history.panel ? withMissingVotes(counted) : counted;
   const claim = claimOn(settings.claims, context.window.to);
   const corrected = correctedError({
     live: { k: held.verdicts.disagreed, n: held.verdicts.decided },
