@@ -38,7 +38,7 @@ export function floorProse(held: FloorReport, scope: EvidenceFilter & { to: stri
     : [silence(held, scope.to)];
   if (verdicts.undecided > verdicts.decided) {
     const undecided = link(verdicts.undecided, { ...scope, counted: "undecided" });
-    prose.push(" It failed or abstained ", undecided, verdicts.undecided === 1 ? " time." : " times.");
+    prose.push(" It gave no decision ", undecided, verdicts.undecided === 1 ? " time." : " times.");
   }
   prose.push(alarmSentence(held));
   if (held.status === "below" && held.p_value !== null)

@@ -18,7 +18,7 @@ export function actionFor(step: Step, { maker, checker }: PairName, window: Wind
     canaries: { label: "Run canaries", href: `${page}#canaries` },
     spot_check: { label: "Spot-check approvals", href: href("/spot-checks", { maker, checker }) },
     sources: { label: "Check sources", href: "/sources" },
-    undecided: { label: "Read the errors", href: evidenceHref({ maker, checker, counted: "undecided", ...window }) },
+    undecided: { label: "See the undecided", href: evidenceHref({ maker, checker, counted: "undecided", ...window }) },
   };
   return actions[step];
 }

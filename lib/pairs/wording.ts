@@ -92,7 +92,7 @@ const OWN_ADVICE: Partial<Record<Concern, Advice>> = {
   silent: SILENCE,
   dormant: SILENCE,
   undecided: {
-    cause: "The checker is crashing, timing out or abstaining.",
+    cause: "The checker is crashing, timing out or abstaining. If it is a panel, a seat may not be voting: see Panels.",
     next: "Read its errors, and check what happens to a proposal that gets no answer.",
     step: "undecided",
   },
