@@ -5,7 +5,7 @@ import type { IngestResult } from "./result";
 
 const SHOWN_CAUSES = 10;
 
-export function resultText(result: IngestResult): string {
+export function resultText(result: IngestResult, remapped: string[] = []): string {
   const { accepted, duplicate, skipped, refused } = result;
   const parts = [
     `Loaded ${counted(accepted, "event")} as ${result.import}.`,
@@ -13,7 +13,12 @@ export function resultText(result: IngestResult): string {
     accepted + duplicate + skipped + refused === 0 && "The input holds no rows.",
   ];
   const skips = Object.entries(result.skipped_reasons).map(([why, rows]) => `Skipped ${count(rows)}: ${why}.`);
-  return [parts.filter(Boolean).join(" "), ...skips, ...refusalLines(result)].join("\n");
+  return [parts.filter(Boolean).join(" "), ...skips, ...refusalLines(result), ...remapped.map(remappedLine)].join("\n");
+}
+
+function remappedLine(earlier: string): string {
+  const remedy = `dissent retract ${earlier} --reason "Loaded again with another mapping"`;
+  return `Warning: ${earlier} loaded a file of this name with another mapping, so its rows may now count twice. If it is the same file, run: ${remedy}`;
 }
 
 function refusalLines({ refused, problems }: IngestResult): string[] {
@@ -25,7 +30,8 @@ function refusalLines({ refused, problems }: IngestResult): string[] {
     const where = `${numbers.length === 1 ? "line" : "lines"} ${listed}`;
     return `  ${same[0]?.file}, ${where}: ${same[0]?.message.replace(/\s+/g, " ")}`;
   });
-  const next = "The Sources page lists them. Running the command again, once mended, loads only what is missing.";
+  const next =
+    "The Sources page lists them. Mend them and run the command again. If a new mapping changes the rows that did load, retract this import first.";
   return [`Refused ${counted(refused, "row")}:`, ...lines, next];
 }
 

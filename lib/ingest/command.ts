@@ -10,6 +10,7 @@ import { fileInput } from "./input";
 import type { ReadOptions } from "./plan";
 import { type Preview, preview } from "./preview";
 import type { Input } from "./reader";
+import { remappedImports } from "./remapped";
 import { sourceName } from "./request";
 import { numberOf } from "./row/values";
 import { mappingSchema } from "./settings";
@@ -60,7 +61,11 @@ async function load(store: Store, inputs: Input[], options: ReadOptions): Promis
       threads: true,
       onProgress: progress.show,
     });
-    return { json: result, text: resultText(result), attention: result.refused > 0 };
+    return {
+      json: result,
+      text: resultText(result, remappedImports(store.db, result.import)),
+      attention: result.refused > 0,
+    };
   } finally {
     progress.clear();
   }

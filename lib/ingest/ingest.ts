@@ -70,6 +70,6 @@ function isDiskFault(error: unknown): boolean {
 }
 
 function diskFault(error: unknown): UserError {
-  const advice = "Make room, then load the same file again: only the missing rows are added.";
+  const advice = "Make room, then load the same file again with the same mapping: only the missing rows are added.";
   return new UserError(`The store cannot be written (${messageOf(error)}), so its disk may be full. ${advice}`, 503);
 }

@@ -48,6 +48,12 @@ export function guessedDraft(preview: Preview, fields: FieldChoices): Draft {
   return { ...EMPTY_DRAFT, picks: Object.fromEntries(picks) };
 }
 
+/** Whether the preview reads verdicts, and none of them names its proposal. */
+export function lacksProposal({ rows }: Preview): boolean {
+  const verdicts = rows.flatMap((row) => ("event" in row && row.event.type === "verdict" ? row.event : []));
+  return verdicts.length > 0 && verdicts.every(({ proposal }) => proposal === undefined);
+}
+
 export function ownColumn(field: string, { columns }: Preview): string | undefined {
   return columns.find((column) => columnKey(column) === columnKey(field));
 }

@@ -1,8 +1,9 @@
+import { Callout } from "@/app/_components/callout";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Input, Select } from "@/app/_components/fields";
 import type { Preview } from "@/lib/ingest/preview";
 import type { FieldChoices } from "@/lib/ingest/row/fields";
-import { type Draft, ownColumn, typeOf } from "./mapping-draft";
+import { type Draft, lacksProposal, ownColumn, typeOf } from "./mapping-draft";
 
 interface Editing {
   draft: Draft;
@@ -14,7 +15,9 @@ const GRID = "grid grid-cols-1 items-start gap-3 min-[26rem]:grid-cols-2 lg:grid
 
 export function MappingFields({ fields, ...editing }: Editing & { fields: FieldChoices }) {
   const { draft, onChange, preview } = editing;
-  const { required, optional, outcomes } = fields[typeOf(draft, preview)];
+  const type = typeOf(draft, preview);
+  const { required, optional, outcomes } = fields[type];
+  const prominent = type === "verdict" ? [...required, "proposal"] : required;
   const choice = (key: "type" | "threshold" | "direction" | "date_order") => ({
     value: draft[key],
     onChange: (event: { target: { value: string } }) => onChange({ ...draft, [key]: event.target.value }),
@@ -29,10 +32,15 @@ export function MappingFields({ fields, ...editing }: Editing & { fields: FieldC
             <option key={type}>{type}</option>
           ))}
         </Select>
-        {required.map((field) => (
+        {prominent.map((field) => (
           <FieldPicker key={field} field={field} {...editing} />
         ))}
       </div>
+      {lacksProposal(preview) && (
+        <Callout tone="warn" title="Which column names the proposal?">
+          Spot checks, labels and panels need it. Choose it now: adding it later means retracting this import.
+        </Callout>
+      )}
       {words.length > 0 && outcomes.length > 0 && (
         <div className={GRID}>
           {words.map((word) => (
@@ -63,9 +71,11 @@ export function MappingFields({ fields, ...editing }: Editing & { fields: FieldC
             <option value="dmy">3 April</option>
             <option value="mdy">March 4</option>
           </Select>
-          {optional.map((field) => (
-            <FieldPicker key={field} field={field} {...editing} />
-          ))}
+          {optional
+            .filter((field) => !prominent.includes(field))
+            .map((field) => (
+              <FieldPicker key={field} field={field} {...editing} />
+            ))}
         </div>
       </Disclosure>
     </>

@@ -3,6 +3,7 @@ import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { count, counted } from "@/lib/format";
 import type { Preview, PreviewRow } from "@/lib/ingest/preview";
+import { withoutFlags } from "@/lib/ingest/row/without-flags";
 
 const columns: Column<PreviewRow>[] = [
   { header: "Line", cell: ({ line }) => `Line ${count(line)}`, className: "whitespace-nowrap text-muted" },
@@ -10,7 +11,11 @@ const columns: Column<PreviewRow>[] = [
     header: "Time",
     cell: (row) => ("event" in row ? <Time at={row.event.at} /> : <Badge tone="warn">Refused</Badge>),
   },
-  { header: "Read as", wide: true, cell: (row) => ("event" in row ? <Fields event={row.event} /> : row.message) },
+  {
+    header: "Read as",
+    wide: true,
+    cell: (row) => ("event" in row ? <Fields event={row.event} /> : withoutFlags(row.message)),
+  },
 ];
 
 export function PreviewTable({

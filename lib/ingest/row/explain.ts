@@ -30,6 +30,10 @@ export function explain(issues: Pick<z.core.$ZodIssue, "path" | "message">[], ro
   for (const { path, message } of issues) {
     const field = String(path[0]);
     if (message !== MISSING) sentences.push(`${field}: ${message}.`);
+    else if (isLeftToRules(field, mapping))
+      sentences.push(
+        `${field}: no rule matched this row to give it a value. Add a rule that sets it, or skips the row.`,
+      );
     else if (columnReader(mapping.map?.[field] ?? field)(row) === undefined) absent.push(field);
     else
       sentences.push(
@@ -40,6 +44,11 @@ export function explain(issues: Pick<z.core.$ZodIssue, "path" | "message">[], ro
   const isGuessedGate = absent.includes("gate") && fields.type === undefined && mapping.type === undefined;
   if (isGuessedGate) sentences.push("If these are a checker's verdicts, add --type verdict.");
   return sentences.join(" ");
+}
+
+function isLeftToRules(field: string, { map = {}, rules = [] }: Mapping): boolean {
+  const isNamedIn = (entries: object = {}) => Object.keys(entries).some((key) => columnKey(key) === columnKey(field));
+  return !isNamedIn(map) && rules.some(({ set }) => isNamedIn(set));
 }
 
 function missingColumns(fields: string[], columns: string[], { map = {} }: Mapping): string {

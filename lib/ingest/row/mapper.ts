@@ -10,6 +10,7 @@ export type Mapped = { type: RowType; fields: Row } | { skipped: string } | { pr
 
 const TRANSLATED = [...Object.keys(OUTCOME_WORDS), "score"];
 const REMEMBERED_COLUMNS = 10_000;
+const readTo = columnReader("to");
 
 /** Gives a function from a source's row to our fields: columns by name, then `map`, `set`, `rules` and `words`. */
 export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
@@ -43,7 +44,9 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
     }
     if (words.size > 0) translate(fields, words);
     if (scoring.threshold !== undefined) fields.verdict = scored(fields.verdict ?? fields.score, scoring);
-    return typed(fields, mapping.type);
+    const result = typed(fields, mapping.type);
+    if ("type" in result && result.type === "send") fields.recipients ??= cell("recipients", readTo(row));
+    return result;
   };
 }
 

@@ -11,9 +11,11 @@ import { requireViewer } from "@/app/_server/viewer";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { count, counted } from "@/lib/format";
 import { importById } from "@/lib/ingest/imports";
+import { remappedImports } from "@/lib/ingest/remapped";
 import type { ImportView } from "@/lib/ingest/views";
 import { howItCame, ImportState, importName } from "../imports-table";
 import { KeepFresh } from "../keep-fresh";
+import { importHref } from "../links";
 import { RefusedSection } from "./refused-section";
 import { RetractForm } from "./retract-form";
 
@@ -36,6 +38,17 @@ export default async function ImportPage(props: PageProps) {
           </>
         }
       />
+      {remappedImports(store.db, id).map((earlier) => (
+        <Callout
+          key={earlier}
+          tone="warn"
+          title="These rows may now count twice"
+          actions={<ButtonLink href={importHref(earlier)}>Open the earlier import</ButtonLink>}
+        >
+          An earlier import loaded a file of this name with another mapping. If it is the same file, retract that import
+          on its page, or with <Code>dissent retract {earlier}</Code>.
+        </Callout>
+      ))}
       <Standing view={view} />
       <Stats>
         <Stat label="Loaded" value={<CountLink count={view.accepted} href={evidenceHref({ import: id })} />} />
@@ -68,7 +81,7 @@ function Standing({ view: { status, note, progress, accepted, waiting } }: { vie
   if (status !== "done") {
     return (
       <Callout tone="bad" title={`It stopped at ${Math.floor(progress * 100)}%, so the figures hold only part of it`}>
-        {note} Load the same file again: only the missing rows are added.
+        {note} Load the same file again with the same mapping: only the missing rows are added.
       </Callout>
     );
   }

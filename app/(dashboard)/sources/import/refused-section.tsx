@@ -6,6 +6,7 @@ import { requireViewer } from "@/app/_server/viewer";
 import { count, counted } from "@/lib/format";
 import { hasRetryableRows, listRefusedRows } from "@/lib/ingest/refused";
 import { fieldChoices } from "@/lib/ingest/row/fields";
+import { withoutFlags } from "@/lib/ingest/row/without-flags";
 import type { ImportView, RefusedRow } from "@/lib/ingest/views";
 import { RetryForm } from "./retry-form";
 
@@ -27,7 +28,7 @@ const columns: Column<RefusedRow>[] = [
     wide: true,
     cell: ({ message, raw }) => (
       <>
-        <p className="wrap-anywhere">{message}</p>
+        <p className="wrap-anywhere">{withoutFlags(message)}</p>
         {raw && <p className="wrap-anywhere mt-1 line-clamp-3 font-mono text-faint text-xs">{raw}</p>}
       </>
     ),
@@ -40,7 +41,7 @@ export async function RefusedSection({ view: { id, refused, waiting }, page }: {
   const rows = listRefusedRows(store.db, id, { limit: PAGE_SIZE, offset: (shown - 1) * PAGE_SIZE });
   const rest =
     waiting < refused
-      ? ` Of the ${count(refused)}, ${count(waiting)} are kept here: load the file again for the rest.`
+      ? ` Of the ${count(refused)}, ${count(waiting)} are kept here: for the rest, retract this import and load the file again.`
       : "";
   return (
     <Section

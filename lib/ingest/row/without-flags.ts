@@ -1,0 +1,16 @@
+const REMEDIES: [RegExp, string][] = [
+  [/Add --map .*(?:--at TIME|=VALUE)\./s, "Choose the column, or give every row the same value."],
+  [/, as in --map .*/s, "."],
+  [/a dotted path in --map can pick a part of it/g, "choose a column that holds a part of it"],
+  [/, with --word .*?=MEANING['"]?/gs, ""],
+  [/give --threshold and --direction/g, "give the score that just approves and which scores are better"],
+  [/ with --at\./, "."],
+  [/Add --date-order dmy or mdy/g, "Choose which does"],
+  [/add --type verdict/, "choose verdict as the type of each row"],
+  [/add --type/, "choose the type of each row"],
+];
+
+/** A refusal is stored with the flags that mend it. A page has pickers in their place. */
+export function withoutFlags(message: string): string {
+  return REMEDIES.reduce((text, [flags, words]) => text.replace(flags, words), message);
+}
