@@ -67,7 +67,7 @@ test("an auditor goes from a number to its events to a verified bundle, and can 
   expect(await page.evaluate(freeze)).toBe(403);
 
   await owner.goto("/evidence?key=audit+firm");
-  await expect(owner.getByRole("row").filter({ hasText: /export|login/ })).toHaveCount(3);
+  await expect(owner.locator("tbody tr")).toContainText(["checkpoint", "export", "login"]);
   await owner.goto("/access");
   owner.once("dialog", (dialog) => dialog.accept());
   await owner.getByRole("button", { name: "Revoke audit firm" }).click();
@@ -101,6 +101,6 @@ test("the evidence pages filter, sample and tell a story, on a phone", async ({ 
   await expect(page.getByText(/Unrecognized key: "makr"/)).toBeVisible();
   await page.goto("/evidence/trail");
   await page.getByRole("button", { name: "Verify now" }).click();
-  await expect(page.getByText(/^Verified \d+ events/)).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByText(/^Verified 1,4\d\d events/)).toBeVisible({ timeout: 60_000 });
   await expectAccessible(page);
 });
