@@ -7,7 +7,7 @@ import { rowMapper } from "./row/mapper";
 import { type DateOrder, orderShownBy } from "./row/time";
 import type { Mapping } from "./settings";
 
-/** What one transaction stores. */
+/** What is stored at once, or not at all. */
 export interface Batch {
   events: NewEvent[];
   refused: Refusal[];

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { type Db, inTransaction, prepared } from "@/db/connection";
+import { type Db, prepared } from "@/db/connection";
 import type { imports } from "@/db/schema/ingest";
 import { messageOf } from "@/lib/errors";
 import { appendInTransaction } from "@/lib/ledger/append";
@@ -47,36 +47,34 @@ export class ImportWriter {
     this.refusedRows = new RefusedRows(db, facts.id);
   }
 
+  /** The caller holds the transaction, and lets any error end it. */
   write(part: Part, batch: Batch, { progress, isFinal, now }: Stage): void {
     const { db, facts } = this;
-    const counts = inTransaction(db, () => {
-      const leaves = appendInTransaction(
-        db,
-        batch.events,
-        { import: facts.id, source: part.source, key: facts.key },
-        now,
-      );
-      // Requests share a name, as do a log's rotations, so there the same line is not the same row.
-      if (facts.via !== "request" && facts.via !== "follow") this.refusedRows.forgetEarlier(part, batch);
-      this.refusedRows.keep(part, batch.refused, now);
-      const counts = {
-        accepted: leaves.length,
-        duplicate: batch.events.length - leaves.length,
-        skipped: Object.values(batch.skipped).reduce((sum, count) => sum + count, 0),
-        refused: batch.refused.length,
-      };
-      const lastEvent = leaves.length === 0 ? null : leaves.reduce((latest, leaf) => Math.max(latest, leaf.at), 0);
-      prepared(db, ADD_TO_SOURCE).run({ ...part, ...counts, lastEvent, now });
-      // An exporter posts every few seconds, mostly records that hold no event.
-      const isIdle = facts.via === "request" && isFinal && !this.hasWritten && counts.accepted + counts.refused === 0;
-      if (!isIdle) {
-        const running = { host: hostname(), pid: process.pid, now, heartbeat: Date.now(), progress };
-        const given = { key: facts.key, mapping: JSON.stringify(facts.mapping) };
-        prepared(db, ADD_TO_IMPORT).run({ ...facts, ...given, ...part, ...running, ...counts, lastEvent });
-      }
-      if (isFinal) this.finish();
-      return counts;
-    });
+    const leaves = appendInTransaction(
+      db,
+      batch.events,
+      { import: facts.id, source: part.source, key: facts.key },
+      now,
+    );
+    // Requests share a name, as do a log's rotations, so there the same line is not the same row.
+    if (facts.via !== "request" && facts.via !== "follow") this.refusedRows.forgetEarlier(part, batch);
+    this.refusedRows.keep(part, batch.refused, now);
+    const counts = {
+      accepted: leaves.length,
+      duplicate: batch.events.length - leaves.length,
+      skipped: Object.values(batch.skipped).reduce((sum, count) => sum + count, 0),
+      refused: batch.refused.length,
+    };
+    const lastEvent = leaves.length === 0 ? null : leaves.reduce((latest, leaf) => Math.max(latest, leaf.at), 0);
+    prepared(db, ADD_TO_SOURCE).run({ ...part, ...counts, lastEvent, now });
+    // An exporter posts every few seconds, mostly records that hold no event.
+    const isIdle = facts.via === "request" && isFinal && !this.hasWritten && counts.accepted + counts.refused === 0;
+    if (!isIdle) {
+      const running = { host: hostname(), pid: process.pid, now, heartbeat: Date.now(), progress };
+      const given = { key: facts.key, mapping: JSON.stringify(facts.mapping) };
+      prepared(db, ADD_TO_IMPORT).run({ ...facts, ...given, ...part, ...running, ...counts, lastEvent });
+    }
+    if (isFinal) this.finish();
     this.hasWritten = true;
     this.tally(part, batch, counts);
   }

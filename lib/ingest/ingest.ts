@@ -51,11 +51,13 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
         const progress = (index + share) / parts.length;
         for (const slice of turns.slices(batch)) {
           const isFinal = slice.isLast && index === parts.length - 1;
-          await turns.take(() => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() }));
+          const write = () => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() });
+          await turns.take(write, via === "command" && !slice.isLast);
         }
         options.onProgress?.(writer.result, progress);
       }
     } catch (error) {
+      turns.release();
       const explained = isDiskFault(error) ? diskFault(error) : cannotRead(part.file, error);
       writer.fail(explained);
       throw explained;

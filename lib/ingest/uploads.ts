@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
+import { inTransaction } from "@/db/connection";
 import { UserError } from "@/lib/errors";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
@@ -44,7 +45,7 @@ export async function importUpload(store: Store, id: string, reading: UploadRead
   const file = path.join(spoolFolder(store.dir), facts.id);
   renameSync(uploadPath(store, id), file);
   const writer = new ImportWriter(store.db, facts);
-  writer.write(part, emptyBatch(), { progress: 0, isFinal: false, now: Date.now() });
+  inTransaction(store.db, () => writer.write(part, emptyBatch(), { progress: 0, isFinal: false, now: Date.now() }));
   ingestFile(store, { path: file, name }, { ...facts, source })
     .catch((error) => writer.fail(error))
     .finally(() => rmSync(file, { force: true }));

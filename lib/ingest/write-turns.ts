@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "@/db/connection";
+import { lastPassNote } from "@/lib/alerts/pass-notes";
 import { type Batch, emptyBatch } from "./batches";
 
 /** A writer that has waited long tries for the lock every 100 ms, so it cannot miss a gap of this length. */
@@ -9,20 +10,33 @@ const LONG_GAP_EVERY_MS = 700;
 const GAP_SHARE = 1 / 3;
 const SHARED_FOR_MS = 30_000;
 const SHARED_SLICE = 2500;
+/** Transactions lengthen as an import goes on, so that an interruption loses little of it. */
+const HELD_SHARE = 1 / 4;
+const LONGEST_HOLD_MS = 4000;
+const SERVED_FOR_MS = 15 * 60_000;
 
 /**
- * Keeps a long import from shutting out other writers, such as the gate. SQLite has no queue for its write lock: those
- * who wait try again now and then. Alone, an import leaves a gap now and then. Once another connection has written, it
- * writes less at a time and leaves a gap after each write.
+ * Owns an import's transactions, and keeps it from shutting out other writers, such as the gate. SQLite has no queue for
+ * its write lock: those who wait try again now and then.
+ *
+ * - Once another connection has written, the import writes less at a time and leaves a gap after each write.
+ * - Otherwise it leaves a gap now and then.
+ * - With no server on the store and no other writer so far, a transaction may span many batches. Each commit writes every index page that it
+ *   touched, which is most of the cost of a huge or unordered log.
  */
 export class WriteTurns {
+  private hasCompany: boolean;
   private version: unknown;
   private sharedUntil = 0;
-  private lastLongGap = performance.now();
+  private readonly firstTurn = performance.now();
+  private lastLongGap = this.firstTurn;
   private last = { held: 0, ended: 0 };
+  private open?: { started: number; until: number; timer?: NodeJS.Timeout };
+  private failedCommit?: unknown;
 
   constructor(private readonly db: Db) {
     this.version = this.dataVersion();
+    this.hasCompany = Date.now() - (lastPassNote.get(db) ?? 0) < SERVED_FOR_MS;
   }
 
   slices(batch: Batch): Batch[] {
@@ -33,22 +47,72 @@ export class WriteTurns {
     return [...first, { ...batch, events: slice(count - 1) }];
   }
 
-  async take(write: () => void): Promise<void> {
+  /** Runs `write` in a transaction. `mayHold` lets it stay open afterwards, so nothing else may use the connection. */
+  async take(write: () => void, mayHold: boolean): Promise<void> {
+    if (this.failedCommit) throw this.failedCommit;
+    if (!this.open) await this.leaveGap();
+    const open = this.open ?? this.begin();
+    try {
+      write();
+    } catch (error) {
+      this.end("ROLLBACK");
+      throw error;
+    }
+    const remaining = open.until - performance.now();
+    if (!mayHold || remaining <= 0) this.end("COMMIT");
+    // In case the next batch is long in coming.
+    else open.timer ??= setTimeout(() => this.release(), remaining);
+  }
+
+  /** Commits what is held. If that fails, the next turn throws the cause. */
+  release(): void {
+    try {
+      this.end("COMMIT");
+    } catch (error) {
+      this.failedCommit = error;
+    }
+  }
+
+  private begin() {
+    this.db.$client.exec("BEGIN IMMEDIATE");
+    const started = performance.now();
+    const isAlone = !this.isShared() && !this.hasCompany;
+    const hold = isAlone ? Math.min(LONGEST_HOLD_MS, (started - this.firstTurn) * HELD_SHARE) : 0;
+    this.open = { started, until: started + hold };
+    return this.open;
+  }
+
+  private end(how: "COMMIT" | "ROLLBACK"): void {
+    if (!this.open) return;
+    const { started, timer } = this.open;
+    const sqlite = this.db.$client;
+    clearTimeout(timer);
+    this.open = undefined;
+    try {
+      if (how === "COMMIT") sqlite.exec("COMMIT");
+    } finally {
+      // Some errors, such as a full disk, have rolled it back already.
+      if (sqlite.inTransaction) sqlite.exec("ROLLBACK");
+    }
+    this.last = { held: performance.now() - started, ended: performance.now() };
+  }
+
+  private async leaveGap(): Promise<void> {
     const { held, ended } = this.last;
     if (ended - this.lastLongGap > LONG_GAP_EVERY_MS) {
       // This work is due anyway, and needs no write lock.
       this.db.$client.pragma("wal_checkpoint(PASSIVE)");
       await pauseUntil(ended + LONG_GAP_MS);
     } else if (this.isShared()) await pauseUntil(ended + Math.min(LONG_GAP_MS, held * GAP_SHARE));
-    const started = performance.now();
-    if (started - ended >= LONG_GAP_MS) this.lastLongGap = started;
-    write();
-    this.last = { held: performance.now() - started, ended: performance.now() };
+    if (performance.now() - ended >= LONG_GAP_MS) this.lastLongGap = performance.now();
   }
 
   private isShared(): boolean {
     const version = this.dataVersion();
-    if (version !== this.version) this.sharedUntil = performance.now() + SHARED_FOR_MS;
+    if (version !== this.version) {
+      this.hasCompany = true;
+      this.sharedUntil = performance.now() + SHARED_FOR_MS;
+    }
     this.version = version;
     return performance.now() < this.sharedUntil;
   }
