@@ -24,6 +24,15 @@ it("tells of a breach once, with its figures, and of its recovery once", () => {
   expect(pass("2026-03-06")).toEqual([]);
 });
 
+it("names the change of model that came before a breach", () => {
+  const { store, load, pass } = alertingStore();
+  load({ ...healthy, day: "2026-03-01", checker_model: "large" }, { ...stamp, checker_model: "small" });
+  pass("2026-03-03");
+  expect(readAlerts(store.db)[0]?.opening.text?.summary).toContain(
+    "2 Mar 2026 the checker changed from large to small",
+  );
+});
+
 it("keeps a breach open through any silence", () => {
   const { load, pass } = alertingStore();
   load(stamp);

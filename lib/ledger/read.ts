@@ -58,7 +58,7 @@ export function decodeEvent<Data, Text>(row: { leaf: string; text: string | null
 }
 
 /** The condition that finds a proposal's events through its index. */
-export function aboutProposal(proposal: string): SQL | undefined {
+function aboutProposal(proposal: string): SQL | undefined {
   return and(eq(events.proposalKey, proposalKey(proposal)), eq(events.proposal, proposal));
 }
 

@@ -3,10 +3,11 @@ import { compareText, groupBy } from "@/lib/collections";
 import { configEvent } from "@/lib/config/event";
 import { type PairName, pairKey } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
+import { dayName } from "@/lib/format";
 import { readEvents } from "@/lib/ledger/read";
 import { type Stream, streamDays } from "@/lib/report/history";
 import { pooledPairs } from "@/lib/report/pooling";
-import { type Day, dayOf } from "@/lib/time/days";
+import { addDays, type Day, dayOf } from "@/lib/time/days";
 
 const ROLES = ["checker", "maker"] as const;
 type Role = (typeof ROLES)[number];
@@ -18,11 +19,15 @@ export interface ModelChange {
   to: string;
 }
 
+export type ChangesOf = (pair: PairName) => ModelChange[];
+
 /** A model seen within this many of the pair's active days is still in use, so mixed traffic is no change. */
 const IN_USE_DAYS = 7;
+/** How long before an alarm opens a change of model may still be its cause. */
+const SUSPECT_DAYS = 45;
 
 /** Gives each day up to `to` on which a pair's log, or the config, moved to another model or version. Oldest first. */
-export function modelChangeFinder(db: Db, config: Config, to: Day): (pair: PairName) => ModelChange[] {
+export function modelChangeFinder(db: Db, config: Config, to: Day): ChangesOf {
   const streams = new Map(pooledPairs(db, config).map((pair) => [pairKey(pair), pair.streams]));
   const versions = readEvents(db, configEvent).map(({ at, data }) => ({
     day: dayOf(at, config.timezone),
@@ -45,6 +50,12 @@ export function modelChangeFinder(db: Db, config: Config, to: Day): (pair: PairN
       ...logged(db, role, streams.get(pairKey(pair)) ?? [], to),
       ...declared(role, pair[role]),
     ]).sort((a, b) => compareText(a.day, b.day));
+}
+
+/** Names the change that may have caused a fault which showed on `began`. Empty if there is none. */
+export function suspectedChangeSentence(changes: ModelChange[], began: Day): string {
+  const change = changes.findLast(({ day }) => day <= began && day >= addDays(began, -SUSPECT_DAYS));
+  return change ? `On ${dayName(change.day)} the ${change.role} changed from ${change.from} to ${change.to}.` : "";
 }
 
 function logged(db: Db, role: Role, streams: Stream[], to: Day): ModelChange[] {

@@ -69,9 +69,11 @@ function alarmSentence({ alarm, disagreement, p_value }: FloorReport): string {
   return ` But it fell under the floor, which opened the alarm on ${dayName(alarm.since)}, and has not made that up since.`;
 }
 
-function catchProse({ canaries, labels, claims }: PairReport, scope: EvidenceFilter): Prose {
+function catchProse({ canaries, labels, claims, catch_alarm }: PairReport, scope: EvidenceFilter): Prose {
   if (canaries.bad === 0 && !labels.catch) return [];
-  const prose: Prose = [" It caught "];
+  const prose: Prose = [
+    catch_alarm.open && scope.from ? ` Since ${dayName(scope.from)} it has caught ` : " It caught ",
+  ];
   if (canaries.bad > 0) {
     const [caught, bad] = [
       link(canaries.caught, { ...scope, canary: "caught" }),
@@ -94,8 +96,12 @@ function catchProse({ canaries, labels, claims }: PairReport, scope: EvidenceFil
 }
 
 /** The catch rate is an average over 90 days or more, and can look fair long after the misses began. */
-function catchAlarmSentence({ catch_alarm: { open, since } }: PairReport): string {
-  return open && since ? ` A run of missed canaries opened the catch alarm on ${dayName(since)}.` : "";
+function catchAlarmSentence({ catch_alarm: { open, since }, canaries, claims }: PairReport): string {
+  if (!open || !since) return "";
+  const looksFair = canaries.catch && claims && canaries.catch.high >= claims.catch_rate;
+  return looksFair
+    ? ` That average hides a run of misses, which opened the catch alarm on ${dayName(since)}.`
+    : ` A run of missed canaries opened the catch alarm on ${dayName(since)}.`;
 }
 
 function fraction({ disagreed, decided }: FloorReport["verdicts"], scope: EvidenceFilter): Prose {

@@ -52,8 +52,8 @@ export const ADVICE: Record<Diagnosis, Advice & { label: string }> = {
   maker_better_or_canaries_easy: {
     label: "Better maker, or easy canaries",
     cause:
-      "The checker does catch known faults. Either the maker errs less than you claim, or those faults are too easy.",
-    next: "Spot-check its approvals to tell which.",
+      "On average the checker has caught known faults. The maker may err less than you claim, those faults may be too easy, or the checker may have changed since.",
+    next: "Spot-check its latest approvals to tell which.",
     step: "spot_check",
   },
   unexplained: {

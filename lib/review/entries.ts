@@ -1,14 +1,13 @@
 import { pairKey } from "@/lib/config/pairs";
 import { evidenceHref } from "@/lib/evidence/filter";
-import { counted, dayName, pairName, words } from "@/lib/format";
+import { counted, pairName, words } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
 import { type Concern, worstPairsFirst } from "@/lib/pairs/concern";
-import type { ModelChange } from "@/lib/pairs/model-changes";
+import { type ChangesOf, suspectedChangeSentence } from "@/lib/pairs/model-changes";
 import { floorProse, type Prose, pairProse } from "@/lib/pairs/sentences";
 import { type Action, actionFor } from "@/lib/pairs/steps";
 import { ADVICE, adviceFor } from "@/lib/pairs/wording";
 import { type CheckerReport, type Finding, type PairReport, type Report, SEVERITIES } from "@/lib/report/types";
-import { addDays } from "@/lib/time/days";
 import type { Window } from "@/lib/time/window";
 
 export const URGENCIES = [...SEVERITIES, "setup"] as const;
@@ -30,8 +29,6 @@ export interface Entry {
   /** The subject's own page. */
   href: string;
 }
-
-export type ChangesOf = (pair: PairReport) => ModelChange[];
 
 /** The concerns that ask something of the owner, with what to say of one pair and of many. */
 export const RAISED: Partial<Record<Concern, { urgency: Urgency; one: string; many: string }>> = {
@@ -59,9 +56,6 @@ const FINDING_PAGES: Record<string, Action> = {
 
 /** Findings whose whole run is one incident, however many events it gains. */
 const RUNS = ["blind_gate", "verdicts_repeated"];
-
-/** How long before an alarm opens a change of model may still be its cause. */
-const SUSPECT_DAYS = 45;
 
 /** Everything in a report that needs the owner, worst first. */
 export function entriesOf(report: Report, changesOf: ChangesOf): Entry[] {
@@ -108,9 +102,7 @@ function pairEntry(pair: PairReport, concern: Concern, report: Report, changesOf
 
 function suspectedChange(pair: PairReport, window: Window, changesOf: ChangesOf): string {
   const began = (pair.alarm.open && pair.alarm.since) || (pair.catch_alarm.open && pair.catch_alarm.since) || window.to;
-  const change = changesOf(pair).findLast(({ day }) => day <= began && day >= addDays(began, -SUSPECT_DAYS));
-  if (!change) return "";
-  return `On ${dayName(change.day)} the ${change.role} changed from ${change.from} to ${change.to}.`;
+  return suspectedChangeSentence(changesOf(pair), began);
 }
 
 function checkerEntry(row: CheckerReport, window: Window): Entry | undefined {

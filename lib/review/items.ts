@@ -3,11 +3,12 @@ import { groupBy, sumOf } from "@/lib/collections";
 import { count, percent } from "@/lib/format";
 import { href } from "@/lib/links";
 import { type Concern, concernOf } from "@/lib/pairs/concern";
+import type { ChangesOf } from "@/lib/pairs/model-changes";
 import type { Prose } from "@/lib/pairs/sentences";
 import type { Action } from "@/lib/pairs/steps";
 import { adviceFor } from "@/lib/pairs/wording";
 import type { Report } from "@/lib/report/types";
-import { type ChangesOf, type Entry, entriesOf, kindName, RAISED, type Urgency } from "./entries";
+import { type Entry, entriesOf, kindName, RAISED, type Urgency } from "./entries";
 
 /** One thing to read and answer: a single problem, or many of one kind. */
 export interface ReviewItem {

@@ -1,6 +1,7 @@
 import { evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName, pairName, percent } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
+import { type ChangesOf, modelChangeFinder, suspectedChangeSentence } from "@/lib/pairs/model-changes";
 import { ADVICE } from "@/lib/pairs/wording";
 import { mergeDays } from "@/lib/report/history";
 import { floorsOf } from "@/lib/report/pair";
@@ -16,19 +17,27 @@ const PAIR = "floor_breach";
 const CHECKER = "checker_breach";
 
 /** The floor's alarm, for each pair and panel, and for each checker over all its makers. */
-export const watchFloors: Watch = (context) => ({
-  conditions: [
-    ...[...context.pairs.values()].flatMap((pair) => pairBreach(context, pair) ?? []),
-    ...context.report.checkers.flatMap((row) => checkerBreach(context, row) ?? []),
-  ],
-  endingOf: (facts) => (facts.kind === PAIR ? pairEnding(context, facts) : checkerEnding(context, facts)),
-});
+export const watchFloors: Watch = (context) => {
+  const changesOf = modelChangeFinder(context.db, context.config, context.today);
+  return {
+    conditions: [
+      ...[...context.pairs.values()].flatMap((pair) => pairBreach(context, pair, changesOf) ?? []),
+      ...context.report.checkers.flatMap((row) => checkerBreach(context, row) ?? []),
+    ],
+    endingOf: (facts) => (facts.kind === PAIR ? pairEnding(context, facts) : checkerEnding(context, facts)),
+  };
+};
 
-function pairBreach({ today, open, report }: WatchContext, pair: WatchedPair): Condition | undefined {
+function pairBreach(
+  { today, open, report }: WatchContext,
+  pair: WatchedPair,
+  changesOf: ChangesOf,
+): Condition | undefined {
   const { maker, checker, alarm, diagnosis } = pair.report;
   if (!alarm.since) return undefined;
   const { claimed, window, sentence } = theDrop([pair], alarm.since);
   const { cause, next } = ADVICE[diagnosis];
+  const change = suspectedChangeSentence(changesOf(pair.report), alarm.since);
   const toldOfChecker =
     open.has(conditionKey(CHECKER, checker)) &&
     report.checkers.some((row) => row.checker === checker && row.alarm.open);
@@ -44,7 +53,7 @@ function pairBreach({ today, open, report }: WatchContext, pair: WatchedPair): C
     evidence: evidenceHref({ maker, checker, counted: "decided", ...window }),
     since: alarm.since,
     claimed,
-    summary: `The alarm opened on ${dayName(alarm.since)}. ${sentence} ${cause}`,
+    summary: [`The alarm opened on ${dayName(alarm.since)}.`, sentence, change, cause].filter(Boolean).join(" "),
     next,
     held: isTooNew([pair], alarm.since, today) || toldOfChecker,
   };
