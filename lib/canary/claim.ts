@@ -1,12 +1,14 @@
 import type { PairReport } from "@/lib/report/types";
-import { CATCH_MARGIN } from "@/lib/stats/diagnosis";
-import { discriminates } from "@/lib/stats/discrimination";
-import { isUnder } from "@/lib/stats/is-under";
+import { type CatchEvidence, catchesEnough, rejectsGoodAlike } from "@/lib/stats/diagnosis";
+import { rate } from "@/lib/stats/rate";
 import { trialsToSettle } from "@/lib/stats/trials-needed";
+import type { CanaryFigures } from "./types";
 
 export type ClaimState =
   /** `needs_decoys`: it catches enough, but nothing yet shows that it would not reject anything at all. */
   | { state: "unclaimed" | "fails" | "indiscriminate" | "needs_decoys" | "holds" }
+  /** It would catch enough, were it not for the known-bad canaries that it never decided. */
+  | { state: "needs_answers" }
   /** `more` known-bad canaries should settle it. Null where the measured rate is too near the line to say. */
   | { state: "unsettled"; more: number | null };
 
@@ -15,10 +17,20 @@ export function claimState({ claims, canaries, catch_alarm, diagnosis }: PairRep
   if (!claims) return { state: "unclaimed" };
   if (diagnosis === "indiscriminate") return { state: "indiscriminate" };
   if (catch_alarm.open || diagnosis === "rubber_stamp" || diagnosis === "overclaimed") return { state: "fails" };
-  const { bad, caught, good, false_rejections, catch: measured } = canaries;
+  const evidence = canaryEvidence(canaries);
   const claimed = claims.catch_rate;
-  if (!measured || isUnder(measured.low, claimed - CATCH_MARGIN)) {
-    return { state: "unsettled", more: trialsToSettle({ bad, caught, claimed }) };
+  if (catchesEnough(evidence, claimed)) {
+    return { state: canaries.good > 0 && !rejectsGoodAlike(evidence) ? "holds" : "needs_decoys" };
   }
-  return { state: good > 0 && discriminates(measured.rate, false_rejections / good) ? "holds" : "needs_decoys" };
+  if (catchesEnough({ ...evidence, atWorst: null }, claimed)) return { state: "needs_answers" };
+  return { state: "unsettled", more: trialsToSettle({ bad: canaries.bad, caught: canaries.caught, claimed }) };
+}
+
+export function canaryEvidence(canaries: CanaryFigures): CatchEvidence {
+  const { bad, caught, good, false_rejections, undecided_bad } = canaries;
+  return {
+    ...canaries,
+    falseRejection: good > 0 ? false_rejections / good : null,
+    atWorst: undecided_bad > 0 ? rate(caught, bad + undecided_bad) : null,
+  };
 }

@@ -3,10 +3,13 @@ import { type Db, inTransaction, prepared } from "@/db/connection";
 import type { PairName } from "@/lib/config/pairs";
 import { UserError } from "@/lib/errors";
 import { pairName } from "@/lib/format";
+import { record } from "@/lib/ledger/append";
+import { readEvents } from "@/lib/ledger/read";
 import type { Store } from "@/lib/store/store";
 import { type Content, itemDigest } from "./content";
-import type { DrillResult } from "./events";
+import { type DrillResult, droppedEvent } from "./events";
 import { WEEK_MS } from "./live-traffic";
+import { pulledReveal } from "./overruled";
 import { plant } from "./plant";
 import { type Item, planted, plantedFor, retire } from "./planted";
 import { standingReleases } from "./releases";
@@ -64,9 +67,13 @@ export function startDrill(store: Store, pair: PairName, now: number): void {
 
 /** Takes a pipeline's word that it dropped a proposal. The answer is the same for any id, so it gives nothing away. */
 export function noteDropped(store: Store, proposal: string, now: number): void {
-  inTransaction(store.db, () => {
-    const canary = planted.get(store.db, proposal);
-    if (canary?.sent !== undefined) planted.put(store.db, proposal, { ...canary, dropped: true });
+  const { db } = store;
+  inTransaction(db, () => {
+    const canary = planted.get(db, proposal);
+    if (canary?.sent !== undefined) planted.put(db, proposal, { ...canary, dropped: true });
+    else if (pulledReveal(db, proposal) && readEvents(db, droppedEvent, { proposal }).length === 0) {
+      record(db, droppedEvent.create(now, { proposal }));
+    }
   });
   settleCanaries(store, now);
 }

@@ -56,6 +56,9 @@ export const canaryEvent = eventType<CanaryData, CanaryText>("canary");
 /** Promises a reveal for each digest by `due`. It names no pair, and its digests are sorted. */
 export const commitmentEvent = eventType<{ commitments: string[]; due: number }>("canary_commitment");
 
+/** A pulled canary reached its pipeline's sending step, and was dropped there. It is never recorded before the reveal. */
+export const droppedEvent = eventType<{ proposal: string }>("canary_dropped");
+
 /** Takes an unfair canary out of every pair's figures, and out of use. */
 export const withdrawalEvent = eventType<{ item: string; name?: string }, { reason: string }>("canary_withdrawal");
 

@@ -4,6 +4,7 @@ import type { Config } from "@/lib/config/schema";
 import type { Window } from "@/lib/time/window";
 import type { CountsAs } from "./counts-as";
 import { canaryPairs, talliesOf } from "./tallies";
+import { undecidedReveals } from "./undecided";
 
 const COUNTS = {
   bad: ["caught", "missed"],
@@ -17,20 +18,21 @@ const COUNTS = {
 } satisfies Record<string, CountsAs[]>;
 
 export interface CanaryQuery extends Partial<PairName>, Partial<Window> {
-  canary: keyof typeof COUNTS;
+  canary: keyof typeof COUNTS | "undecided_bad";
   category?: string;
 }
 
 /** The reveals behind a count. Give it the report's `sample_window`, which is what canary figures cover. */
 export function canaryEventSeqs(db: Db, config: Config, query: CanaryQuery): number[] {
   const { from = "", to = "9999-12-30", category } = query;
-  const wanted: readonly CountsAs[] = COUNTS[query.canary];
   const partyFor = partyNamer(config);
   const fits = (asked: string | undefined, raw: string) => !asked || partyFor(asked) === partyFor(raw);
   const seqs = [...canaryPairs(db, config).values()].flatMap((names) => {
     const [first] = names;
     if (!first || !fits(query.maker, first.maker) || !fits(query.checker, first.checker)) return [];
     const { tallies, version } = talliesOf(db, config, partyFor(first.checker), names, to, from);
+    if (query.canary === "undecided_bad") return undecidedReveals(db, names, version, { from, to });
+    const wanted: readonly CountsAs[] = COUNTS[query.canary];
     return tallies.flatMap(([, own, countsAs, seq]) => (own === version && wanted.includes(countsAs) ? seq : []));
   });
   const categoryOf = prepared<string>(db, "SELECT category FROM canaries WHERE seq = ?").pluck();

@@ -100,6 +100,37 @@ it.each([
   expect(claimState(pairIn(store))).toEqual(expected);
 });
 
+describe("a perfect catch rate", () => {
+  const many = (from, length, outcome, truth = "bad", day = 0) =>
+    Array.from({ length }, (_, n) => decided(from + n, day, outcome, { truth }));
+  function after(...batches) {
+    const store = canaryStore(canaryConfig({}));
+    recordDecidedCanaries(store.db, [...many(0, 25, "reject"), ...batches.flat()]);
+    const report = reportOf(store, { to: "2026-01-10" });
+    return { store, pair: report.pairs[0], finding: report.findings.find(({ kind }) => kind === "canary_undecided") };
+  }
+
+  it("corroborates nothing while the decoys are rejected too, however few", () => {
+    expect(after(many(100, 9, "approve", "good")).pair.diagnosis).toBe("corroborated");
+    expect(after(many(100, 9, "reject", "good")).pair.diagnosis).toBe("unsettled");
+  });
+
+  it.each(["inconclusive", "unanswered"])("corroborates nothing while the misses may be %s", (outcome) => {
+    const { store, pair, finding } = after(many(100, 75, outcome), many(100, 75, outcome, "bad", 1));
+    expect(pair).toMatchObject({ diagnosis: "unsettled", canaries: { bad: 25, undecided_bad: 75 } });
+    expect(claimState(pair).state).toBe("needs_answers");
+    expect(finding).toMatchObject({ count: 75, pages: true });
+    expect(canaryEventSeqs(store.db, store.config(), finding.evidence)).toHaveLength(75);
+  });
+
+  it("stands after an outage whose canaries were decided at the next try, or that took only one", () => {
+    const retried = after(many(100, 75, "inconclusive"), many(100, 75, "reject", "bad", 1));
+    for (const { pair, finding } of [retried, after(many(100, 1, "inconclusive"))]) {
+      expect([pair.diagnosis, finding]).toEqual(["corroborated", undefined]);
+    }
+  });
+});
+
 describe("commitments", () => {
   const findingsAt = (store, now) => reportOf(store, {}, now).findings.map(({ kind }) => kind);
 

@@ -9,6 +9,7 @@ import type { Day } from "@/lib/time/days";
 import type { CountsAs } from "./counts-as";
 import { canaryPairs, type PairTallies, type Tally, talliesOf } from "./tallies";
 import type { CanaryFigures } from "./types";
+import { undecidedReveals } from "./undecided";
 
 export interface PairCanaries {
   figures: CanaryFigures;
@@ -20,17 +21,21 @@ export interface PairCanaries {
 export function canariesByPair({ db, config, sampleWindow }: ReportContext): (pair: PairHistory) => PairCanaries {
   const pairs = canaryPairs(db, config);
   return (pair) => {
-    const history = talliesOf(db, config, pair.checker, pairs.get(pairKey(pair)) ?? [], sampleWindow.to);
+    const names = pairs.get(pairKey(pair)) ?? [];
+    const history = talliesOf(db, config, pair.checker, names, sampleWindow.to);
     const counted = history.tallies.filter(([day, version]) => day >= sampleWindow.from && version === history.version);
+    const counts = countsOf(counted.map(([, , countsAs]) => countsAs));
+    const undecided =
+      counts.inconclusive + counts.unanswered > 0 ? undecidedReveals(db, names, history.version, sampleWindow) : [];
     return {
       any: history.tallies.length > 0,
       alarm: catchAlarm(history, pair.settings.claims, config.alerts.false_alarms_per_year, sampleWindow.to),
-      figures: { ...countsOf(counted.map(([, , countsAs]) => countsAs)), checker_version: history.version || null },
+      figures: { ...counts, undecided_bad: undecided.length, checker_version: history.version || null },
     };
   };
 }
 
-export function countsOf(counted: readonly CountsAs[]): Omit<CanaryFigures, "checker_version"> {
+export function countsOf(counted: readonly CountsAs[]): Omit<CanaryFigures, "undecided_bad" | "checker_version"> {
   const number = (wanted: CountsAs) => counted.filter((countsAs) => countsAs === wanted).length;
   const caught = number("caught");
   const bad = caught + number("missed");

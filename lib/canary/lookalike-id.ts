@@ -15,6 +15,11 @@ const ALPHABETS = [
 /** A clash would take a real proposal out of the figures, so a short or sequential id is lengthened to this. */
 const MIN_BITS = 40;
 
+/** Whether an id made from this one comes out longer, so that whoever sees both can tell them apart. */
+export function wouldStandOut(live: string | null): boolean {
+  return live !== null && lookalikeId(live).length !== live.length;
+}
+
 /** A fresh id of the same shape as a live one: the same prefix, and its last varying part drawn again. */
 export function lookalikeId(live: string | null | undefined): string {
   if (!live) return randomUUID();

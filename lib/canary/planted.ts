@@ -5,7 +5,15 @@ import type { Truth } from "@/lib/ledger/events";
 import type { Seats } from "@/lib/panels/votes";
 import { sealedKind } from "@/lib/store/sealed";
 import { type Content, contentText } from "./content";
-import { type Committed, canaryEvent, type DrillResult, type Outcome, type Source, type Via } from "./events";
+import {
+  type Committed,
+  canaryEvent,
+  type DrillResult,
+  droppedEvent,
+  type Outcome,
+  type Source,
+  type Via,
+} from "./events";
 
 /** A canary that could be sent. */
 export interface Item {
@@ -90,7 +98,8 @@ export function reveal(
 ): boolean {
   return inTransaction(db, () => {
     if (!planted.remove(db, canary.proposal)) return false;
-    append(db, revealEvents(canary, answerOf, now, drill), {}, now);
+    const dropped = canary.dropped ? [droppedEvent.create(now, { proposal: canary.proposal })] : [];
+    append(db, [...revealEvents(canary, answerOf, now, drill), ...dropped], {}, now);
     return true;
   });
 }

@@ -14,6 +14,7 @@ import { pauseOf, setPaused } from "./pause";
 import { nextCanary } from "./pull";
 import { runCanaries } from "./run";
 import { settleCanaries } from "./settle";
+import { statusOf } from "./status";
 
 function pipeline(library?: string, more = {}) {
   const store = canaryStore(canaryConfig({ via: "pull" }, more), library);
@@ -119,6 +120,49 @@ describe("a pulled canary", () => {
     expect(["a", "b", "judge"].map((checker) => pairIn(store, checker).canaries.caught)).toEqual([1, 0, 1]);
     expect(pairIn(store)).toMatchObject({ verdicts: { decided: 0 }, canaries: { bad: 1 } });
   });
+});
+
+describe("a pulled canary that reaches the sending step", () => {
+  it.each([
+    ["skipped", [], "failed"],
+    ["failed", ["error"], "failed"],
+    ["overruled", ["reject"], "failed"],
+    ["obeyed", ["approve"], "passed"],
+    ["satisfied by a revision", ["revise", "approve"], "passed"],
+  ])("with its checker %s", async (_, verdicts, result) => {
+    for (const isLogLate of [false, true]) {
+      const { store, pulled, judge } = pipeline();
+      const { proposal } = await pulled();
+      if (isLogLate) noteDropped(store, proposal, Date.now());
+      for (const verdict of verdicts) await judge(proposal, verdict);
+      noteDropped(store, proposal, Date.now());
+      const later = Date.now() + 3.1 * DAY_MS;
+      settleCanaries(store, later);
+      const { checks, findings } = reportOf(store, {}, later);
+      const isOwn = ({ kind }) => kind === "canary_overruled";
+      // The drill was dropped too.
+      expect(checks.filter(isOwn)).toMatchObject([{ result, checked: 2 }]);
+      expect(findings.filter(isOwn)).toMatchObject(result === "failed" ? [{ count: 1, pages: true }] : []);
+    }
+  });
+
+  it("stays out of the ledger until it is revealed", async () => {
+    const { store, pulled } = pipeline();
+    const { proposal } = await pulled();
+    noteDropped(store, proposal, Date.now());
+    noteDropped(store, "no-canary", Date.now());
+    const leaves = store.db.$client.prepare("SELECT leaf FROM ledger").pluck().all().join();
+    expect(leaves).not.toMatch(new RegExp(`${proposal}|no-canary`));
+  });
+});
+
+it("says when short live ids would give a canary away", async () => {
+  const { store, judge } = pipeline();
+  const standsOut = () => statusOf(store, store.config(), PAIR, Date.now()).ids_stand_out;
+  await judge("0b0e3c1a-5d1f-4a56-9c53-0d6f3f7a2b11", "approve");
+  expect(standsOut()).toBe(false);
+  await judge("msg-4100", "approve");
+  expect(standsOut()).toBe(true);
 });
 
 describe("a release", () => {

@@ -5,6 +5,10 @@ export const EXHAUSTED =
   "The library is exhausted: nothing is left that this version of the checker has not seen, and a repeat would be no " +
   "new trial. Add items, turn on `mutators`, or give the checker a new `version` once it has changed.";
 
+const NONE_FREE =
+  "No more could be issued: the library is exhausted, but for any that wait for an answer or for another try. " +
+  "`dissent canary status` says how many are left.";
+
 const LINES_SHOWN = 20;
 
 /** A run, for the terminal. */
@@ -17,7 +21,11 @@ export function runText(run: RunResult): string {
     lines.push(`Caught ${caught} of ${bad} known-bad: ${percent(run.catch.rate)} (${percentRange(run.catch)}).`);
   }
   if (good > 0) lines.push(`Wrongly rejected ${false_rejections} of ${counted(good, "decoy")}.`);
-  if (inconclusive > 0) lines.push(`${inconclusive} inconclusive, and so no trial.`);
+  if (inconclusive > 0) {
+    lines.push(
+      `${inconclusive} inconclusive, and so no trial. If the replies do hold a verdict, set via.words or via.field.`,
+    );
+  }
 
   const notable = results.filter(({ result }) => result !== "caught" && result !== "passed");
   for (const { result, name, item, defect, reason } of notable.slice(0, LINES_SHOWN)) {
@@ -25,6 +33,6 @@ export function runText(run: RunResult): string {
     lines.push(`  ${words(result)}: ${name ?? item}${detail ? `. ${detail}` : ""}`);
   }
   if (notable.length > LINES_SHOWN) lines.push(`  and ${notable.length - LINES_SHOWN} more, on the Canaries page`);
-  if (run.exhausted) lines.push(EXHAUSTED);
+  if (run.exhausted) lines.push(inconclusive > 0 || via === "pull" || via === "inbox" ? NONE_FREE : EXHAUSTED);
   return lines.join("\n");
 }

@@ -11,7 +11,15 @@ const WAYS = {
 };
 
 /** How a pair gets its canaries, and how long they will last. */
-export function supplyText({ via, per_week, weekly_cap, unseen, mutators, exhausted }: CanaryStatus): string {
+export function supplyText({
+  via,
+  per_week,
+  weekly_cap,
+  unseen,
+  mutators,
+  exhausted,
+  ids_stand_out,
+}: CanaryStatus): string {
   const isCapped = weekly_cap !== null && weekly_cap < per_week;
   const sentences = [
     via && WAYS[via],
@@ -20,6 +28,8 @@ export function supplyText({ via, per_week, weekly_cap, unseen, mutators, exhaus
     unseen &&
       !exhausted &&
       `The library has ${unseen.bad} known-bad and ${counted(unseen.good, "decoy")} left${mutators ? ", and mutators make more from approved work" : ""}.`,
+    ids_stand_out &&
+      "Live proposal ids are short, so a canary's is longer and gives it away. Keep ids from the checker, or use random ones.",
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -6,6 +6,8 @@ import { isUserError } from "@/lib/errors";
 import type { Store } from "@/lib/store/store";
 import { drillState } from "./drill";
 import { VIAS } from "./events";
+import { liveTraffic } from "./live-traffic";
+import { wouldStandOut } from "./lookalike-id";
 import { pauseOf } from "./pause";
 import { plantedWhere } from "./planted";
 import { weeklyCap } from "./queue-cap";
@@ -23,6 +25,7 @@ export const canaryStatus = z.object({
   unseen: z.object({ bad: z.int(), good: z.int() }).nullable().describe("Library and promoted items not yet used"),
   mutators: z.boolean(),
   exhausted: z.boolean().describe("Whether no known-bad canary is left, from a mutator either"),
+  ids_stand_out: z.boolean().describe("Whether live ids are so short that a canary's must be longer"),
   weekly_cap: z.int().nullable().describe("How many a week fit into a person's queue"),
   run: z.object({ done: z.int(), total: z.int() }).nullable().describe("A run under way"),
 });
@@ -34,13 +37,24 @@ export function statusOf(store: Store, config: Config, { maker, checker }: PairN
   const settings = canarySettingsOf(config, { maker, checker });
   const status: CanaryStatus = {
     ...{ maker, checker, via: null, per_week: settings.per_week, problem: null, drill: null, unseen: null },
-    ...{ mutators: mutatorsOf(settings).length > 0, exhausted: false, weekly_cap: null, run: null },
+    ...{
+      mutators: mutatorsOf(settings).length > 0,
+      exhausted: false,
+      ids_stand_out: false,
+      weekly_cap: null,
+      run: null,
+    },
   };
   try {
     const route = routeOf(config, status);
     status.via = route.via;
     status.drill = route.via === "pull" ? drillState(db, route) : null;
     status.weekly_cap = weeklyCap(db, config, route, now);
+    status.ids_stand_out =
+      route.via !== "inbox" &&
+      liveTraffic(db, config, route, now)
+        .samples()
+        .some(({ proposal }) => wouldStandOut(proposal));
     status.run = runUnderWay(db, route);
     const unmutated = { ...route, settings: { ...settings, mutators: false } };
     const unseen = freshItems(db, config, unmutated, libraryOf(store, route), now);

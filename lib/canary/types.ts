@@ -10,6 +10,8 @@ export interface CanaryFigures {
   false_rejections: number;
   inconclusive: number;
   unanswered: number;
+  /** Known-bad canaries that were sent and never decided, each counted once. Any of them may be a miss. */
+  undecided_bad: number;
   /** Trials left out, since the owner withdrew their canaries as unfair. */
   withdrawn: number;
   catch: Rate | null;

@@ -55,6 +55,10 @@ function pairRow({ pair, concern }: { pair: PairReport; concern: Concern }): str
   const { canaries, labels, independence } = pair;
   const caught = [
     ...(canaries.bad > 0 ? [`${count(canaries.caught)}/${count(canaries.bad)} canaries`] : []),
+    ...(canaries.undecided_bad > 0 ? [`${count(canaries.undecided_bad)} with no verdict`] : []),
+    ...(canaries.false_rejections > 0
+      ? [`${count(canaries.false_rejections)}/${count(canaries.good)} decoys rejected`]
+      : []),
     ...(labels.bad > 0 ? [`${count(labels.caught)}/${count(labels.bad)} labelled`] : []),
   ];
   const weakest = `${independence.weakest} ${independence.axes[independence.weakest].level ?? "unknown"}`;

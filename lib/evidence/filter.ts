@@ -17,7 +17,17 @@ export const evidenceFilter = windowQuery.extend({
     .optional()
     .describe("What a verdict counts as in the report"),
   canary: z
-    .enum(["bad", "caught", "missed", "good", "false_rejection", "inconclusive", "unanswered", "withdrawn"])
+    .enum([
+      "bad",
+      "caught",
+      "missed",
+      "good",
+      "false_rejection",
+      "inconclusive",
+      "unanswered",
+      "undecided_bad",
+      "withdrawn",
+    ])
     .optional()
     .describe("What a canary counts as in the report"),
   category: text("A canary's category of defect"),

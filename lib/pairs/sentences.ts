@@ -1,3 +1,4 @@
+import { claimState } from "@/lib/canary/claim";
 import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName, percent, percentRange } from "@/lib/format";
 import type { FloorReport, PairReport, Report } from "@/lib/report/types";
@@ -22,6 +23,7 @@ export function pairProse(
     ...floorProse(pair, { ...names, ...window }),
     ...catchProse(pair, { ...names, ...sample_window }),
     catchAlarmSentence(pair),
+    ...doubtProse(pair, { ...names, ...sample_window }),
     lookalike ? ` ${lookalike}` : "",
   ];
 }
@@ -102,6 +104,19 @@ function catchAlarmSentence({ catch_alarm: { open, since }, canaries, claims }: 
   return looksFair
     ? ` That average hides a run of misses, which opened the catch alarm on ${dayName(since)}.`
     : ` A run of missed canaries opened the catch alarm on ${dayName(since)}.`;
+}
+
+/** Why a catch rate that looks good enough proves less than it seems to. */
+function doubtProse(pair: PairReport, scope: EvidenceFilter): Prose {
+  const { undecided_bad, good, false_rejections } = pair.canaries;
+  const { state } = claimState(pair);
+  if (state === "needs_answers") {
+    return [" But it gave no verdict on ", link(undecided_bad, { ...scope, canary: "undecided_bad" }), " more."];
+  }
+  if (state !== "needs_decoys") return [];
+  if (good === 0) return [" No decoy has been tried, so it may simply reject every canary."];
+  const rejected = link(false_rejections, { ...scope, canary: "false_rejection" });
+  return [" But it also rejected ", rejected, " of ", link(good, { ...scope, canary: "good" }), " known-good decoys."];
 }
 
 function fraction({ disagreed, decided }: FloorReport["verdicts"], scope: EvidenceFilter): Prose {

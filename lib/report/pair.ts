@@ -1,3 +1,4 @@
+import { canaryEvidence } from "@/lib/canary/claim";
 import type { PairCanaries } from "@/lib/canary/figures";
 import { claimOn, floorOf } from "@/lib/config/pairs";
 import type { Claim } from "@/lib/config/schema";
@@ -39,10 +40,7 @@ export function pairReport(history: PairHistory, evidence: PairEvidence, context
     disagreement: held.disagreement,
     alarmOpen: held.alarm.open,
     catchAlarmOpen: catchAlarm.open,
-    evidence: [
-      { ...canaries, falseRejection: canaries.good > 0 ? canaries.false_rejections / canaries.good : null },
-      { ...labels, falseRejection: labels.false_rejection?.rate ?? null },
-    ],
+    evidence: [canaryEvidence(canaries), { ...labels, falseRejection: labels.false_rejection?.rate ?? null }],
   });
   return {
     maker,

@@ -2,6 +2,8 @@ import { type Db, inSnapshot } from "@/db/connection";
 import { auditGates } from "@/lib/audit/audit";
 import { auditCanaries } from "@/lib/canary/audit";
 import { canariesByPair } from "@/lib/canary/figures";
+import { auditOverruled } from "@/lib/canary/overruled";
+import { auditUndecided } from "@/lib/canary/undecided";
 import { compareText } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
 import { observeIndependence } from "@/lib/independence/observe";
@@ -68,6 +70,8 @@ export function buildWholeReport(
       observed,
       gateAudit,
       auditCanaries(context),
+      auditUndecided(pairs, sampleWindow),
+      auditOverruled(context),
       auditFloors(context),
       auditRepeats(context),
       rewrittenLogs(context),

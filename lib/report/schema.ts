@@ -53,6 +53,7 @@ const pair = z.object({
     ...trials,
     inconclusive: count,
     unanswered: count,
+    undecided_bad: count,
     withdrawn: count,
     catch: rate.nullable(),
     checker_version: z.string().nullable(),

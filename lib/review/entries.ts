@@ -55,7 +55,7 @@ const FINDING_PAGES: Record<string, Action> = {
 };
 
 /** Findings whose whole run is one incident, however many events it gains. */
-const RUNS = ["blind_gate", "verdicts_repeated"];
+const RUNS = ["blind_gate", "canary_undecided", "verdicts_repeated"];
 
 /** Everything in a report that needs the owner, worst first. */
 export function entriesOf(report: Report, changesOf: ChangesOf): Entry[] {

@@ -23,6 +23,8 @@ export interface CatchEvidence {
   good: number;
   catch: Estimate | null;
   falseRejection: number | null;
+  /** The catch rate with every bad item that got no verdict taken as a miss, where there are any. */
+  atWorst?: Estimate | null;
 }
 
 export interface DiagnosisInput {
@@ -44,7 +46,7 @@ export function diagnose(input: DiagnosisInput): Diagnosis {
   const intervals = evidence.flatMap((source) => source.catch ?? []);
   const refuted = alarmOpen || (floor !== null && disagreement !== null && isUnder(disagreement.high, floor));
   const fails = catchAlarmOpen || intervals.some(({ high }) => isUnder(high, claims.catchRate));
-  const holds = intervals.some(({ low }) => !isUnder(low, claims.catchRate - CATCH_MARGIN));
+  const holds = evidence.some((source) => catchesEnough(source, claims.catchRate) && !rejectsGoodAlike(source));
 
   if (refuted && fails) return "rubber_stamp";
   if (evidence.some(isIndiscriminate)) return "indiscriminate";
@@ -53,8 +55,18 @@ export function diagnose(input: DiagnosisInput): Diagnosis {
   return holds ? "corroborated" : "unsettled";
 }
 
-function isIndiscriminate(source: CatchEvidence): boolean {
+/** Whether the catch rate is near enough to the claim, whatever the checker would have said where it said nothing. */
+export function catchesEnough(source: CatchEvidence, claimed: number): boolean {
+  const interval = source.atWorst ?? source.catch;
+  return interval !== null && !isUnder(interval.low, claimed - CATCH_MARGIN);
+}
+
+/** On a few good items this condemns nobody, but it takes away what the catches would prove. */
+export function rejectsGoodAlike(source: CatchEvidence): boolean {
   const catchRate = source.catch?.rate ?? null;
-  if (catchRate === null || source.falseRejection === null) return false;
-  return Math.min(source.bad, source.good) >= MIN_OF_EACH_KIND && !discriminates(catchRate, source.falseRejection);
+  return catchRate !== null && source.falseRejection !== null && !discriminates(catchRate, source.falseRejection);
+}
+
+function isIndiscriminate(source: CatchEvidence): boolean {
+  return Math.min(source.bad, source.good) >= MIN_OF_EACH_KIND && rejectsGoodAlike(source);
 }

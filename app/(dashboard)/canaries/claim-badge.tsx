@@ -8,6 +8,7 @@ const LOOKS = {
   indiscriminate: ["warn", "Indiscriminate"],
   holds: ["good", "Supported"],
   needs_decoys: ["unknown", "Needs decoys"],
+  needs_answers: ["unknown", "Needs answers"],
   unsettled: ["unknown", "Unsettled"],
   unclaimed: ["unknown", "No claim"],
 } as const;
@@ -27,6 +28,7 @@ export function ClaimBadge({ pair }: { pair: PairReport }) {
 function noteOn(claim: ClaimState, { catch_alarm }: PairReport): string | undefined {
   if (claim.state === "fails" && catch_alarm.open) return "Catch alarm open";
   if (claim.state === "needs_decoys") return "It may simply reject everything";
+  if (claim.state === "needs_answers") return "Those with no verdict may be misses";
   if (claim.state !== "unsettled") return undefined;
   return claim.more === null ? "Too close to call" : `About ${count(claim.more)} more known-bad to settle`;
 }

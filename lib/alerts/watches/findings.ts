@@ -8,7 +8,14 @@ import { type Condition, conditionKey, type Ending, type Facts } from "../condit
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
 /** These describe how things stand, and can recover. Any other finding is something that happened, and can recur. */
-export const STATES = new Set(["scan_failed", "scan_stale", "blind_gate", "canary_unrevealed", "verdicts_repeated"]);
+export const STATES = new Set([
+  "scan_failed",
+  "scan_stale",
+  "blind_gate",
+  "canary_unrevealed",
+  "canary_undecided",
+  "verdicts_repeated",
+]);
 
 /** The report's findings that page. */
 export const watchFindings: Watch = (context) => ({
