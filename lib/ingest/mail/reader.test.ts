@@ -64,7 +64,7 @@ test("the same mail from a Maildir, .eml files or an mbox is loaded once", async
     "tmp/4.host": mail("half-written"),
     ".Trash/cur/5.host:2,S": mail("elsewhere"),
   });
-  expect(await ingest(store, [maildir])).toMatchObject({ accepted: 2, skipped: 1, refused: 0 });
+  expect(await ingest(store, [maildir])).toMatchObject({ accepted: 2, skipped: 3, refused: 0 });
   expect(await loadBytes(store, mbox(mail("a"), mail("a"), mail(null)))).toMatchObject({ accepted: 0, duplicate: 3 });
   expect(await loadBytes(store, mail(null).replaceAll("\n", "\r\n"))).toMatchObject({ accepted: 0, duplicate: 1 });
   const files = folderOf(tempStore(), {
@@ -74,6 +74,36 @@ test("the same mail from a Maildir, .eml files or an mbox is loaded once", async
     "notes.txt": "x",
   });
   expect(await ingest(store, [files])).toMatchObject({ accepted: 2, duplicate: 1, refused: 0 });
+});
+
+test("a folder's mail is read whatever its files are called, and the rest is counted", async () => {
+  const store = tempStore();
+  const folder = folderOf(store, {
+    Sent: mbox(mail("a")),
+    "old.mbox.gz": gzipSync(mbox(mail("b"), mail("c"))),
+    "2025.gz": gzipSync(mbox(mail("d"))),
+    "cur/1.host": mail("e"),
+    "broken.gz": gzipSync(mbox(mail("f"))).fill(7, 10),
+    "Sent.msf": "// <!-- <mdb:mork",
+    "dovecot-uidlist": "3 V1",
+    "older.pst": "!BDN",
+    "Sent.sbd/2024": mbox(mail("g")),
+    ".DS_Store": "x",
+  });
+  const result = await ingest(store, [folder]);
+  expect(
+    sendsIn(store)
+      .map(({ data }) => data.message_id[0])
+      .sort(),
+  ).toEqual(["a", "b", "c", "d", "e"]);
+  expect(result.problems).toMatchObject([{ message: expect.stringMatching(/^broken.gz .*damaged/) }]);
+  expect(result.skipped_reasons).toEqual({
+    "A hidden file": 1,
+    "A mail client's index file": 2,
+    "A file that is no mbox or .eml (.pst)": 1,
+    "A subfolder, which is read only if you name it": 1,
+  });
+  expect(await ingest(store, [folderOf(tempStore(), { Sent: mbox(mail("h")) })])).toMatchObject({ accepted: 1 });
 });
 
 test("a mail that cannot be used is refused at its line, and the rest load", async () => {

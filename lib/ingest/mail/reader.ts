@@ -1,12 +1,13 @@
 import path from "node:path";
 import PostalMime, { type Email } from "postal-mime";
-import { messageOf } from "@/lib/errors";
+import { isUserError, messageOf } from "@/lib/errors";
 import { fileInput, headOf } from "../input";
 import { MIB } from "../limits";
-import type { Head, Input, Item, Reader } from "../reader";
-import { isMaildir, mailFiles } from "./folder";
+import type { Item, Reader } from "../reader";
+import { folderEntries, holdsMail } from "./folder";
 import { addressesOf, candidateHashes } from "./hashes";
-import { MAX_MAIL_BYTES, SEPARATOR, type StoredMail, splitMbox } from "./mbox";
+import { MAX_MAIL_BYTES, type StoredMail, splitMbox } from "./mbox";
+import { isMbox, startsAsMail } from "./recognise";
 import { asLastSent } from "./resent";
 
 /** Long, and of no use to a `by_hand` rule. */
@@ -17,23 +18,31 @@ const MAILDIR_DRAFT = /[:;!]2,[A-Z]*D[A-Za-z]*$/;
 export const mailReader: Reader = {
   name: "mail",
 
-  recognises(head, input) {
-    if (input.isDirectory && input.path) return isMaildir(input.path) || mailFiles(input.path).length > 0;
-    return isMbox(head) || startsWithHeaders(head);
-  },
+  recognises: (head, input) => (input.isDirectory && input.path ? holdsMail(input.path) : startsAsMail(head.text)),
 
   async *read(input, { head }) {
-    const mails = input.isDirectory && input.path ? mailsInFolder(input.path) : splitMbox(input.open(), isMbox(head));
-    for await (const mail of mails) yield [await itemOf(mail)];
+    if (input.isDirectory && input.path) yield* itemsInFolder(input.path);
+    else for await (const mail of splitMbox(input.open(), isMbox(head.text))) yield [await itemOf(mail)];
   },
 };
 
-async function* mailsInFolder(folder: string): AsyncGenerator<StoredMail> {
+async function* itemsInFolder(folder: string): AsyncGenerator<Item[]> {
   let position = 0;
-  for (const file of mailFiles(folder)) {
-    const input: Input = fileInput(file);
-    for await (const { bytes } of splitMbox(input.open(), isMbox(await headOf(input)))) {
-      yield { line: ++position, bytes, file: path.relative(folder, file) };
+  for (const entry of folderEntries(folder)) {
+    if (entry.skipped) {
+      yield [{ line: position, skipped: entry.skipped }];
+      continue;
+    }
+    const file = path.relative(folder, entry.file);
+    try {
+      const input = fileInput(entry.file);
+      for await (const { bytes } of splitMbox(input.open(), isMbox((await headOf(input)).text))) {
+        yield [await itemOf({ line: ++position, bytes, file })];
+      }
+    } catch (error) {
+      // One damaged file must not hide the sends in the others.
+      if (!isUserError(error)) throw error;
+      yield [{ line: ++position, problem: `${file} was not read to its end. ${error.message}` }];
     }
   }
 }
@@ -75,13 +84,4 @@ function headersOf(mail: Email): Record<string, string> {
     if (!SIGNATURE_HEADER.test(key)) headers.set(key, headers.has(key) ? `${headers.get(key)}\n${value}` : value);
   }
   return Object.fromEntries(headers);
-}
-
-function isMbox({ text }: Head): boolean {
-  return SEPARATOR.test(text.trimStart().split(/\r\n?|\n/, 1)[0] ?? "");
-}
-
-function startsWithHeaders({ text }: Head): boolean {
-  const [block = ""] = text.trimStart().split(/\r?\n\r?\n/, 1);
-  return /^[\w-]+:/.test(block) && /^(from|to):/im.test(block) && /^(date|subject|message-id):/im.test(block);
 }
