@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BUILT_IN_GATE } from "@/lib/audit/events";
 import { columnKey } from "./columns";
-import { amount, digest, flag, freeText, list, name, nameList, optionalName, word } from "./values";
+import { amount, digest, flag, freeText, key, list, name, nameList, optionalKey, optionalName, word } from "./values";
 import { DECISION_WORDS, OUTCOME_WORDS, RESULT_WORDS, TRUTH_WORDS, VERDICT_WORDS } from "./words";
 
 const gateName = name.refine(
@@ -17,11 +17,11 @@ const place = z.object({ file: z.string(), line: z.number(), primitive: z.string
  */
 export const ROW_SCHEMAS = {
   verdict: z.object({
-    id: optionalName,
+    id: optionalKey,
     maker: name,
     checker: name,
     verdict: word(VERDICT_WORDS),
-    proposal: optionalName,
+    proposal: optionalKey,
     reason: freeText,
     content: freeText,
     content_hash: digest,
@@ -35,23 +35,23 @@ export const ROW_SCHEMAS = {
     invoked_by: optionalName,
   }),
   label: z.object({
-    id: optionalName,
-    proposal: name,
+    id: optionalKey,
+    proposal: key,
     truth: word(TRUTH_WORDS),
     by: optionalName,
     category: optionalName,
   }),
   gate: z.object({
-    id: optionalName,
+    id: optionalKey,
     gate: gateName,
     decision: word(DECISION_WORDS),
     reason: freeText,
     action_class: optionalName,
     actor: optionalName,
-    proposal: optionalName,
-    token_id: optionalName,
+    proposal: optionalKey,
+    token_id: optionalKey,
     content_hash: digest,
-    message_id: optionalName,
+    message_id: optionalKey,
     external: flag.default(true),
     dry_run: flag.transform((isDryRun) => isDryRun || undefined).optional(),
     override_by: optionalName,
@@ -59,19 +59,19 @@ export const ROW_SCHEMAS = {
     subject: freeText,
   }),
   approval: z.object({
-    id: optionalName,
+    id: optionalKey,
     gate: gateName,
-    token_id: name,
+    token_id: key,
     action_class: optionalName,
-    proposal: optionalName,
+    proposal: optionalKey,
     content_hash: digest,
     approver: optionalName,
   }),
-  freeze: z.object({ id: optionalName, gate: gateName, frozen: flag, by: optionalName }),
+  freeze: z.object({ id: optionalKey, gate: gateName, frozen: flag, by: optionalName }),
   send: z
     .object({
-      id: optionalName,
-      message_id: optionalName,
+      id: optionalKey,
+      message_id: optionalKey,
       content_hash: digest,
       recipients: list.optional(),
       subject: freeText,
@@ -84,7 +84,7 @@ export const ROW_SCHEMAS = {
       error: "a send needs a message_id or a content_hash",
     }),
   scan: z.object({
-    id: optionalName,
+    id: optionalKey,
     result: word(RESULT_WORDS),
     files: amount,
     findings: z.union([z.array(place), amount], "expected a count, or a list of {file, line, primitive}").optional(),

@@ -3,7 +3,7 @@ import type { Mapping, Rule } from "../settings";
 import { columnKey, columnReader } from "./columns";
 import { FIELD_BY_KEY, ROW_TYPES, type RowType } from "./fields";
 import { ruleMatcher, withCaptures } from "./rules";
-import { numberOf, quoted } from "./values";
+import { isSheetError, numberOf, quoted } from "./values";
 import { OUTCOME_WORDS, wordKey } from "./words";
 
 export type Mapped = { type: RowType; fields: Row } | { skipped: string } | { problem: string };
@@ -72,7 +72,11 @@ function columnMatcher(filled: Set<string>): (column: string) => string | null {
 
 /** An empty cell, null and NaN all mean no value, but 0 and false are values. A NaN score tells of a broken judge. */
 function cell(field: string, value: unknown): unknown {
-  if (typeof value === "string") return value.trim() === "" ? undefined : value;
+  if (typeof value === "string") {
+    const text = value.trim();
+    // An outcome keeps a spreadsheet's error, so that `words` can say what it means.
+    return text === "" || (isSheetError(text) && !TRANSLATED.includes(field)) ? undefined : value;
+  }
   if (Number.isNaN(value)) return field === "verdict" || field === "score" ? "NaN" : undefined;
   return value ?? undefined;
 }

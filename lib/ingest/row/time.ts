@@ -1,5 +1,5 @@
 import { IANAZone } from "luxon";
-import { quoted } from "./values";
+import { lostDigits, quoted } from "./values";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -76,9 +76,7 @@ function parse(text: string, order?: DateOrder): WrittenTime | TimeFault | undef
 }
 
 function parseEpoch(text: string): WrittenTime | TimeFault | undefined {
-  if (/^\d(?:\.\d{0,6})?e/i.test(text)) {
-    return { fault: `${quoted(text)} has lost its last digits, as in a spreadsheet. Export the column in full` };
-  }
+  if (/^\d(?:\.\d{0,6})?e/i.test(text)) return { fault: lostDigits(text) };
   const number = Number(text);
   if (number < 1e8 || number >= 1e20) return undefined;
   // By digits, since arithmetic on a double could tip a time into the millisecond before.

@@ -4,8 +4,13 @@ import { FLAG_WORDS, type Words, wordKey } from "./words";
 
 const MAX_NAME_LENGTH = 1000;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
-/** How databases, pandas and Python write an empty cell. Read as a name, it would join unrelated rows. */
-const NOTHING = /^(?:null|none|nan|n\/a|undefined|\\N)$/i;
+/** How databases, pandas, R and people write an empty cell. Read as a name, it would join unrelated rows. */
+const NOTHING = /^(?:null|none|nan|n\/?a|<na>|undefined|\\N|[-–—]{1,3})$/i;
+/** Of Excel, in English and German, and of Google Sheets and LibreOffice. */
+const SHEET_ERROR =
+  /^(?:#(?:N\/A|NV|NAME\?|(?:DIV\/0|REF|VALUE|NUM|NULL|SPILL|CALC|FIELD|ERROR|WERT|BEZUG|ZAHL)!)|Err:5\d\d)$/;
+/** With the separator and the sign, which a hex id such as 12e45 lacks. */
+const ROUNDED = /^\d[.,]\d+e\+\d+$/i;
 const NUMBER = /^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?$/i;
 
 export const MISSING = "it is missing";
@@ -28,12 +33,17 @@ export const name = field(readName);
 
 export const optionalName = field((value) => (isNothing(value) ? undefined : readName(value))).optional();
 
+/** A name that joins rows, so that a placeholder or a rounded number would join the wrong ones. */
+export const key = field((value) => (isNothing(value) ? new Fault(`${quoted(value)} means no value`) : readKey(value)));
+
+export const optionalKey = field((value) => (isNothing(value) ? undefined : readKey(value))).optional();
+
 export const freeText = field((value) =>
   typeof value === "object" ? JSON.stringify(value) : String(value),
 ).optional();
 
 export const digest = field((value) => {
-  const text = isNothing(value) ? undefined : readName(value);
+  const text = isNothing(value) ? undefined : readKey(value);
   if (typeof text !== "string") return text;
   const bare = text.replace(/^sha-?256[:=]/i, "");
   return /^[\da-f]+$/i.test(bare) ? bare.toLowerCase() : bare;
@@ -89,6 +99,14 @@ export function isNothing(value: unknown): boolean {
   return typeof value === "string" && value.length < 12 && NOTHING.test(value.trim());
 }
 
+export function isSheetError(text: string): boolean {
+  return (text[0] === "#" || text[0] === "E") && SHEET_ERROR.test(text);
+}
+
+export function lostDigits(text: string): string {
+  return `${quoted(text)} has lost its last digits, as in a spreadsheet. Export the column in full`;
+}
+
 export function quoted(value: unknown): string {
   return `"${shown(value)}"`;
 }
@@ -111,6 +129,11 @@ function readName(value: unknown): string | Fault {
   const text = String(value).trim().normalize();
   if (text.length > MAX_NAME_LENGTH) return new Fault(`it is longer than ${MAX_NAME_LENGTH} characters`);
   return UNPRINTABLE.test(text) ? new Fault("it holds a control character") : text;
+}
+
+function readKey(value: unknown): string | Fault {
+  const text = readName(value);
+  return typeof text === "string" && ROUNDED.test(text) ? new Fault(lostDigits(text)) : text;
 }
 
 function splitList(text: string): string[] {
