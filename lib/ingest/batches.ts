@@ -3,9 +3,9 @@ import type { NewEvent } from "@/lib/ledger/event-type";
 import { MIB } from "./limits";
 import type { Item, RowItem } from "./reader";
 import { type Conversion, type Occurrence, rowConverter } from "./row/converter";
+import { addClues, type DateOrder, orderShownBy } from "./row/date-order";
 import { rowMapper } from "./row/mapper";
-import { type DateOrder, orderShownBy } from "./row/time";
-import type { Mapping } from "./settings";
+import { type Unread, UnreadWatch } from "./unread";
 
 /** What is stored at once, or not at all. */
 export interface Batch {
@@ -13,6 +13,8 @@ export interface Batch {
   refused: Refusal[];
   /** How many records held no event, by reason. */
   skipped: Record<string, number>;
+  /** Of this batch and those before it. */
+  unread?: Unread;
   isLast: boolean;
 }
 
@@ -40,6 +42,7 @@ export async function* batches(
   maxItems = BATCH_ITEMS,
 ): AsyncGenerator<Batch> {
   let convert = rowConverter(conversion, occurrence);
+  const watch = new UnreadWatch(conversion.mapping);
   let isOrderSought = false;
   let order: DateOrder | undefined;
   let batch = emptyBatch();
@@ -49,24 +52,26 @@ export async function* batches(
       let result = "row" in item ? convert(item) : item;
       if ("needsOrder" in result && result.needsOrder && !isOrderSought) {
         isOrderSought = true;
-        order = await orderShownIn(read, conversion.mapping);
+        order = await orderShownIn(read, conversion);
         const mapping = { ...conversion.mapping, date_order: order };
         convert = rowConverter({ ...conversion, mapping }, occurrence);
         result = convert(item as RowItem);
       }
       const { raw, row } = item as Partial<RowItem>;
+      if (row) watch.see(row);
+      if ("labelsBy" in result) watch.labelsBy = result.labelsBy;
       if ("event" in result) batch.events.push(result.event);
       else if ("skipped" in result) batch.skipped[result.skipped] = (batch.skipped[result.skipped] ?? 0) + 1;
       else batch.refused.push({ line: item.line, message: result.problem, raw, row, order });
 
       textSize += (raw?.length ?? 0) + (typeof row?.content === "string" ? row.content.length : 0);
       if (++size < maxItems && textSize < BATCH_TEXT) continue;
-      yield batch;
+      yield { ...batch, unread: watch.unread };
       batch = emptyBatch();
       [size, textSize] = [0, 0];
     }
   }
-  yield { ...batch, isLast: true };
+  yield { ...batch, unread: watch.unread, isLast: true };
 }
 
 export function emptyBatch(): Batch {
@@ -88,15 +93,14 @@ export async function* untilUnreadable(read: ItemSource): AsyncGenerator<Item[]>
 }
 
 /** Reads the whole input once more: a single 25/03 settles every 04/03, unless there is an 03/25 as well. */
-async function orderShownIn(read: ItemSource, mapping: Mapping): Promise<DateOrder | undefined> {
+async function orderShownIn(read: ItemSource, { mapping, clues: earlier }: Conversion): Promise<DateOrder | undefined> {
   const mapRow = rowMapper(mapping);
-  const shown = new Set<DateOrder | undefined>();
+  const clues = new Set(earlier);
   for await (const items of untilUnreadable(read)) {
     for (const item of items) {
       const mapped = "row" in item ? mapRow(item.row) : item;
-      if ("fields" in mapped) shown.add(orderShownBy(mapped.fields.at)).add(orderShownBy(mapped.fields.expires));
+      if ("fields" in mapped) addClues(clues, mapped.fields);
     }
   }
-  shown.delete(undefined);
-  return shown.size === 1 ? [...shown][0] : undefined;
+  return orderShownBy(clues);
 }

@@ -2,10 +2,12 @@ import { groupBy } from "@/lib/collections";
 import { count, counted } from "@/lib/format";
 import type { Preview, PreviewRow } from "./preview";
 import type { IngestResult } from "./result";
+import type { ImportName } from "./views";
 
 const SHOWN_CAUSES = 10;
+const SHOWN_IMPORTS = 20;
 
-export function resultText(result: IngestResult, remapped: string[] = []): string {
+export function resultText(result: IngestResult): string {
   const { accepted, duplicate, skipped, refused } = result;
   const parts = [
     `Loaded ${counted(accepted, "event")} as ${result.import}.`,
@@ -13,12 +15,35 @@ export function resultText(result: IngestResult, remapped: string[] = []): strin
     accepted + duplicate + skipped + refused === 0 && "The input holds no rows.",
   ];
   const skips = Object.entries(result.skipped_reasons).map(([why, rows]) => `Skipped ${count(rows)}: ${why}.`);
-  return [parts.filter(Boolean).join(" "), ...skips, ...refusalLines(result), ...remapped.map(remappedLine)].join("\n");
+  return [parts.filter(Boolean).join(" "), ...skips, ...refusalLines(result), ...result.warnings.map(warningLine)].join(
+    "\n",
+  );
 }
 
-function remappedLine(earlier: string): string {
+function warningLine(warning: string): string {
+  return `Warning: ${warning}`;
+}
+
+export function retimedWarning(earlier: string): string {
+  const remedy = `dissent retract ${earlier} --reason "Its times were wrong"`;
+  return `${earlier} loaded a file of this name with another --timezone or --at, and rows that are already stored keep their times. To change them, run ${remedy} and load the file again.`;
+}
+
+export function remappedWarning(earlier: string): string {
   const remedy = `dissent retract ${earlier} --reason "Loaded again with another mapping"`;
-  return `Warning: ${earlier} loaded a file of this name with another mapping, so its rows may now count twice. If it is the same file, run: ${remedy}`;
+  return `${earlier} loaded a file of this name with another mapping, so its rows may now count twice. If it is the same file, run: ${remedy}`;
+}
+
+export function retractionText(retracted: number, toReload: ImportName[]): string {
+  const done = `Retracted ${counted(retracted, "event")}. They can be loaded again.`;
+  if (toReload.length === 0) return done;
+  const more = toReload.length - SHOWN_IMPORTS;
+  return [
+    done,
+    "Warning: these later imports held rows that were already stored. Any that the retracted import had stored are now out of the figures, so load these again:",
+    ...toReload.slice(0, SHOWN_IMPORTS).map((each) => `  ${each.import}: ${each.file} (source ${each.source})`),
+    ...(more > 0 ? [`  and ${count(more)} more, which --json lists`] : []),
+  ].join("\n");
 }
 
 function refusalLines({ refused, problems }: IngestResult): string[] {
@@ -35,12 +60,14 @@ function refusalLines({ refused, problems }: IngestResult): string[] {
   return [`Refused ${counted(refused, "row")}:`, ...lines, next];
 }
 
-export function previewText({ file, format, columns, rows, readable, skipped, refused, complete }: Preview): string {
+export function previewText(preview: Preview): string {
+  const { file, format, columns, rows, readable, skipped, refused, complete, warnings } = preview;
   const tried = complete ? "" : `Of the first ${count(readable + skipped + refused)} rows, `;
   return [
     `${file}, read as ${format}. Columns: ${columns.join(", ") || "none"}`,
     ...rows.map((row) => `  line ${row.line}: ${rowText(row)}`),
     `${tried}${count(readable)} can be read, ${count(skipped)} would be skipped and ${count(refused)} refused.`,
+    ...warnings.map(warningLine),
   ].join("\n");
 }
 

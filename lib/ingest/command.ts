@@ -4,15 +4,15 @@ import type { Outcome } from "@/lib/cli/command";
 import type { IngestFlags } from "@/lib/cli/commands/ingest";
 import type { Store } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
-import { previewText, progressLine, resultText } from "./command-text";
+import { previewText, progressLine, remappedWarning, resultText, retimedWarning } from "./command-text";
 import { ingest } from "./ingest";
 import { fileInput } from "./input";
 import type { ReadOptions } from "./plan";
 import { type Preview, preview } from "./preview";
 import type { Input } from "./reader";
-import { remappedImports } from "./remapped";
+import { remappedImports, retimedImports } from "./remapped";
 import { sourceName } from "./request";
-import { numberOf } from "./row/values";
+import { numberOf, percentageOf } from "./row/values";
 import { mappingSchema } from "./settings";
 import { spool } from "./spool";
 
@@ -39,7 +39,7 @@ function readOptions(flags: IngestFlags): ReadOptions {
   const mapping = validate(mappingSchema, {
     ...{ format, map, set, at, timezone, words: word },
     type: flags.type?.toLowerCase(),
-    threshold: numberOf(threshold) ?? threshold,
+    threshold: numberOf(threshold) ?? percentageOf(threshold) ?? threshold,
     direction: flags.direction?.toLowerCase(),
     date_order: flags.dateOrder?.toLowerCase(),
   });
@@ -61,11 +61,11 @@ async function load(store: Store, inputs: Input[], options: ReadOptions): Promis
       threads: true,
       onProgress: progress.show,
     });
-    return {
-      json: result,
-      text: resultText(result, remappedImports(store.db, result.import)),
-      attention: result.refused > 0,
-    };
+    result.warnings.push(
+      ...remappedImports(store.db, result.import).map(remappedWarning),
+      ...retimedImports(store.db, result.import, store.config().timezone).map(retimedWarning),
+    );
+    return { json: result, text: resultText(result), attention: result.refused > 0 };
   } finally {
     progress.clear();
   }

@@ -7,6 +7,7 @@ import type { Batch } from "./batches";
 import { RefusedRows } from "./refused";
 import { type IngestResult, LISTED_PROBLEMS } from "./result";
 import type { Mapping } from "./settings";
+import { mergeUnread, type Unread, unreadWarnings } from "./unread";
 
 export type Via = (typeof imports.$inferSelect)["via"];
 
@@ -37,13 +38,14 @@ export class ImportWriter {
   readonly result: IngestResult;
   private readonly refusedRows: RefusedRows;
   private hasWritten = false;
+  private unread?: Unread;
 
   constructor(
     private readonly db: Db,
     private readonly facts: ImportFacts,
   ) {
     const counts = { accepted: 0, duplicate: 0, skipped: 0, refused: 0 };
-    this.result = { import: facts.id, ...counts, problems: [], skipped_reasons: {} };
+    this.result = { import: facts.id, ...counts, problems: [], skipped_reasons: {}, warnings: [] };
     this.refusedRows = new RefusedRows(db, facts.id);
   }
 
@@ -102,6 +104,8 @@ export class ImportWriter {
     for (const [reason, count] of Object.entries(batch.skipped)) {
       result.skipped_reasons[reason] = (result.skipped_reasons[reason] ?? 0) + count;
     }
+    this.unread = mergeUnread(this.unread, batch.unread);
+    result.warnings = unreadWarnings(this.unread);
     for (const { line, message } of batch.refused.slice(0, LISTED_PROBLEMS - result.problems.length)) {
       result.problems.push({ file, line, message });
     }

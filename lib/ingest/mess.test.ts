@@ -114,6 +114,13 @@ describe("the order of day and month", () => {
     );
   });
 
+  test("is settled for two-digit years by rows that rule out the other orders between them", async () => {
+    const store = tempStore();
+    expect(await load(store, log("25/04/26", "26/04/26", "24/04/26"))).toMatchObject({ accepted: 1, refused: 2 });
+    await load(store, log("25/04/26", "03/05/26"));
+    expect(ingested(store).map((event) => event.at)).toEqual([26, 25, 33].map((day) => Date.UTC(2026, 3, day)));
+  });
+
   test("is not guessed where the file shows both", async () => {
     const { problems } = await load(tempStore(), log("25/04/2026", "03/04/2026", "04/25/2026"));
     expect(problems).toMatchObject([{ line: 3, message: expect.stringContaining("--date-order") }]);

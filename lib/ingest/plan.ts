@@ -10,6 +10,8 @@ import type { Input } from "./reader";
 import { chooseReader } from "./readers";
 import type { Conversion } from "./row/converter";
 import { type Mapping, mergeMappings } from "./settings";
+import { checkHeader } from "./text/csv-header";
+import { csvLayout } from "./text/csv-layout";
 
 export interface ReadOptions {
   /** What to file the events under, in place of the file's name. A source of that name in the config gives its mapping. */
@@ -45,6 +47,8 @@ export async function planPart(
   try {
     const head = await headOf(input);
     const reader = chooseReader(input, head, mapping.format);
+    const header = reader.name === "csv" ? csvLayout(head.text)?.header : undefined;
+    if (header) checkHeader(header.cells, mapping);
     const read = () => reader.read(input, { head, config });
     return { source, file: input.name, format: reader.name, read, path: input.path, progress: input.progress };
   } catch (error) {

@@ -11,6 +11,7 @@ import { fieldChoices, type RowType } from "./row/fields";
 import { rowMapper } from "./row/mapper";
 import { OUTCOME_WORDS, wordKey } from "./row/words";
 import type { Mapping } from "./settings";
+import { unreadWarnings } from "./unread";
 
 export type PreviewRow = { line: number } & (
   | { event: { type: string; at: string } & Record<string, unknown> }
@@ -32,6 +33,7 @@ export interface Preview {
   skipped: number;
   refused: number;
   complete: boolean;
+  warnings: string[];
 }
 
 const TRIED_ROWS = 2000;
@@ -49,7 +51,7 @@ export async function preview(store: Store, input: Input, options: ReadOptions):
 export async function previewItems({ file, format, read }: PlannedPart, conversion: Conversion): Promise<Preview> {
   const all = batches(read, conversion, new Occurrences().next, TRIED_ROWS);
   try {
-    const { events, refused, skipped, isLast }: Batch = (await all.next()).value;
+    const { events, refused, skipped, unread, isLast }: Batch = (await all.next()).value;
     const causes = refused.filter(
       (row, index) => refused.findIndex((other) => other.message === row.message) === index,
     );
@@ -63,6 +65,7 @@ export async function previewItems({ file, format, read }: PlannedPart, conversi
       skipped: sumOf(Object.values(skipped), (count) => count),
       refused: refused.length,
       complete: isLast,
+      warnings: unreadWarnings(unread),
     };
   } catch (error) {
     throw cannotRead(file, error);

@@ -81,7 +81,8 @@ function joined(parts: PackedBatch[]): PackedBatch {
     skipped[reason] = (skipped[reason] ?? 0) + count;
   }
   const events = parts.map((part) => part.events).join("");
-  return { events, refused: parts.flatMap((part) => part.refused), skipped, isLast: parts.some((part) => part.isLast) };
+  const refused = parts.flatMap((part) => part.refused);
+  return { events, refused, skipped, unread: parts.at(-1)?.unread, isLast: parts.some((part) => part.isLast) };
 }
 
 function unpack(batch: PackedBatch): Batch {

@@ -12,5 +12,7 @@ export const ingestResult = z.object({
   problems: z.array(z.object({ file: z.string(), line: z.int(), message: z.string() })),
   /** Why records were skipped, with how many. */
   skipped_reasons: z.record(z.string(), z.int()),
+  /** What may be wrong with the rows that loaded. */
+  warnings: z.array(z.string()),
 });
 export type IngestResult = z.infer<typeof ingestResult>;

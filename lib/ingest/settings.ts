@@ -2,8 +2,9 @@ import { IANAZone } from "luxon";
 import { z } from "zod";
 import { duration, oneOrMany } from "@/lib/config/values";
 import { columnKey } from "./row/columns";
+import { DATE_ORDERS } from "./row/date-order";
 import { FIELD_BY_KEY, FIELDS, ROW_TYPES } from "./row/fields";
-import { DATE_ORDERS, readTime } from "./row/time";
+import { readTime } from "./row/time";
 import { OUTCOME_WORDS, wordKey } from "./row/words";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], "Expected text, a number, true or false");

@@ -23,6 +23,9 @@ export const importView = z.object({
 });
 export type ImportView = z.infer<typeof importView>;
 
+export const importName = z.object({ import: z.string(), source: z.string(), file: z.string() });
+export type ImportName = z.infer<typeof importName>;
+
 export const sourceSummary = z.object({
   name: z.string(),
   follow: z.array(z.string()).describe("The globs that are followed"),

@@ -70,6 +70,7 @@ export function MappingFields({ fields, ...editing }: Editing & { fields: FieldC
             <option value="">As the file shows</option>
             <option value="dmy">3 April</option>
             <option value="mdy">March 4</option>
+            <option value="ymd">Year first, as in 26/03/04</option>
           </Select>
           {optional
             .filter((field) => !prominent.includes(field))

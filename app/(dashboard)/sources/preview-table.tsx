@@ -1,4 +1,5 @@
 import { Badge, Tag } from "@/app/_components/badge";
+import { Callout } from "@/app/_components/callout";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { count, counted } from "@/lib/format";
@@ -19,7 +20,7 @@ const columns: Column<PreviewRow>[] = [
 ];
 
 export function PreviewTable({
-  preview: { rows, format, readable, skipped, refused, complete },
+  preview: { rows, format, readable, skipped, refused, complete, warnings },
 }: {
   preview: Preview;
 }) {
@@ -30,6 +31,11 @@ export function PreviewTable({
         Read as {format}. Of {complete ? "its" : "the first"} {tried}, {count(readable)} can be loaded
         {skipped > 0 && `, ${count(skipped)} would be skipped`} and {count(refused)} would be refused.
       </p>
+      {warnings.map((warning) => (
+        <Callout key={warning} tone="warn">
+          {withoutFlags(warning)}
+        </Callout>
+      ))}
       <Table
         label="Preview"
         columns={columns}

@@ -33,7 +33,7 @@ export function addIngestCommand(program: Command): void {
     .option("--direction <higher|lower>", "which scores are better")
     .option("--type <type>", "verdict, label, gate, approval, freeze, send or scan, for rows that do not say")
     .option("--at <time>", 'the time of rows that have none, or "now"')
-    .option("--date-order <dmy|mdy>", "how to read 03/04/2026, where the file does not show it")
+    .option("--date-order <dmy|mdy|ymd>", "how to read 03/04/2026 or 26-09-01, where the file does not show it")
     .option("--timezone <zone>", "the zone of times that name none (default: the config's)")
     .option("--format <format>", "the format, where it is not recognised")
     .option("--source <name>", "file the events under this name, with its mapping if the config has one")

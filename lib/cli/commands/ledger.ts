@@ -7,12 +7,11 @@ export function addLedgerCommands(program: Command): void {
     .requiredOption("--reason <text>", "why, for the record")
     .action((id: string, options: CommonOptions & { reason: string }) =>
       runOnStore(options, async ({ db }) => {
-        const { retractImport } = await import("@/lib/ingest/retract");
+        const { importsToReload, retractImport } = await import("@/lib/ingest/retract");
+        const { retractionText } = await import("@/lib/ingest/command-text");
         const retracted = retractImport(db, { import: id, reason: options.reason }, Date.now());
-        return {
-          json: { import: id, retracted },
-          text: `Retracted ${counted(retracted, "event")}. They can be loaded again.`,
-        };
+        const reload = importsToReload(db, id);
+        return { json: { import: id, retracted, reload }, text: retractionText(retracted, reload) };
       }),
     );
 

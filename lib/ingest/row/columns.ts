@@ -8,12 +8,16 @@ export function columnKey(column: string): string {
 
 /** Gives a function that finds a column, or a dotted path such as `review.scores.0.value`, in a row. */
 export function columnReader(column: string): (row: Row) => unknown {
-  const steps = column.split(/[.[\]]+/).filter(Boolean);
+  const steps = stepsOf(column);
   return (row) => {
     if (Object.hasOwn(row, column)) return row[column];
     const nested = steps.length > 1 ? steps.reduce<unknown>(child, row) : undefined;
-    return nested ?? child(row, column);
+    return nested === undefined ? child(row, column) : nested;
   };
+}
+
+export function stepsOf(path: string): string[] {
+  return path.split(/[.[\]]+/).filter(Boolean);
 }
 
 /** The columns of a row, with nested ones as dotted paths. */

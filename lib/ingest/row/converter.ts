@@ -4,6 +4,8 @@ import type { NewEvent } from "@/lib/ledger/event-type";
 import { DAY_MS } from "@/lib/time/days";
 import type { Row, RowItem } from "../reader";
 import type { Mapping } from "../settings";
+import { columnReader } from "./columns";
+import { addClues, type OrderClue } from "./date-order";
 import { type EventParts, TO_EVENT } from "./event";
 import { explain } from "./explain";
 import { ROW_SCHEMAS } from "./fields";
@@ -19,19 +21,25 @@ export interface Conversion {
   secret: string;
   sendFacts: SendFacts;
   now: number;
+  /** For a log that is read in segments: what its dates have shown of their order. Converting a row adds to it. */
+  clues?: Set<OrderClue>;
 }
 
-export type Converted = { event: NewEvent } | { skipped: string } | { problem: string; needsOrder?: boolean };
+export type Converted =
+  /** `labelsBy` is the flag that would read the truth that a verdict's row also holds. */
+  { event: NewEvent; labelsBy?: string } | { skipped: string } | { problem: string; needsOrder?: boolean };
 
 /** Gives 1 the first time that it is given an identity, then 2, and so on. */
 export type Occurrence = (identity: string, at: number) => number;
 
 /** Gives a function from a source's row to an event. */
 export function rowConverter(
-  { mapping, config, secret, sendFacts, now }: Conversion,
+  { mapping, config, secret, sendFacts, now, clues }: Conversion,
   occurrence: Occurrence,
 ): (item: RowItem) => Converted {
   const mapRow = rowMapper(mapping);
+  const isReadForLabels = (mapping.set?.type ?? mapping.type) === "label";
+  const readTruth = columnReader(mapping.map?.truth ?? "truth");
   const instantOf = instantsIn(mapping.timezone ?? config.timezone);
   const fallback = mapping.at === "now" ? { written: now, zoned: true } : timeOf(mapping.at);
 
@@ -45,10 +53,17 @@ export function rowConverter(
     return { fault: `${quoted(written ?? mapping.at)} is more than a day in the future` };
   }
 
+  /** A sheet of verdicts is seldom labelled in every row. */
+  function isUnlabelled(row: Row, { truth, verdict }: Row): boolean {
+    return (truth === undefined || isNothing(truth)) && verdict !== undefined && readTruth(row) !== undefined;
+  }
+
   return ({ line, row, raw }) => {
     const mapped = mapRow(row);
     if (!("fields" in mapped)) return mapped;
     const { type, fields } = mapped;
+    if (isReadForLabels && type === "label" && isUnlabelled(row, fields)) return { skipped: "A verdict with no truth" };
+    if (clues) addClues(clues, fields);
     const parsed = ROW_SCHEMAS[type].safeParse(fields);
     const own = timeOf(fields.at);
     const at = checked(own ?? fallback, fields.at);
@@ -72,7 +87,8 @@ export function rowConverter(
       ? withOccurrence(identity, occurrence(identity, event.at))
       : identity;
     event.line = line;
-    return { event };
+    if (type !== "verdict" || fields.truth === undefined || isNothing(fields.truth)) return { event };
+    return { event, labelsBy: fields.type === undefined ? "--type label" : "--set type=label" };
   };
 }
 

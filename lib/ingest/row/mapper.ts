@@ -3,7 +3,7 @@ import type { Mapping, Rule } from "../settings";
 import { columnKey, columnReader } from "./columns";
 import { FIELD_BY_KEY, ROW_TYPES, type RowType } from "./fields";
 import { ruleMatcher, withCaptures } from "./rules";
-import { isSheetError, numberOf, quoted } from "./values";
+import { isSheetError, numberOf, percentageOf, quoted } from "./values";
 import { OUTCOME_WORDS, wordKey } from "./words";
 
 export type Mapped = { type: RowType; fields: Row } | { skipped: string } | { problem: string };
@@ -43,7 +43,16 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
       if (rule.threshold !== undefined) scoring = rule;
     }
     if (words.size > 0) translate(fields, words);
-    if (scoring.threshold !== undefined) fields.verdict = scored(fields.verdict ?? fields.score, scoring);
+    if (scoring.threshold !== undefined) {
+      const score = fields.verdict ?? fields.score;
+      // Against a threshold of 70, every percentage would get the same verdict.
+      if (scoring.threshold > 1 && percentageOf(score) !== undefined) {
+        return {
+          problem: `${quoted(score)} is read as ${percentageOf(score)}, so give the threshold as a share too, such as 0.7 for 70%.`,
+        };
+      }
+      fields.verdict = scored(score, scoring);
+    }
     const result = typed(fields, mapping.type);
     if ("type" in result && result.type === "send") fields.recipients ??= cell("recipients", readTo(row));
     return result;
@@ -88,7 +97,7 @@ function translate(fields: Row, words: Map<string, unknown>): void {
 }
 
 function scored(value: unknown, { threshold = 0, direction }: Scoring): unknown {
-  const score = numberOf(value);
+  const score = numberOf(value) ?? percentageOf(value);
   if (/^-?(?:nan|inf|infinity)$/.test(wordKey(value))) return "error";
   if (score === undefined) return value;
   return (direction === "higher" ? score >= threshold : score <= threshold) ? "approve" : "reject";

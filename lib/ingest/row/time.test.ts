@@ -49,6 +49,27 @@ test.each([
   expect(readTime(value)).toHaveProperty("fault");
 });
 
+test.each(["202609010930", "20260901T0930", "20260901_0930"])("%s needs no seconds", (text) => {
+  expect(readTime(text)).toEqual({ written: Date.UTC(2026, 8, 1, 9, 30), zoned: false });
+});
+
+test.each([
+  ["260901093000", /is not a time/],
+  ["639238518000000000", /is not a time/],
+  ["46266.375", /Excel serial date/],
+  ["46266,375", /Excel serial date/],
+  ["09:30", /time of day alone/],
+  ["26-09-01", /year has two digits/],
+  ["26.09.01 09:30", /year has two digits/],
+])("%s lands on no wrong day", (text, cause) => {
+  expect(readTime(text)).toMatchObject({ fault: expect.stringMatching(cause) });
+});
+
+test("a given order settles a two-digit year", () => {
+  expect(readTime("26-09-01", "ymd")).toMatchObject({ written: Date.UTC(2026, 8, 1) });
+  expect(readTime("25-09-26", "dmy")).toMatchObject({ written: Date.UTC(2026, 8, 25) });
+});
+
 test("a given order settles a date, and refuses one that contradicts it", () => {
   expect(readTime("03/04/2026")).toMatchObject({ needsOrder: true });
   expect(readTime("03/04/2026", "dmy")).toMatchObject({ written: Date.UTC(2026, 3, 3) });
@@ -57,7 +78,7 @@ test("a given order settles a date, and refuses one that contradicts it", () => 
 
 test("every unit of an epoch gives the same millisecond", () => {
   fc.assert(
-    fc.property(fc.integer({ min: 2e11, max: 4e12 }), (written) => {
+    fc.property(fc.integer({ min: 1e12, max: 4e12 }), (written) => {
       for (const value of [written / 1000, written, `${written}000`, `${written}000000`]) {
         expect(readTime(value)).toEqual({ written, zoned: true });
       }

@@ -1,8 +1,6 @@
 import { IANAZone } from "luxon";
+import { type DateOrder, NUMERIC_DATE, orderClue } from "./date-order";
 import { lostDigits, quoted } from "./values";
-
-export const DATE_ORDERS = ["dmy", "mdy"] as const;
-export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** A time as its row wrote it, in epoch milliseconds. One with no zone is its wall clock, read as if in UTC. */
 export interface WrittenTime {
@@ -18,11 +16,12 @@ export interface TimeFault {
 
 const MINUTE_MS = 60_000;
 const ISO_INSTANT = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
-const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T_-]?(\d\d)(\d\d)(\d\d)([.,]\d+)?(Z|[+-][\d:]+)?)?$/i;
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T_-]?(\d\d)(\d\d)(?:(\d\d)([.,]\d+)?)?(Z|[+-][\d:]+)?)?$/i;
 const CLOCK = /(?:^|[\sT_:,]|at )(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s?(?:([ap])\.?m\b\.?)?/i;
 const OFFSET = /^\s*(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?(?!\d)(?:\s*(?:[A-Z]{3,5}\b|\(.*\)|\[.*\]))?/;
-const NUMERIC_DATE = /^(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b/;
 const WEEKDAY = /\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b/i;
+/** The years 2000 to 2099, as a spreadsheet counts days. */
+const SERIAL_DAYS = { from: 36_526, to: 73_051 };
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 /** In hours. Those with several meanings, such as CST and IST, are left out. */
 const ZONES = new Map(
@@ -37,13 +36,6 @@ export function readTime(value: unknown, order?: DateOrder): WrittenTime | TimeF
   const time = text.length > 80 ? undefined : parse(text, order);
   if (time && ("fault" in time || time.written >= 0)) return time;
   return { fault: `${quoted(value)} is not a time. Write it as 2026-07-01T09:30:00Z, or in epoch seconds` };
-}
-
-/** The order that a date such as 25/03/2026 proves. */
-export function orderShownBy(value: unknown): DateOrder | undefined {
-  const [, first, , second] = (typeof value === "string" && NUMERIC_DATE.exec(value.trim())) || [];
-  if (Number(first) > 12 === Number(second) > 12) return undefined;
-  return Number(first) > 12 ? "dmy" : "mdy";
 }
 
 /** Gives a function from a written time to its instant. It remembers offsets, as each costs more than storing a row. */
@@ -78,9 +70,16 @@ function parse(text: string, order?: DateOrder): WrittenTime | TimeFault | undef
 function parseEpoch(text: string): WrittenTime | TimeFault | undefined {
   if (/^\d(?:\.\d{0,6})?e/i.test(text)) return { fault: lostDigits(text) };
   const number = Number(text);
+  if (number >= SERIAL_DAYS.from && number < SERIAL_DAYS.to) {
+    return {
+      fault: `${quoted(text)} looks like an Excel serial date. Format the column as a date, and export it again`,
+    };
+  }
   if (number < 1e8 || number >= 1e20) return undefined;
   // By digits, since arithmetic on a double could tip a time into the millisecond before.
   const [whole = "", fraction = ""] = (/e/i.test(text) ? String(number) : text).replace(/^0+/, "").split(".");
+  // As an epoch it is from before 2002, so it is far more likely a date such as 260901093000, or .NET's ticks.
+  if (whole.length % 3 === 0) return undefined;
   const digitsOfMilliseconds = 12 + (whole.length % 3);
   return { written: Number(`${whole}${fraction}000`.slice(0, digitsOfMilliseconds)), zoned: true };
 }
@@ -88,6 +87,11 @@ function parseEpoch(text: string): WrittenTime | TimeFault | undefined {
 function parseSpelled(text: string, order?: DateOrder): WrittenTime | TimeFault | undefined {
   const clock = CLOCK.exec(text);
   const { offset, rest } = takeZone(clock ? text.slice(clock.index + clock[0].length) : "");
+  if (clock?.index === 0 && rest === "") {
+    return {
+      fault: `${quoted(text)} is a time of day alone. The column of dates is needed, and --map at=COLUMN chooses it`,
+    };
+  }
   const day = parseDay(`${text.slice(0, clock?.index)} ${rest}`.replace(WEEKDAY, "").replace(/^\W+/, ""), order);
   if (typeof day !== "number") return day;
   const sinceMidnight = clock ? parseClock(clock) : 0;
@@ -117,9 +121,16 @@ function parseDay(text: string, order?: DateOrder): number | TimeFault | undefin
   if (parts.length !== 3) return undefined;
   if (/^\d{4}$/.test(first)) return midnight(first, second, third);
   if (/^\D/.test(first)) return midnight(third, first, second);
+  if (order === "ymd") return midnight(first, second, third);
   if (/^\D/.test(second) || Number(first) === Number(second)) return midnight(third, second, first);
-  const settled = order ?? orderShownBy(text) ?? (NUMERIC_DATE.exec(text)?.[2] === "." ? "dmy" : undefined);
-  if (settled) return settled === "dmy" ? midnight(third, second, first) : midnight(third, first, second);
+  const shown = order ?? orderClue(text);
+  if (shown === "mdy") return midnight(third, first, second);
+  if (shown === "dmy_or_ymd" && first !== third) {
+    const fault =
+      "the year has two digits, and the file does not show whether it or the day comes first. Add --date-order dmy or ymd";
+    return { fault, needsOrder: true };
+  }
+  if (shown?.startsWith("dmy") || NUMERIC_DATE.exec(text)?.[2] === ".") return midnight(third, second, first);
   if (midnight(third, first, second) === undefined) return undefined;
   const fault = "the file does not show whether the day or the month comes first. Add --date-order dmy or mdy";
   return { fault, needsOrder: true };

@@ -81,7 +81,8 @@ export function word<Ours extends string>(words: Words<Ours>) {
     const found = words.get(value as string) ?? words.get(wordKey(value));
     if (found) return found;
     const remedy = `say what it means, with --word ${shellWord(`${shown(value)}=MEANING`)}`;
-    if (numberOf(value) === undefined) return new Fault(`${quoted(value)} is none of ${ours.join(", ")}: ${remedy}`);
+    if ((numberOf(value) ?? percentageOf(value)) === undefined)
+      return new Fault(`${quoted(value)} is none of ${ours.join(", ")}: ${remedy}`);
     const scores = ours[0] === "approve" ? "give --threshold and --direction, or " : "";
     return new Fault(`${shown(value)} is a number, and could mean either: ${scores}${remedy}`);
   });
@@ -93,6 +94,12 @@ export function numberOf(value: unknown): number | undefined {
   const text = typeof value === "string" ? value.trim() : "";
   if (text.length > 64 || !NUMBER.test(text) || /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) return undefined;
   return Number(text.replace(",", "."));
+}
+
+/** "85%" is 0.85. By the exponent, since dividing could tip a score across a threshold that it equals. */
+export function percentageOf(value: unknown): number | undefined {
+  const text = typeof value === "string" ? value.trim() : "";
+  return text.endsWith("%") ? numberOf(`${text.slice(0, -1).trim()}e-2`) : undefined;
 }
 
 export function isNothing(value: unknown): boolean {

@@ -5,7 +5,9 @@ const REMEDIES: [RegExp, string][] = [
   [/, with --word .*?=MEANING['"]?/gs, ""],
   [/give --threshold and --direction/g, "give the score that just approves and which scores are better"],
   [/ with --at\./, "."],
-  [/Add --date-order dmy or mdy/g, "Choose which does"],
+  [/Add --date-order dmy or [mdy]{3}/g, "Choose which does"],
+  [/, and --map at=COLUMN chooses it/g, ""],
+  [/load the file again with --(?:type |set type=)label/, "load the file again with label as the type of each row"],
   [/add --type verdict/, "choose verdict as the type of each row"],
   [/add --type/, "choose the type of each row"],
 ];

@@ -36,7 +36,7 @@ export function isBlank(cells: string[]): boolean {
   return cells.every((cell) => cell.trim() === "");
 }
 
-function recordsOf(sample: string[], delimiter: string): CsvRecord[] {
+export function recordsOf(sample: string[], delimiter: string): CsvRecord[] {
   const records = new CsvRecords(delimiter);
   const found = [...sample.flatMap((text, index) => [...records.add({ line: index + 1, text })]), ...records.flush()];
   return found.filter((record): record is CsvRecord => "cells" in record && !isBlank(record.cells));

@@ -58,7 +58,7 @@ function itemOf({ line, raw, cells }: CsvRecord, columns: string[], named: numbe
 }
 
 /** A repeated name gains an underscore. It still names the same field, so a row whose two cells differ is refused. */
-function distinctNames(cells: string[]): string[] {
+export function distinctNames(cells: string[]): string[] {
   const seen = new Set<string>();
   return cells.map((cell, index) => {
     let name = cell.trim() || `column ${index + 1}`;

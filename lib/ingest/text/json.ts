@@ -13,8 +13,7 @@ const OBJECT_LINE = /^[ \t]*\{\s*["}]/m;
 /** JSON Lines, an array of objects, or indented objects one after another. */
 export const jsonReader: Reader = {
   name: "json",
-  // Not only the first line, which may be torn or a banner.
-  recognises: ({ text }) => /^\s*(?:\{|\[\s*(?:[[{\]\d]|$))/.test(text) || OBJECT_LINE.test(text),
+  recognises: ({ text }) => looksLikeJson(text),
   read: (input, { head }) => readJson(input, head),
 };
 
@@ -40,6 +39,11 @@ export async function* readJson(
     }
     yield items;
   }
+}
+
+/** By more than the first line, which may be torn or a banner. */
+export function looksLikeJson(text: string): boolean {
+  return /^\s*(?:\{|\[\s*(?:[[{\]\d]|$))/.test(text) || OBJECT_LINE.test(text);
 }
 
 export function spansLines({ text }: Head): boolean {

@@ -11,13 +11,15 @@ import { requireViewer } from "@/app/_server/viewer";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { count, counted } from "@/lib/format";
 import { importById } from "@/lib/ingest/imports";
-import { remappedImports } from "@/lib/ingest/remapped";
+import { remappedImports, retimedImports } from "@/lib/ingest/remapped";
+import { importsToReload } from "@/lib/ingest/retract";
 import type { ImportView } from "@/lib/ingest/views";
 import { howItCame, ImportState, importName } from "../imports-table";
 import { KeepFresh } from "../keep-fresh";
 import { importHref } from "../links";
 import { RefusedSection } from "./refused-section";
 import { RetractForm } from "./retract-form";
+import { ToReload } from "./to-reload";
 
 export const metadata = { title: "Import" };
 
@@ -49,7 +51,19 @@ export default async function ImportPage(props: PageProps) {
           on its page, or with <Code>dissent retract {earlier}</Code>.
         </Callout>
       ))}
+      {retimedImports(store.db, id, store.config().timezone).map((earlier) => (
+        <Callout
+          key={earlier}
+          tone="warn"
+          title="Rows that were already stored keep their times"
+          actions={<ButtonLink href={importHref(earlier)}>Open the earlier import</ButtonLink>}
+        >
+          An earlier import loaded a file of this name with another zone, or another time for undated rows. To change
+          their times, retract that import and load the file again.
+        </Callout>
+      ))}
       <Standing view={view} />
+      {view.status === "retracted" && <ToReload later={importsToReload(store.db, id)} />}
       <Stats>
         <Stat label="Loaded" value={<CountLink count={view.accepted} href={evidenceHref({ import: id })} />} />
         <Stat label="Already stored" value={count(view.duplicate)} />
