@@ -8,6 +8,7 @@ import { batches } from "../batches";
 import { Occurrences } from "../occurrences";
 import { splitIdentity } from "../row/identity";
 import type { Following } from "./advance";
+import { recall } from "./memory";
 import { rewriteEvent } from "./rewrite";
 import { tailerOf } from "./segment";
 import { type FollowedFile, holdsWhatWasRead, statOf, updateFollowed } from "./state";
@@ -58,10 +59,11 @@ export async function adopt(
 
 /** A log that was truncated starts again with new rows, and one that was edited starts with rows that are stored. */
 async function repeatsWhatWasRead({ store, conversion }: Following, file: string, size: number, lost: FollowedFile) {
-  const tailer = await tailerOf(file, conversion);
+  const { clues, header } = recall(store.db, lost);
+  const tailer = await tailerOf(file, conversion, header);
   if (!tailer) return false;
   const segment = await tailer.segmentAt({ offset: 0, lines: 0 }, size, "growing");
-  for await (const { events, refused } of batches(segment.read, conversion, new Occurrences().next)) {
+  for await (const { events, refused } of batches(segment.read, { ...conversion, clues }, new Occurrences().next)) {
     if (events.length + refused.length === 0 && segment.bytes.length < 4096) return undefined;
     const stored = storedIdentities(store.db, events);
     const repeats = events

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { crc32 } from "node:zlib";
@@ -12,7 +13,11 @@ import { ingestFile } from "../background";
 import { type Batch, batches } from "../batches";
 import { ImportWriter } from "../import-writer";
 import { retractions } from "../imports";
+import { fileInput, headOf } from "../input";
 import type { Conversion } from "../row/converter";
+import { spool } from "../spool";
+import { inheritedHead } from "./headerless";
+import { recall, remember } from "./memory";
 import { type Segment, type Stillness, type Tailer, tailerOf } from "./segment";
 import { type FollowedFile, holdsWhatWasRead, statOf, tailChecksum, updateFollowed } from "./state";
 
@@ -30,7 +35,7 @@ const PAUSE_MS = 10;
 
 /** Loads whatever a file has gained. */
 export async function advance(following: Following, file: FollowedFile): Promise<void> {
-  const { store, source, conversion } = following;
+  const { store, conversion } = following;
   const stats = statOf(file.path);
   if (!stats || stats.size === file.offset) {
     if (stats && stats.mtimeMs !== file.modified) updateFollowed(store.db, file, markOf(stats));
@@ -40,15 +45,32 @@ export async function advance(following: Following, file: FollowedFile): Promise
   if (isUnchanged && file.offset === 0) return;
 
   const quietFor = conversion.now - stats.mtimeMs;
-  const tailer = await tailerOf(file.path, conversion);
+  const { header } = recall(store.db, file);
+  const tailer = await tailerOf(file.path, conversion, header);
   if (tailer) {
     const stillness = quietFor < STILL_MS ? "growing" : file.path === file.matched ? "still" : "abandoned";
     const isCaughtUp = await readSegments(following, file, tailer, stats.size, stillness);
     if (isCaughtUp && !isUnchanged && file.offset > 0) updateFollowed(store.db, file, markOf(stats));
   } else if (quietFor >= SETTLED_MS) {
-    await ingestFile(store, { path: file.path, name: path.basename(file.path) }, { source, via: "follow" });
+    await readWhole(following, file, header);
     updateFollowed(store.db, file, markOf(stats));
   }
+}
+
+async function readWhole({ store, source, conversion }: Following, file: FollowedFile, header?: string): Promise<void> {
+  const input = fileInput(file.path);
+  const load = (stored: string) => ingestFile(store, { path: stored, name: input.name }, { source, via: "follow" });
+  if (!inheritedHead(await headOf(input), conversion.mapping, header)) {
+    await load(file.path);
+    return;
+  }
+  // A rotation that was compressed before we read it.
+  async function* headed() {
+    yield Buffer.from(`${header}\n`);
+    yield* input.open();
+  }
+  const copy = await spool(store.dir, headed());
+  await load(copy).finally(() => rmSync(copy, { force: true }));
 }
 
 function markOf({ size, mtimeMs }: { size: number; mtimeMs: number }) {
@@ -60,10 +82,11 @@ async function readSegments(following: Following, file: FollowedFile, tailer: Ta
   const part = { source, file: path.basename(file.matched), format: tailer.format };
   let segment = await tailer.segmentAt(file, size, still);
   if (segment.bytes.length === 0) return true;
+  const { clues } = recall(store.db, file);
   const writer = new ImportWriter(store.db, { id: todaysImport(following), via: "follow", mapping: {} });
   try {
     while (segment.bytes.length > 0 && !stopping?.aborted) {
-      const { found, counts } = await convert(store.db, file, segment, conversion);
+      const { found, counts } = await convert(store.db, file, segment, { ...conversion, clues });
       const after = await positionAfter(file, segment);
       const next = await tailer.segmentAt(after, size, still);
       // The file may have been rotated while it was read, and then these are another file's bytes.
@@ -73,6 +96,7 @@ async function readSegments(following: Following, file: FollowedFile, tailer: Ta
         const stage = { progress: after.offset / size, isFinal: false, now: Date.now() };
         for (const batch of found) writer.write(part, batch, stage);
         for (const [identity, count] of counts) prepared(store.db, SET_COUNT).run(file.lineage, identity, count);
+        remember(store.db, file, { clues, header: tailer.header });
         updateFollowed(store.db, file, after);
         return true;
       });

@@ -15,7 +15,8 @@ import { expect, test } from "vitest";
 import { reportContext } from "@/lib/report/report";
 import { ingested, jsonLines, load } from "@/test/support/ingest";
 import { tempStore } from "@/test/support/store";
-import { ingestInProgress } from "../imports";
+import { ingestInProgress, listImports } from "../imports";
+import { retractImport } from "../retract";
 import { sourceSummaries } from "../sources";
 import { followSources } from "./job";
 import { rewrittenLogs } from "./rewrite";
@@ -166,4 +167,84 @@ test("a file that can only be read whole is read when it has settled, and a bad 
   expect(await pass(5000)).toEqual([1, 2]);
   await pass(6000);
   expect(summary()).toMatchObject({ duplicate: 0, problems: [expect.stringContaining("Cannot read a.json")] });
+});
+
+const HEADER = "at,maker,checker,verdict\n";
+const cells = (...seconds: number[]) => seconds.map((second) => `${1.75e9 + second},m,c,ok\n`).join("");
+
+test("a CSV file keeps the order of day and month that its earlier rows showed, through a rotation too", async () => {
+  const { log, pass, store } = following();
+  writeFileSync(log, `${HEADER}25/11/2025,m,c,ok\n`);
+  await pass();
+  appendFileSync(log, "03/12/2025,m,c,ok\n");
+  await pass();
+  renameSync(log, `${log}.1`);
+  writeFileSync(log, `${HEADER}04/12/2025,m,c,ok\n`);
+  await pass();
+  expect(ingested(store).map(({ at }) => at)).toEqual(["2025-11-25", "2025-12-03", "2025-12-04"].map(Date.parse));
+});
+
+test.each([
+  ["one row", cells(2), [1, 2, 9]],
+  ["several rows", cells(2, 3, 4), [1, 2, 3, 4, 9]],
+  ["rows and then the header", cells(2) + HEADER + cells(3), [1, 2, 3, 9]],
+  ["a title and the header", `Export,,,\n${HEADER}${cells(2)}`, [1, 2, 9]],
+])("a CSV file that goes on with %s after copy and truncate loses nothing", async (_, text, expected) => {
+  const { log, pass, summary, findings } = following();
+  writeFileSync(log, HEADER + cells(1));
+  await pass();
+  copyFileSync(log, `${log}.1`);
+  writeFileSync(log, text);
+  await pass();
+  appendFileSync(log, cells(9));
+  expect(await pass()).toEqual(expected);
+  expect([findings(), summary()]).toMatchObject([[], { refused: 0, problems: [] }]);
+});
+
+test("a new header replaces the old, and serves a rotation that was compressed without one", async () => {
+  const { log, pass, summary } = following();
+  writeFileSync(log, HEADER + cells(1));
+  await pass();
+  writeFileSync(log, "verdict,maker,checker,at\nok,m,c,1750000002\n");
+  await pass();
+  writeFileSync(`${log}.1.gz`, gzipSync("ok,m,c,1750000003\n"));
+  writeFileSync(log, "ok,m,c,1750000004\n");
+  expect(await pass(5000)).toEqual([1, 2, 3, 4]);
+  expect(summary()).toMatchObject({ refused: 0, problems: [] });
+});
+
+test("a CSV file whose header was never seen is not read, and says why", async () => {
+  const { log, pass, summary } = following();
+  writeFileSync(log, cells(1, 2));
+  expect(await pass()).toEqual([]);
+  expect(summary()?.problems).toEqual([expect.stringContaining("rotation removed the header")]);
+});
+
+test("a followed file is read again by correcting the config, retracting, and loading it under its source", async () => {
+  const { log, pass, store } = following();
+  writeFileSync(log, HEADER + cells(1, 2));
+  await pass();
+  writeFileSync(store.configFile, "sources: { app: { follow: app.log, words: { ok: reject } } }");
+  appendFileSync(log, cells(3));
+  await pass();
+  for (const { id } of listImports(store.db, { source: "app", limit: 10 }, Date.now()).imports) {
+    retractImport(store.db, { import: id, reason: "Wrong mapping" }, Date.now());
+  }
+  appendFileSync(log, cells(4));
+  await load(store, readFileSync(log), { source: "app" });
+  appendFileSync(log, cells(5));
+  expect(await pass()).toEqual([1, 2, 3, 4, 5]);
+  expect(ingested(store).map(({ data }) => data.verdict)).toEqual(Array(5).fill("reject"));
+});
+
+test("a header of wholly new names is known by the mapping", async () => {
+  const { log, pass, store } = following();
+  writeFileSync(log, HEADER + cells(1));
+  await pass();
+  writeFileSync(
+    store.configFile,
+    "sources: { app: { follow: app.log, map: { at: w, maker: x, checker: y, verdict: z } } }",
+  );
+  writeFileSync(log, `w,x,y,z\n${cells(2)}`);
+  expect(await pass()).toEqual([1, 2]);
 });

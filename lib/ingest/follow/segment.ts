@@ -6,11 +6,13 @@ import { cannotRead } from "../plan";
 import { type Head, isRow } from "../reader";
 import { chooseReader } from "../readers";
 import type { Conversion } from "../row/converter";
+import { checkHeader } from "../text/csv-header";
 import { type CsvLayout, csvLayout } from "../text/csv-layout";
 import { CsvRecords } from "../text/csv-records";
 import { spansLines } from "../text/json";
 import { LF } from "../text/lines";
 import { parseJson } from "../text/parse-json";
+import { inheritedHead } from "./headerless";
 import { bytesBetween } from "./state";
 
 /** The next whole rows of a growing file. */
@@ -30,6 +32,8 @@ export type Stillness = "growing" | "still" | "abandoned";
 
 export interface Tailer {
   format: string;
+  /** That of a table. */
+  header?: string;
   segmentAt(position: Position, size: number, stillness: Stillness): Promise<Segment>;
 }
 
@@ -38,20 +42,31 @@ const SEGMENT_BYTES = 256 * 1024;
 const LONGEST_SEGMENT = 16 * MIB;
 
 /** Reads a file of one row a line in segments. Gives nothing for a format that can only be read whole. */
-export async function tailerOf(path: string, { mapping, config }: Conversion): Promise<Tailer | undefined> {
+export async function tailerOf(
+  path: string,
+  { mapping, config }: Conversion,
+  earlierHeader?: string,
+): Promise<Tailer | undefined> {
   const input = fileInput(path);
   if (isGzip(await buffer(bytesBetween(path, 0, 2)))) return undefined;
-  const head = await headOf(input);
-  const reader = readerOf(() => chooseReader(input, head, mapping.format), input.name);
+  const ownHead = await headOf(input);
+  const inherited = inheritedHead(ownHead, mapping, earlierHeader);
+  const head = inherited ?? ownHead;
+  const reader = naming(input.name, () => chooseReader(input, head, mapping.format));
   const layout = reader.name === "csv" ? csvLayout(head.text) : undefined;
   if (layout ? layout.terminator !== "\n" : !isJsonLines(head, reader.name)) return undefined;
+  // Not before its line has ended, as the rest of its columns may be yet to come.
+  if (layout && head.text.split("\n", layout.header.line + 1).length > layout.header.line) {
+    naming(input.name, () => checkHeader(layout.header.cells, mapping));
+  }
   const header = layout ? `${"\n".repeat(layout.header.line - 1)}${layout.header.raw}\n` : "";
 
   return {
     format: reader.name,
+    header: layout?.header.raw,
     async segmentAt(position, size, stillness) {
       const bytes = await wholeRows(path, position.offset, size, { layout, stillness });
-      const prefix = Buffer.from(position.offset > 0 ? header : "");
+      const prefix = Buffer.from(position.offset > 0 || inherited ? header : "");
       const shift = position.lines - countLines(prefix);
       const segment = bytesInput(input.name, Buffer.concat([prefix, bytes]));
       async function* read() {
@@ -64,9 +79,9 @@ export async function tailerOf(path: string, { mapping, config }: Conversion): P
   };
 }
 
-function readerOf<Reader>(choose: () => Reader, name: string): Reader {
+function naming<Result>(name: string, work: () => Result): Result {
   try {
-    return choose();
+    return work();
   } catch (error) {
     throw cannotRead(name, error);
   }

@@ -1,0 +1,39 @@
+import type { Db } from "@/db/connection";
+import { note } from "@/lib/store/notes";
+import type { OrderClue } from "../row/date-order";
+import type { FollowedFile } from "./state";
+
+/** What a log's earlier rows showed, and its later ones need. It outlives restarts and rotations. */
+interface LogMemory {
+  clues: OrderClue[];
+  /** Each header that the log has had, with the id of the first file that had it. */
+  headers: { file: number; raw: string }[];
+}
+
+type Log = Pick<FollowedFile, "id" | "source" | "matched">;
+
+const KEPT_HEADERS = 20;
+
+export function recall(db: Db, file: Log): { clues: Set<OrderClue>; header?: string } {
+  const { clues, headers } = memoryOf(db, file);
+  return { clues: new Set(clues), header: headers.findLast((header) => header.file <= file.id)?.raw };
+}
+
+export function remember(db: Db, file: Log, { clues, header }: ReturnType<typeof recall>): void {
+  const known = recall(db, file);
+  const isNewHeader = header !== undefined && header !== known.header;
+  if (!isNewHeader && [...clues].every((clue) => known.clues.has(clue))) return;
+  const headers = [...memoryOf(db, file).headers, ...(isNewHeader ? [{ file: file.id, raw: header }] : [])];
+  noteOf(file).set(db, {
+    clues: [...new Set([...known.clues, ...clues])],
+    headers: headers.sort((a, b) => a.file - b.file).slice(-KEPT_HEADERS),
+  });
+}
+
+function memoryOf(db: Db, file: Log): LogMemory {
+  return noteOf(file).get(db) ?? { clues: [], headers: [] };
+}
+
+function noteOf({ source, matched }: Log) {
+  return note<LogMemory>(`followed-log ${JSON.stringify([source, matched])}`);
+}
