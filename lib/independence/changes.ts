@@ -39,7 +39,7 @@ export function weekOnWeek(db: Db, config: Config, name: PairName, to: Day): Axi
   }));
 }
 
-/** One pair's part of the report's observations, with its checks unfolded. A panel's includes those of its seats. */
+/** One pair's part of the report's observations. A panel's includes those of its seats. */
 export function observePair(db: Db, config: Config, { maker, checker }: PairName, window: Window) {
   const ofMaker = pooledPairs(db, config).filter((other) => other.maker === maker);
   const pair = ofMaker.find((other) => other.checker === checker);

@@ -1,7 +1,6 @@
-import { groupBy, sumOf } from "@/lib/collections";
 import { pairKey, partyNamer } from "@/lib/config/pairs";
 import type { Config } from "@/lib/config/schema";
-import { counted, pairName } from "@/lib/format";
+import { pairName } from "@/lib/format";
 import { type Audit, LISTED_EVENTS, type ReportContext } from "@/lib/report/context";
 import { markCounter } from "@/lib/report/mark-counts";
 import type { PooledPair } from "@/lib/report/pooling";
@@ -23,9 +22,6 @@ type Setting = Pick<ReportContext, "db" | "config" | "window" | "listInFull"> & 
 interface Observation extends ModelsSeen {
   pair: PooledPair;
 }
-
-/** Past this many pairs with one outcome, a check is given once for all of them. */
-const MOST_LISTED_PAIRS = 10;
 
 /** What the window's logs show of each pair's independence: a finding for each cap, and a check for each one sought. */
 export function observeIndependence(setting: Setting): Observed {
@@ -57,7 +53,7 @@ export function observeIndependence(setting: Setting): Observed {
     findings: observations.flatMap(({ pair, probes }) =>
       probes.flatMap((probe) => (probe.count > 0 ? findingOf(pair, probe, setting) : [])),
     ),
-    checks: folded(observations.flatMap(({ pair, probes }) => probes.map((probe) => checkOf(pair, probe)))),
+    checks: observations.flatMap(({ pair, probes }) => probes.map((probe) => checkOf(pair, probe))),
   };
 }
 
@@ -105,13 +101,4 @@ function checkOf(pair: PooledPair, { kind, checked, count, missing }: Probe): Ch
   const subject = pairName(pair);
   if (checked === 0) return { kind, subject, result: "not_checkable", checked, missing };
   return { kind, subject, result: count > 0 ? "failed" : "passed", checked };
-}
-
-function folded(checks: Check[]): Check[] {
-  const alike = groupBy(checks, ({ kind, result, missing }) => JSON.stringify([kind, result, missing]));
-  return [...alike.values()].flatMap((group) => {
-    const [first] = group;
-    if (!first || first.result === "failed" || group.length <= MOST_LISTED_PAIRS) return group;
-    return { ...first, subject: counted(group.length, "pair"), checked: sumOf(group, ({ checked }) => checked) };
-  });
 }

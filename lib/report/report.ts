@@ -16,6 +16,7 @@ import { checkerReports } from "./checkers";
 import { type Audit, LISTED_EVENTS, type ReportContext } from "./context";
 import { resolveWindow } from "./extent";
 import { auditFloors } from "./floor-lowered";
+import { foldedChecks } from "./fold-checks";
 import { historiesThrough, type PairHistory, pairHistories } from "./history";
 import { markCounter } from "./mark-counts";
 import { labelFigures, pairReport } from "./pair";
@@ -33,10 +34,10 @@ const SAMPLE_DAYS = 90;
 export function buildReport(db: Db, config: Config, asked: Partial<Window>, now: number, read?: PairHistory[]): Report {
   const report = buildWholeReport(db, config, asked, now, { read });
   const findings = report.findings.map((finding) => ({ ...finding, events: finding.events.slice(0, LISTED_EVENTS) }));
-  return { ...report, findings };
+  return { ...report, checks: foldedChecks(report), findings };
 }
 
-/** The same, with every event of every finding. A cap can cover a whole window's verdicts, so ask for one by kind. */
+/** The same, with every check of every pair and every event of every finding. A cap can cover a whole window's verdicts, so ask for one by kind. */
 export function buildWholeReport(
   db: Db,
   config: Config,
