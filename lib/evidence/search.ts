@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { UserError } from "@/lib/errors";
+import { ingestInProgress } from "@/lib/ingest/imports";
 import { ledgerSize } from "@/lib/ledger/read";
 import type { Job } from "@/lib/server/job";
 import { note } from "@/lib/store/notes";
@@ -15,7 +16,8 @@ export const searchIndexJob: Job = {
   name: "search index",
   everyMs: 60_000,
   async run({ db }, _now, stopping) {
-    while (!stopping.aborted && indexReasons(db, STEP) > 0) await breathe();
+    // During an import each step would wait for the write lock, and every request with it.
+    while (!stopping.aborted && !ingestInProgress(db, Date.now()) && indexReasons(db, STEP) > 0) await breathe();
   },
 };
 

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { imports } from "@/db/schema/ingest";
 import { canaryEvent } from "@/lib/canary/events";
+import { searchIndexJob } from "@/lib/evidence/search";
+import { ingestRows } from "@/lib/ingest/ingest";
 import { append } from "@/lib/ledger/append";
 import { labelEvent, verdictEvent } from "@/lib/ledger/events";
 import { idsOf, pooledPairs } from "@/lib/report/pooling";
@@ -124,3 +127,17 @@ test.each([
     );
   },
 );
+
+test("neither it nor the search index is written in the middle of an import", async () => {
+  const { store, drawn } = logged();
+  await ingestRows(store, [{ at: "2026-06-01", maker: "m", checker: "judge", verdict: "approve" }]);
+  const changesWhile = async (status) => {
+    store.db.update(imports).set({ status }).run();
+    const changes = () => store.db.$client.prepare("SELECT count(*) FROM notes").pluck().get();
+    const before = changes();
+    expect(drawn({ week: "2026-W23" }, Date.now())).toHaveLength(10);
+    await searchIndexJob.run(store, Date.now(), new AbortController().signal);
+    return changes() - before;
+  };
+  expect([await changesWhile("running"), await changesWhile("done")]).toEqual([0, 3]);
+});

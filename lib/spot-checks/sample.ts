@@ -4,6 +4,7 @@ import { type Db, prepared } from "@/db/connection";
 import { compareText } from "@/lib/collections";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
+import { ingestInProgress } from "@/lib/ingest/imports";
 import { MARKS } from "@/lib/ledger/marks";
 import { idsOf, pooledPairs } from "@/lib/report/pooling";
 import { note } from "@/lib/store/notes";
@@ -75,7 +76,8 @@ export function spotChecks(db: Db, config: Config, request: z.infer<typeof sampl
       standing.every((other) => other.proposal !== proposal),
     );
     const all = [...standing, ...fresh].slice(0, size);
-    if (fresh.length > 0) kept.set(db, { at: now, drawn: all });
+    // A sample of half a file is not kept, which also spares the page a wait for the write lock.
+    if (fresh.length > 0 && !ingestInProgress(db, now)) kept.set(db, { at: now, drawn: all });
     return all;
   });
 
