@@ -11,6 +11,8 @@ export async function expectAccessible(page: Page): Promise<void> {
     await page.evaluate(() => {
       for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
     });
+    // After a refresh, Next streams the title in behind the content.
+    await expect(page).toHaveTitle(/\S/);
     const { violations } = await new AxeBuilder({ page }).analyze();
     const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
     expect(faults, `${page.url()} in ${colorScheme}`).toEqual([]);
