@@ -1,4 +1,5 @@
 import { counted, pairName, percent, percentRange, words } from "@/lib/format";
+import { isLivePath } from "./route";
 import type { RunResult } from "./run";
 
 export const EXHAUSTED =
@@ -33,6 +34,6 @@ export function runText(run: RunResult): string {
     lines.push(`  ${words(result)}: ${name ?? item}${detail ? `. ${detail}` : ""}`);
   }
   if (notable.length > LINES_SHOWN) lines.push(`  and ${notable.length - LINES_SHOWN} more, on the Canaries page`);
-  if (run.exhausted) lines.push(inconclusive > 0 || via === "pull" || via === "inbox" ? NONE_FREE : EXHAUSTED);
+  if (run.exhausted) lines.push(inconclusive > 0 || isLivePath(via) ? NONE_FREE : EXHAUSTED);
   return lines.join("\n");
 }

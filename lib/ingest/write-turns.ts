@@ -21,8 +21,8 @@ const SERVED_FOR_MS = 15 * 60_000;
  *
  * - Once another connection has written, the import writes less at a time and leaves a gap after each write.
  * - Otherwise it leaves a gap now and then.
- * - With no server on the store and no other writer so far, a transaction may span many batches. Each commit writes every index page that it
- *   touched, which is most of the cost of a huge or unordered log.
+ * - With no server on the store and no other writer so far, a transaction may span many batches. Each commit writes
+ *   every index page that it touched, which is most of the cost of a huge or unordered log.
  */
 export class WriteTurns {
   private hasCompany: boolean;
