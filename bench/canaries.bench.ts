@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { recordDecidedCanaries } from "@/lib/canary/record-decided";
 import { planWeeks, sendDue } from "@/lib/canary/schedule";
-import { settleCanaries } from "@/lib/canary/settle";
+import { revealDueCanaries } from "@/lib/canary/settle";
 import { buildReport } from "@/lib/report/report";
 import { openStore } from "@/lib/store/store";
 import { DAY_MS } from "@/lib/time/days";
@@ -38,7 +38,8 @@ try {
     "Report, one week": () => buildReport(store.db, config, week, now),
     "Report, all history": () => buildReport(store.db, config, {}, now),
     "Looking for a week to plan": () => planWeeks(store, now),
-    "Looking for canaries to send and reveal": () => Promise.all([sendDue(store, now - 1), settleCanaries(store, now)]),
+    "Looking for canaries to send and reveal": () =>
+      Promise.all([sendDue(store, now - 1), revealDueCanaries(store, now)]),
   };
   const rows = [[`${pairs.length * WEEKS * PER_WEEK} canaries`, "Median ms"]];
   for (const [name, run] of Object.entries(work)) rows.push([name, (await medianMs(3, run)).toFixed(0)]);

@@ -1,9 +1,9 @@
 import type { Alert, AlertEvent } from "./history";
-import type { Message } from "./message";
+import type { Notification } from "./message";
 import { alertHref, alertView, RESOLUTION_LABELS } from "./view";
 
 /** The message that tells of one event of an alert. */
-export function alertMessage(alert: Alert, event: AlertEvent, base: string): Message {
+export function alertMessage(alert: Alert, event: AlertEvent, base: string): Notification {
   const { outcome, resolution, title, kind, severity, evidence } = event.data;
   const { summary, next } = event.text ?? {};
   const lead = resolution ? `${RESOLUTION_LABELS[resolution]}: ` : outcome === "repeated" ? "Again: " : "";

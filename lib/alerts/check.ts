@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Outcome } from "@/lib/cli/command";
+import type { CommandOutput } from "@/lib/cli/command";
 import { UserError } from "@/lib/errors";
 import { counted } from "@/lib/format";
 import type { Store } from "@/lib/store/store";
 import { oneLine } from "./channels/chat-text";
-import { deliver } from "./deliver";
+import { deliverDue } from "./deliver";
 import type { Evaluation } from "./evaluate";
 import { type ChannelHealth, channelHealth, pingHealth } from "./health";
 import { PUT_OFF, ping, runPass } from "./pass";
@@ -12,8 +12,8 @@ import { alertView, RESOLUTION_LABELS } from "./view";
 import { type WaitingFinding, waitingFindings } from "./waiting";
 
 /** `dissent check`: one pass, its deliveries and its ping. It waits up to `waitMs` for a running import to end. */
-export async function check(store: Store, waitMs: number): Promise<Outcome> {
-  const { evaluation, at } = await passBetweenImports(store, waitMs).finally(() => deliver(store, { eager: true }));
+export async function runCheck(store: Store, waitMs: number): Promise<CommandOutput> {
+  const { evaluation, at } = await passBetweenImports(store, waitMs).finally(() => deliverDue(store, { eager: true }));
   await ping(store, Date.now());
 
   const { opened, resolved, open } = evaluation;

@@ -1,12 +1,12 @@
 import { counted } from "@/lib/format";
 import { worstFirst } from "./condition";
-import type { Message } from "./message";
+import type { Notification } from "./message";
 
 /** With more alerts than this, the titles alone are listed. */
 const MOST_IN_FULL = 5;
 
 /** Several alerts' messages as one: openings first and worst first, then resolutions. A single message stays as it is. */
-export function combine(messages: Message[], link: string): Message {
+export function combine(messages: Notification[], link: string): Notification {
   const [first] = messages;
   if (!first) throw new Error("There is no message to send");
   if (messages.length === 1) return first;
@@ -19,7 +19,7 @@ export function combine(messages: Message[], link: string): Message {
     ...(raised.length > 0 ? [`${counted(raised.length, "alert")} raised`] : []),
     ...(resolved.length > 0 ? [`${counted(resolved.length, "alert")} closed`] : []),
   ];
-  const lineOf = ({ title, lines }: Message) =>
+  const lineOf = ({ title, lines }: Notification) =>
     `• ${title}.${messages.length <= MOST_IN_FULL ? ` ${lines[0] ?? ""}` : ""}`;
   return {
     id: `${first.id}_and_${messages.length - 1}`,

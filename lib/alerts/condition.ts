@@ -4,7 +4,7 @@ import type { Day } from "@/lib/time/days";
 export type WatchName = "floor" | "catch" | "below" | "undecided" | "silence" | "sources" | "findings" | "self";
 
 /** What is wrong, in names and numbers. It goes into the ledger for good. */
-export interface Facts {
+export interface AlertFacts {
   watch: WatchName;
   kind: string;
   /** Tells one condition from another across passes. */
@@ -29,13 +29,13 @@ export interface Facts {
   incident?: number;
 }
 
-export interface Wording {
+export interface AlertText {
   summary: string;
   next?: string;
 }
 
 /** Something that is wrong at the time of a pass. */
-export interface Condition extends Facts, Wording {
+export interface Condition extends AlertFacts, AlertText {
   /** It keeps an open alert open, but opens none: it is too early to tell, or another alert has the same cause. */
   held?: boolean;
 }
@@ -56,7 +56,7 @@ export function conditionKey(kind: string, ...names: string[]): string {
   return JSON.stringify([kind, ...names]);
 }
 
-type Ranked = Pick<Facts, "kind" | "severity">;
+type Ranked = Pick<AlertFacts, "kind" | "severity">;
 
 export function worstFirst(a: Ranked, b: Ranked): number {
   const rank = ({ kind, severity }: Ranked) => (kind === "canary_released" ? -1 : SEVERITIES.indexOf(severity));

@@ -7,7 +7,7 @@ import { DAY_MS } from "@/lib/time/days";
 import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS, writeConfig } from "@/test/support/alerts";
 import { httpReceiver } from "@/test/support/receivers";
-import { deliver, testChannel } from "./deliver";
+import { deliverDue, testChannel } from "./deliver";
 import { channelHealth, healthWarnings } from "./health";
 import { notifyOwner } from "./notify";
 import { eraseWaitingText, tidyOutbox } from "./outbox";
@@ -31,7 +31,7 @@ async function breached(...answers: (number | [number, object] | ((response: Ser
   const types = () => receiver.requests.map(({ body }) => JSON.parse(body).type);
   /** Delivers so many seconds after the start, and gives the number of requests so far. */
   const after = async (seconds: number, eager = false) => {
-    await deliver(made.store, { clock: () => START + seconds * 1000, eager });
+    await deliverDue(made.store, { clock: () => START + seconds * 1000, eager });
     return receiver.requests.length;
   };
   return { ...made, receiver, types, after };
@@ -132,7 +132,7 @@ it("leaves a message to the process that is sending it, until that one's lease r
   });
   const other = openStore({ data: store.dir });
   onTestFinished(other.close);
-  const stalled = deliver(other, { clock: () => START });
+  const stalled = deliverDue(other, { clock: () => START });
   await expect.poll(() => receiver.requests.length, { timeout: 10_000 }).toBe(1);
   expect([await after(29, true), await after(31)]).toEqual([1, 2]);
   hanging?.writeHead(500).end();

@@ -5,12 +5,12 @@ import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
 import { DAY_MS } from "@/lib/time/days";
 import { channelState, setChannelState } from "./channel-state";
-import type { Failure } from "./channels/failure";
+import type { SendFailure } from "./channels/failure";
 import { sendThrough } from "./channels/send";
 import type { Channel } from "./channels/settings";
 import { combine } from "./combine";
 import { withLease } from "./lease";
-import type { Message } from "./message";
+import type { Notification } from "./message";
 import { dueRows, makeDue, markAttempt, type OutboxRow } from "./outbox";
 
 const FIRST_WAIT_MS = 5000;
@@ -24,7 +24,7 @@ export interface DeliveryOptions {
 }
 
 /** Sends what is due, every channel at once and each in order. */
-export async function deliver(store: Store, options: DeliveryOptions = {}): Promise<void> {
+export async function deliverDue(store: Store, options: DeliveryOptions = {}): Promise<void> {
   await Promise.all(store.config().alerts.channels.map((channel) => deliverTo(store, channel, options)));
 }
 
@@ -42,18 +42,18 @@ export async function deliverTo(store: Store, channel: Channel, options: Deliver
     while (!signal?.aborted && isHeld()) {
       const rows = nextBatch(db, channel, clock());
       if (rows.length === 0) return;
-      const messages = rows.map(({ body }): Message => JSON.parse(body ?? ""));
+      const messages = rows.map(({ body }): Notification => JSON.parse(body ?? ""));
       const failure = await sendThrough(channel, combine(messages, `${baseUrl(store)}/alerts`), clock());
-      settle(db, channel, rows, failure, clock());
+      recordAttempt(db, channel, rows, failure, clock());
     }
   });
 }
 
 /** Sends a test message at once, whatever the channel's state. If it arrives, what has been waiting follows. */
-export async function testChannel(store: Store, name: string, now: number): Promise<Failure | null> {
+export async function testChannel(store: Store, name: string, now: number): Promise<SendFailure | null> {
   const channel = store.config().alerts.channels.find((candidate) => candidate.name === name);
   if (!channel) throw new UserError(`There is no channel named "${name}" under alerts.channels.`, 404);
-  const message: Message = {
+  const message: Notification = {
     id: newId("test"),
     type: "channel.test",
     at: now,
@@ -63,7 +63,7 @@ export async function testChannel(store: Store, name: string, now: number): Prom
     urgency: "normal",
   };
   const failure = await sendThrough(channel, message, now);
-  settle(store.db, channel, [], failure, now);
+  recordAttempt(store.db, channel, [], failure, now);
   if (!failure) makeDue(store.db, name);
   return failure;
 }
@@ -77,7 +77,7 @@ function nextBatch(db: Db, channel: Channel, now: number): OutboxRow[] {
   return channel.kind !== "webhook" && alerts.length > 0 ? alerts : rows.slice(0, 1);
 }
 
-function settle(db: Db, channel: Channel, rows: OutboxRow[], failure: Failure | null, now: number): void {
+function recordAttempt(db: Db, channel: Channel, rows: OutboxRow[], failure: SendFailure | null, now: number): void {
   inTransaction(db, () => {
     if (!failure) {
       markAttempt(db, rows, now);

@@ -11,7 +11,7 @@ import type { Channel } from "./channels/settings";
 import type { Condition } from "./condition";
 import { alertEvent } from "./events";
 import { type Alert, findAlert, openOf, readAlerts } from "./history";
-import { type Standing, type Transition, transitions } from "./machine";
+import { type ActiveAlert, type Transition, transitions } from "./machine";
 import { observe } from "./observe";
 import { channelsTold, enqueue, enqueueFor } from "./outbox";
 import { lastPassNote } from "./pass-notes";
@@ -38,7 +38,7 @@ export function evaluate(store: Store, now: number, channels = store.config().al
   for (;;) {
     const plan = inSnapshot(db, () => {
       if (ingestInProgress(db, now)) return null;
-      const standing = readAlerts(db).flatMap(standingOf);
+      const standing = readAlerts(db).flatMap(activeOf);
       const open = new Set(standing.flatMap(({ facts, dismissed }) => (dismissed ? [] : facts.key)));
       const observation = observe(db, config, window, { now, open, configProblem });
       return { version: alertVersion(db), changes: transitions(observation, standing, { now, today }) };
@@ -90,7 +90,7 @@ function announce(db: Db, written: Set<number>, sending: { channels: Channel[]; 
 
 const FOLLOW_UPS = new Set(["repeated", "resolved"]);
 
-function standingOf({ id, facts, state, told }: Alert): Standing[] {
+function activeOf({ id, facts, state, told }: Alert): ActiveAlert[] {
   return state === "resolved" ? [] : [{ id, facts, dismissed: state === "dismissed", toldAt: told.at }];
 }
 

@@ -1,10 +1,10 @@
 import type { Db } from "@/db/connection";
 import { UserError } from "@/lib/errors";
 import { readEvents, type StoredEvent } from "@/lib/ledger/read";
-import { type Facts, type Wording, worstFirst } from "./condition";
+import { type AlertFacts, type AlertText, worstFirst } from "./condition";
 import { type AlertData, alertEvent } from "./events";
 
-export type AlertEvent = StoredEvent<AlertData, Wording>;
+export type AlertEvent = StoredEvent<AlertData, AlertText>;
 
 /** A `dismissed` alert is closed, but its condition still holds and must not open another. */
 export type AlertState = "open" | "dismissed" | "resolved";
@@ -13,7 +13,7 @@ export interface Alert {
   id: string;
   state: AlertState;
   /** As of its latest event. */
-  facts: Facts;
+  facts: AlertFacts;
   opening: AlertEvent;
   /** Its opening, or its latest repeat. */
   told: AlertEvent;

@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
 import { DAY_MS } from "@/lib/time/days";
 import type { Condition, Ending } from "./condition";
-import { type Standing, transitions } from "./machine";
+import { type ActiveAlert, transitions } from "./machine";
 
 const now = Date.parse("2026-03-10T12:00:00Z");
 const clock = { now, today: "2026-03-10" };
 const recovered: Ending = { resolution: "recovered", summary: "" };
 
 const condition = (over = {}) => ({ key: "k", since: "2026-03-09", incident: 7, ...over }) as Condition;
-const alert = (over = {}): Standing => ({
+const alert = (over = {}): ActiveAlert => ({
   id: "a",
   facts: condition(),
   dismissed: false,
@@ -17,7 +17,7 @@ const alert = (over = {}): Standing => ({
 });
 const dismissed = alert({ dismissed: true });
 
-it.each<[string, Standing | null, Condition | null, Ending | null, string[]]>([
+it.each<[string, ActiveAlert | null, Condition | null, Ending | null, string[]]>([
   ["nothing is wrong", null, null, recovered, []],
   ["a new condition opens", null, condition(), null, ["opened"]],
   ["a held one does not", null, condition({ held: true }), null, []],

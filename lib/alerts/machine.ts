@@ -1,10 +1,10 @@
 import { DAY_MS, type Day } from "@/lib/time/days";
-import type { Condition, Ending, Facts } from "./condition";
+import type { AlertFacts, Condition, Ending } from "./condition";
 
 /** An alert that is open, or that was dismissed while its condition held. */
-export interface Standing {
+export interface ActiveAlert {
   id: string;
-  facts: Facts;
+  facts: AlertFacts;
   dismissed: boolean;
   /** When the owner was last told of it. */
   toldAt: number;
@@ -13,19 +13,19 @@ export interface Standing {
 export interface Observation {
   conditions: readonly Condition[];
   /** Why an alert's condition is gone. Null where nothing shows that it is over: no data is never a recovery. */
-  endingOf(facts: Facts): Ending | null;
+  endingOf(facts: AlertFacts): Ending | null;
 }
 
 export type Transition =
   | { change: "opened"; condition: Condition }
-  | { change: "repeated"; alert: Standing; condition: Condition }
-  | { change: "resolved"; alert: Standing; ending: Ending }
-  | { change: "ended"; alert: Standing };
+  | { change: "repeated"; alert: ActiveAlert; condition: Condition }
+  | { change: "resolved"; alert: ActiveAlert; ending: Ending }
+  | { change: "ended"; alert: ActiveAlert };
 
 /** What one pass changes. */
 export function transitions(
   { conditions, endingOf }: Observation,
-  alerts: readonly Standing[],
+  alerts: readonly ActiveAlert[],
   clock: { now: number; today: Day },
 ): Transition[] {
   const standing = new Map(alerts.map((alert) => [alert.facts.key, alert]));
@@ -36,7 +36,7 @@ export function transitions(
   ];
 }
 
-function whenPresent(condition: Condition, alert: Standing | undefined, now: number): Transition[] {
+function whenPresent(condition: Condition, alert: ActiveAlert | undefined, now: number): Transition[] {
   if (condition.held) return [];
   if (!alert) return [{ change: "opened", condition }];
   const happenedAgain = (condition.incident ?? 0) > (alert.facts.incident ?? 0);
@@ -50,7 +50,7 @@ function whenPresent(condition: Condition, alert: Standing | undefined, now: num
   return now - alert.toldAt >= DAY_MS ? [{ change: "repeated", alert, condition }] : [];
 }
 
-function whenGone(alert: Standing, endingOf: Observation["endingOf"], today: Day): Transition[] {
+function whenGone(alert: ActiveAlert, endingOf: Observation["endingOf"], today: Day): Transition[] {
   // Today's counts are still growing, and an alarm on them can come and go by the minute.
   if (alert.facts.since !== undefined && alert.facts.since >= today) return [];
   const ending = endingOf(alert.facts);

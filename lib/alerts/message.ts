@@ -1,7 +1,7 @@
-import type { Facts } from "./condition";
+import type { AlertFacts } from "./condition";
 
 /** What the outbox holds. Every text in it is plain and unescaped: each channel escapes in its own way. */
-export interface Message {
+export interface Notification {
   /** The same on every attempt. */
   id: string;
   /** Dotted, as `alert.opened`. */
@@ -15,7 +15,7 @@ export interface Message {
   evidence?: string;
   /** How loudly a phone should tell of it. */
   urgency: "high" | "normal" | "quiet";
-  alert?: Pick<Facts, "kind" | "severity"> & { id: string };
+  alert?: Pick<AlertFacts, "kind" | "severity"> & { id: string };
   /** Further fields of a webhook's `data`. */
   data?: Record<string, unknown>;
 }

@@ -1,12 +1,12 @@
 import { baseUrl } from "@/lib/server/base-url";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
-import type { Message } from "./message";
+import type { Notification } from "./message";
 import { enqueueFor } from "./outbox";
 
 /** `link` is a path, such as /inbox. A channel gets only the first notice with a given `id`. */
-export type Notice = Pick<Message, "type" | "title" | "lines" | "link"> &
-  Partial<Pick<Message, "id" | "urgency" | "verbatim" | "data">>;
+export type Notice = Pick<Notification, "type" | "title" | "lines" | "link"> &
+  Partial<Pick<Notification, "id" | "urgency" | "verbatim" | "data">>;
 
 /** Queues a message for the owner's channels. The server sends it within a second or so, or else the next `check`. */
 export function notifyOwner(store: Store, notice: Notice, now: number): void {

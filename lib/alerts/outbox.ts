@@ -4,7 +4,7 @@ import { outbox } from "@/db/schema/alerts";
 import { DAY_MS } from "@/lib/time/days";
 import { splitForChat } from "./channels/chat-text";
 import { type Channel, TOPICS } from "./channels/settings";
-import type { Message } from "./message";
+import type { Notification } from "./message";
 
 export type OutboxRow = typeof outbox.$inferSelect;
 
@@ -15,7 +15,7 @@ const KEEP_MS = 90 * DAY_MS;
 export const isWaiting = sql`${outbox.status} = 'waiting'`;
 
 /** Queues a message for each channel that takes its type, unless that channel has had it. */
-export function enqueueFor(db: Db, channels: readonly Channel[], message: Message, now: number): void {
+export function enqueueFor(db: Db, channels: readonly Channel[], message: Notification, now: number): void {
   const topic = TOPICS.find((candidate) => message.type.startsWith(`${candidate}.`));
   for (const { name, kind, only } of channels) {
     if (topic && only && !only.includes(topic)) continue;
@@ -24,7 +24,7 @@ export function enqueueFor(db: Db, channels: readonly Channel[], message: Messag
   }
 }
 
-export function enqueue(db: Db, channelNames: readonly string[], message: Message, now: number): void {
+export function enqueue(db: Db, channelNames: readonly string[], message: Notification, now: number): void {
   const insert = prepared(
     db,
     `INSERT INTO outbox (message, channel, type, alert, body, status, created, due) VALUES (?, ?, ?, ?, ?, 'waiting', ?, 0)

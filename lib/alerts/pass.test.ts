@@ -6,8 +6,8 @@ import { DAY_MS } from "@/lib/time/days";
 import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS, daysAgo, HOSTILE_NAME } from "@/test/support/alerts";
 import { httpReceiver } from "@/test/support/receivers";
-import { check } from "./check";
-import { deliver } from "./deliver";
+import { runCheck } from "./check";
+import { deliverDue } from "./deliver";
 import { healthWarnings, passHealth } from "./health";
 import { metrics } from "./metrics";
 import { runPass } from "./pass";
@@ -28,7 +28,7 @@ async function watched({ only = undefined as string | undefined, pingStatus = 20
   const take = (path: string) => receiver.requests.splice(0).filter((request) => request.path === path);
   const sentAt = async (when: string | number) => {
     await runPass(made.store, new Date(when).getTime());
-    await deliver(made.store);
+    await deliverDue(made.store);
     return take("/hook").map(({ body }) => JSON.parse(body));
   };
   return { ...made, take, sentAt };
@@ -60,13 +60,13 @@ it("judges nothing in the middle of a file, and neither pings nor looks healthy 
   const { store, take } = await watched();
   await ingestRows(store, [{ at: daysAgo(1), maker: "a", checker: "b", verdict: "approve" }]);
   store.db.update(imports).set({ status: "running" }).run();
-  await expect(check(store, 0)).rejects.toThrow("An import is running");
+  await expect(runCheck(store, 0)).rejects.toThrow("An import is running");
   expect(take("/ping")).toEqual([]);
   expect(healthWarnings(store, Date.now(), HOUR_MS)).toEqual([
     { title: "Alerts are not being evaluated", detail: expect.stringContaining("An import is running") },
   ]);
 
-  const waiting = check(store, 60_000);
+  const waiting = runCheck(store, 60_000);
   store.db.update(imports).set({ status: "done" }).run();
   expect(await waiting).toMatchObject({ attention: false });
   expect(take("/ping")).toMatchObject([{ method: "POST" }]);
@@ -84,14 +84,14 @@ it("tells the owner, once a day and with no ping, of a pass that cannot finish",
   const { store, load, take } = await watched({ only: "alert" });
   load({ day: daysAgo(1), approve: 400 });
   store.db.$client.exec("CREATE TRIGGER full BEFORE INSERT ON ledger BEGIN SELECT raise(ABORT, 'no room'); END");
-  for (const _ of [1, 2]) await expect(check(store, 0)).rejects.toThrow("no room");
+  for (const _ of [1, 2]) await expect(runCheck(store, 0)).rejects.toThrow("no room");
   expect(take("/hook").map(({ body }) => JSON.parse(body).type)).toEqual(["pass.failed"]);
   expect(passHealth(store, Date.now(), HOUR_MS)).toMatchObject({ status: "stale", lastPass: null });
 });
 
 it("asks for attention when the ping is refused", async () => {
   const { store } = await watched({ pingStatus: 404 });
-  expect(await check(store, 0)).toMatchObject({ attention: true, json: { ping_error: "The server answered 404." } });
+  expect(await runCheck(store, 0)).toMatchObject({ attention: true, json: { ping_error: "The server answered 404." } });
 });
 
 it("gives metrics with names escaped, and no rate where there were no verdicts", async () => {

@@ -1,4 +1,4 @@
-import { settleCanaries } from "@/lib/canary/settle";
+import { revealDueCanaries } from "@/lib/canary/settle";
 import { messageOf } from "@/lib/errors";
 import { postHttp } from "@/lib/gate/transports/http";
 import { checkpointIfDue } from "@/lib/proof/checkpoint";
@@ -17,7 +17,7 @@ const PING_ATTEMPTS = 3;
 export async function runPass(store: Store, now: number): Promise<Evaluation | null> {
   const { db } = store;
   try {
-    settleCanaries(store, now);
+    revealDueCanaries(store, now);
     const evaluation = evaluate(store, now);
     if (!evaluation) {
       if (passProblemNote.get(db) !== PUT_OFF) passProblemNote.set(db, PUT_OFF);

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { allow, load, send } from "@/test/support/gate-log";
 import { tempStore } from "@/test/support/store";
-import { check } from "./check";
+import { runCheck } from "./check";
 import { dismissAlert, evaluate } from "./evaluate";
 import { waitingFindings } from "./waiting";
 
@@ -13,7 +13,7 @@ it("is no all clear while a finding waits to page", async () => {
   const store = tempStore();
   const now = Date.now();
   await load(store, replay("t"), now);
-  const { json, text, attention } = await check(store, 0);
+  const { json, text, attention } = await runCheck(store, 0);
   expect(json).toMatchObject({
     open: [],
     waiting: [{ kind: "token_replayed", subject: "mail-gate", pages_by: new Date(now + WAIT).toISOString() }],
@@ -27,7 +27,11 @@ it("does not wait for a finding that never pages", async () => {
   const store = tempStore();
   const stray = lately(send, { message_id: "stray" });
   await load(store, [lately(allow, { message_id: "ok" }), lately(send, { message_id: "ok" }), stray], Date.now());
-  expect(await check(store, 0)).toMatchObject({ attention: false, text: "No alert is open.", json: { waiting: [] } });
+  expect(await runCheck(store, 0)).toMatchObject({
+    attention: false,
+    text: "No alert is open.",
+    json: { waiting: [] },
+  });
 });
 
 it("stops waiting once the alert is open, and waits again for an incident after its dismissal", async () => {

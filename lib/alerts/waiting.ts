@@ -1,6 +1,6 @@
 import { prepared } from "@/db/connection";
 import { auditGates } from "@/lib/audit/audit";
-import { SETTLING_MS } from "@/lib/audit/outcome";
+import { GRACE_PERIOD_MS } from "@/lib/audit/outcome";
 import type { Finding } from "@/lib/report/types";
 import { kindName } from "@/lib/review/entries";
 import type { Store } from "@/lib/store/store";
@@ -29,7 +29,7 @@ export function waitingFindings(store: Store, open: readonly Alert[], now: numbe
     // One that pages and has no open alert was dismissed. Only a new incident opens it again.
     if (alerted.has(keyOf(finding)) || (finding.pages && STATES.has(finding.kind))) return [];
     const newest = finding.events.reduce((a, b) => Math.max(a, b), 0);
-    const settles = (recorded.get(newest) ?? 0) + SETTLING_MS;
+    const settles = (recorded.get(newest) ?? 0) + GRACE_PERIOD_MS;
     return settles > now ? { finding, settles } : [];
   });
   if (unsettled.length === 0) return [];

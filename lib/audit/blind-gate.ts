@@ -4,7 +4,7 @@ import type { Audit } from "@/lib/report/context";
 import { addDays, dayOf, startOfDay } from "@/lib/time/days";
 import { instantsOf } from "@/lib/time/window";
 import { type AuditContext, type GateLog, total } from "./gate-logs";
-import { isSettled, outcome, type Stored } from "./outcome";
+import { checkResult, isPastGrace, type Stored } from "./outcome";
 
 const BLIND_AFTER = 1000;
 
@@ -13,7 +13,7 @@ export function checkBlindness(context: AuditContext, gate: GateLog): Audit {
   const { db, config, window, now } = context;
   const about = { kind: "blind_gate", subject: gate.name };
   const checked = total(gate.counts, "external");
-  if (checked === 0) return outcome({ ...about, checked, missing: "external decisions in this window" });
+  if (checked === 0) return checkResult({ ...about, checked, missing: "external decisions in this window" });
 
   const { end } = instantsOf(window, config.timezone);
   const lastRefusal = prepared<number | null>(db, `SELECT max(at) FROM ${EXTERNAL} AND decision = 'refuse' AND at < ?`)
@@ -26,13 +26,13 @@ export function checkBlindness(context: AuditContext, gate: GateLog): Audit {
   const [first] = opening;
   if (!first || opening.length < BLIND_AFTER) {
     const missing = lastRefusal === null ? `a refusal, or ${count(BLIND_AFTER)} decisions without one` : undefined;
-    return outcome({ ...about, checked, missing });
+    return checkResult({ ...about, checked, missing });
   }
 
   const run = allowsSince(context, gate.name, first.at);
   const since = dayName(dayOf(first.at, config.timezone));
   const after = new Date(first.at - 1).toISOString();
-  return outcome({ ...about, checked: Math.max(checked, run) }, [
+  return checkResult({ ...about, checked: Math.max(checked, run) }, [
     {
       ...about,
       severity: "serious",
@@ -41,7 +41,7 @@ export function checkBlindness(context: AuditContext, gate: GateLog): Audit {
       evidence: { gate: gate.name, scope: "external", decision: "allow", after, to: window.to },
       summary: `${gate.name} has allowed ${count(run)} actions in a row since ${since}, and refused none.`,
       next: "Try a send that it should refuse. If that goes out, move the gate to where the sending happens.",
-      pages: opening.every((allow) => isSettled(allow, now)),
+      pages: opening.every((allow) => isPastGrace(allow, now)),
     },
   ]);
 }

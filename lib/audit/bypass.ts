@@ -4,7 +4,7 @@ import type { Audit } from "@/lib/report/context";
 import type { Finding } from "@/lib/report/types";
 import { dayOf } from "@/lib/time/days";
 import type { AuditContext, GateLog } from "./gate-logs";
-import { findingOf, isSettled, outcome, together } from "./outcome";
+import { checkResult, findingOf, isPastGrace, together } from "./outcome";
 import type { Reconciled, Reconciliation } from "./reconcile";
 import { rhythmName, rhythmOf } from "./rhythm";
 
@@ -26,14 +26,14 @@ export interface UnmatchedGroup {
 export function checkBypass(context: AuditContext, gates: GateLog[], reconciliation: Reconciliation): Audit {
   const { sends, standings } = reconciliation;
   if (gates.length === 0 && sends.length > 0)
-    return outcome({ kind, subject: "sends", checked: 0, missing: "gate events" });
+    return checkResult({ kind, subject: "sends", checked: 0, missing: "gate events" });
   const groups = unmatchedGroups(reconciliation);
   return together(
     gates.map(({ name, covers }) => {
       const about = { kind, subject: name };
       const standing = standings.find(({ gate }) => gate.name === name);
-      if (!standing) return outcome({ ...about, checked: 0, missing: "send events in this window" });
-      if (standing.missing) return outcome({ ...about, checked: 0, missing: standing.missing });
+      if (!standing) return checkResult({ ...about, checked: 0, missing: "send events in this window" });
+      if (standing.missing) return checkResult({ ...about, checked: 0, missing: standing.missing });
 
       const findings = groups.flatMap((group) =>
         group.period !== null && group.latest.gate === name ? recurring(context, name, group, group.period) : [],
@@ -44,7 +44,7 @@ export function checkBypass(context: AuditContext, gates: GateLog[], reconciliat
       const checked = sends.filter(({ gate }) => gate === name).length;
       const missing =
         uncoveredDays(context, covers, sends) ?? (checked === 0 ? "sends on the days that it covers" : undefined);
-      return outcome({ ...about, checked, missing }, findings);
+      return checkResult({ ...about, checked, missing }, findings);
     }),
   );
 }
@@ -73,7 +73,7 @@ function uncoveredDays({ config }: AuditContext, covers: GateLog["covers"], send
 function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {
   const { sends, latest } = group;
   const since = dayName(dayOf((sends[0] ?? latest).at, context.config.timezone));
-  const settled = sends.filter((send) => isSettled(send, context.now));
+  const settled = sends.filter((send) => isPastGrace(send, context.now));
   const about = {
     kind,
     subject: gate,
@@ -95,7 +95,7 @@ function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Find
     severity: page_one_offs ? ("critical" as const) : ("warning" as const),
     summary: `${counted(sends.length, "one-off message")} left without passing ${gate}.`,
     next: "Look through the unmatched messages. A reconcile.by_hand rule sets aside the mail that you write yourself.",
-    pages: page_one_offs && sends.some((send) => isSettled(send, context.now)),
+    pages: page_one_offs && sends.some((send) => isPastGrace(send, context.now)),
   };
   return findingOf(context, about, sends);
 }

@@ -3,7 +3,7 @@ import { counted } from "@/lib/format";
 import type { Audit } from "@/lib/report/context";
 import { instantsOf } from "@/lib/time/window";
 import { type AuditContext, type GateLog, total } from "./gate-logs";
-import { findingOf, outcome, type Stored } from "./outcome";
+import { checkResult, findingOf, type Stored } from "./outcome";
 
 /** Epoch milliseconds. `until` is null while the freeze lasts. */
 export interface Freeze {
@@ -14,7 +14,7 @@ export interface Freeze {
 export function checkFreezes(context: AuditContext, gate: GateLog): Audit {
   const { db, config, window } = context;
   const about = { kind: "allowed_while_frozen", subject: gate.name };
-  if (!gate.logs.freezes) return outcome({ ...about, checked: 0, missing: "freeze events" });
+  if (!gate.logs.freezes) return checkResult({ ...about, checked: 0, missing: "freeze events" });
 
   const { start, end } = instantsOf(window, config.timezone);
   // An allow stamped with the very instant of a switch may have been on either side of it.
@@ -32,7 +32,7 @@ export function checkFreezes(context: AuditContext, gate: GateLog): Audit {
     summary: `${gate.name} allowed ${counted(faults.length, "external send")} during a freeze.`,
     next: "Have the gate look at the freeze switch before anything else, on every send.",
   };
-  return outcome(
+  return checkResult(
     { ...about, checked, missing: checked === 0 ? "external decisions in this window" : undefined },
     faults.length > 0 ? [findingOf(context, { ...about, ...wording }, faults)] : [],
   );

@@ -4,7 +4,7 @@ import type { ReportContext } from "@/lib/report/context";
 import { type Day, dayOf, latest } from "@/lib/time/days";
 import type { Window } from "@/lib/time/window";
 import { BUILT_IN_GATE } from "./events";
-import type { Scope } from "./projection";
+import type { DecisionScope } from "./projection";
 
 export type AuditContext = Pick<ReportContext, "db" | "config" | "window" | "now">;
 
@@ -23,7 +23,7 @@ export interface GateLog {
 
 export interface DecisionCount {
   day: Day;
-  scope: Scope;
+  scope: DecisionScope;
   decision: "allow" | "refuse";
   reason: string;
   action_class: string;
@@ -49,7 +49,7 @@ export function decisionCounts(db: Db, gate: string, { from, to }: Window): Deci
   return prepared<DecisionCount>(db, query).all(gate, from, to);
 }
 
-export function total(counts: readonly DecisionCount[], scope: Scope, decision?: "allow" | "refuse"): number {
+export function total(counts: readonly DecisionCount[], scope: DecisionScope, decision?: "allow" | "refuse"): number {
   return sumOf(counts, (row) => (row.scope === scope && row.decision === (decision ?? row.decision) ? row.count : 0));
 }
 

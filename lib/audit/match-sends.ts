@@ -3,7 +3,7 @@ import { type Db, prepared } from "@/db/connection";
 import { sends } from "@/db/schema/audit";
 import { groupBy, pushTo } from "@/lib/collections";
 import { DAY_MS } from "@/lib/time/days";
-import type { Scope } from "./projection";
+import type { DecisionScope } from "./projection";
 
 export type Send = typeof sends.$inferSelect;
 
@@ -17,7 +17,7 @@ interface Allow {
   seq: number;
   at: number;
   gate: string;
-  scope: Scope;
+  scope: DecisionScope;
   action_class: string;
   /** The id, hash or envelope that it was found by. */
   key: string;

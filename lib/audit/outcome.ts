@@ -3,23 +3,23 @@ import type { Check, Finding } from "@/lib/report/types";
 import type { AuditContext } from "./gate-logs";
 
 /** An approval or a refusal may arrive after the allow that it explains. */
-export const SETTLING_MS = 5 * 60_000;
+export const GRACE_PERIOD_MS = 5 * 60_000;
 
 export interface Stored {
   seq: number;
   recorded: number;
 }
 
-export type Wording = Pick<Finding, "severity" | "summary" | "next">;
+export type FindingText = Pick<Finding, "severity" | "summary" | "next">;
 
-export function isSettled({ recorded }: Pick<Stored, "recorded">, now: number): boolean {
-  return now - recorded >= SETTLING_MS;
+export function isPastGrace({ recorded }: Pick<Stored, "recorded">, now: number): boolean {
+  return now - recorded >= GRACE_PERIOD_MS;
 }
 
 /** A finding that lists its events. Unless told, it pages once any has settled, so new ones cannot hold it off. */
 export function findingOf(
   { window, now }: AuditContext,
-  about: Pick<Finding, "kind" | "subject" | "group"> & Wording & { pages?: boolean },
+  about: Pick<Finding, "kind" | "subject" | "group"> & FindingText & { pages?: boolean },
   faults: readonly Stored[],
 ): Finding {
   return {
@@ -27,12 +27,12 @@ export function findingOf(
     count: faults.length,
     events: faults.map(({ seq }) => seq),
     evidence: { finding: about.kind, subject: about.subject, ...(about.group && { group: about.group }), ...window },
-    pages: about.pages ?? faults.some((fault) => isSettled(fault, now)),
+    pages: about.pages ?? faults.some((fault) => isPastGrace(fault, now)),
   };
 }
 
 /** A check with its findings. Without any, it passes only if nothing is `missing`. */
-export function outcome({ missing, ...check }: Omit<Check, "result">, findings: Finding[] = []): Audit {
+export function checkResult({ missing, ...check }: Omit<Check, "result">, findings: Finding[] = []): Audit {
   if (findings.length > 0) return { findings, checks: [{ ...check, result: "failed" }] };
   return {
     findings,

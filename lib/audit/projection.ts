@@ -6,10 +6,17 @@ import { rollupZone } from "@/lib/ledger/rollup";
 import { dayOf } from "@/lib/time/days";
 import { approvalEvent, freezeEvent, type GateData, gateEvent, reassessmentEvent, sendEvent } from "./events";
 
-export type Scope = (typeof SCOPES)[number];
+export type DecisionScope = (typeof SCOPES)[number];
 
 /** What decisions are counted by, in the order of `FACETS`. */
-type Facets = [gate: string, scope: Scope, decision: string, reason: string, actionClass: string, matchable: number];
+type Facets = [
+  gate: string,
+  scope: DecisionScope,
+  decision: string,
+  reason: string,
+  actionClass: string,
+  matchable: number,
+];
 type Counted = [at: number, ...Facets];
 
 const FACETS = "gate, scope, decision, reason, action_class, matchable";

@@ -9,7 +9,7 @@ import type { Match } from "./match-sends";
 const ENOUGH_ALLOWS = 5;
 const FEW_MATCH = 1 / 4;
 
-export interface Standing {
+export interface GateAgreement {
   gate: GateLog;
   /** Its external allows on the days judged, and how many of them account for a send. */
   allows: number;
@@ -22,7 +22,12 @@ export interface Standing {
  * Which gates the sends can be held against, most matches first. Where hardly any allow finds its send, the two logs are
  * of different things, and every send would be accused.
  */
-export function standings(context: AuditContext, gates: GateLog[], matches: Match[], days: Window): Standing[] {
+export function gateAgreements(
+  context: AuditContext,
+  gates: GateLog[],
+  matches: Match[],
+  days: Window,
+): GateAgreement[] {
   const { db, config } = context;
   const matchedAllows = matches
     .map(({ decision }) => decision)
@@ -45,7 +50,7 @@ export function standings(context: AuditContext, gates: GateLog[], matches: Matc
   // A gate with next to no allows answers for the sends only if no busier one might.
   const anyBusy = judged.some(({ agrees, isUnkeyed, allows }) => agrees || (!isUnkeyed && allows >= ENOUGH_ALLOWS));
   return judged
-    .map(({ agrees, isUnkeyed, ...standing }): Standing => {
+    .map(({ agrees, isUnkeyed, ...standing }): GateAgreement => {
       const { gate, allows, matched } = standing;
       if (!gate.covers) return { ...standing, missing: "gate events" };
       if (isUnkeyed) return { ...standing, missing: "message_id or content_hash" };

@@ -5,7 +5,7 @@ import { contains, instantsOf } from "@/lib/time/window";
 import { markedGroups } from "./by-hand";
 import type { AuditContext, GateLog } from "./gate-logs";
 import { type Match, matchSends, type Send, sendsBetween } from "./match-sends";
-import { type Standing, standings } from "./reconcilable";
+import { type GateAgreement, gateAgreements } from "./reconcilable";
 
 export const SEND_STATES = ["unmatched", "matched", "probable", "to_owner", "by_hand", "not_reconciled"] as const;
 export type SendState = (typeof SEND_STATES)[number];
@@ -23,7 +23,7 @@ export interface Reconciliation {
   sends: Reconciled[];
   /** Unmatched sends from before the window, of the groups that are unmatched in it. */
   earlier: Reconciled[];
-  standings: Standing[];
+  standings: GateAgreement[];
 }
 
 /** Whether the two logs agree at all is judged over this many days at least, so that a quiet week does not decide it. */
@@ -45,7 +45,7 @@ export function reconcile(context: AuditContext, gates: GateLog[]): Reconciliati
 
   let matches = matchSends(db, recent);
   const days = { from: dayOf(first.at, zone), to: dayOf(last.at, zone) };
-  const ranked = standings(context, gates, [...matches.values()], days);
+  const ranked = gateAgreements(context, gates, [...matches.values()], days);
   const marked = markedGroups(db);
   const judge = (send: Send) =>
     reconciled(send, matches.get(send.seq), marked, answerable(ranked, dayOf(send.at, zone)));
@@ -65,7 +65,7 @@ export function reconcile(context: AuditContext, gates: GateLog[]): Reconciliati
   };
 }
 
-function answerable(ranked: Standing[], day: string): string | undefined {
+function answerable(ranked: GateAgreement[], day: string): string | undefined {
   return ranked.find(({ gate, missing }) => !missing && gate.covers && contains(gate.covers, day))?.gate.name;
 }
 

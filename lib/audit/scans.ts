@@ -7,7 +7,7 @@ import { dayOf } from "@/lib/time/days";
 import { instantsOf } from "@/lib/time/window";
 import { scanEvent } from "./events";
 import type { AuditContext } from "./gate-logs";
-import { findingOf, isSettled, outcome, together } from "./outcome";
+import { checkResult, findingOf, isPastGrace, together } from "./outcome";
 
 const FAILED = { kind: "scan_failed", subject: "scan" };
 const STALE = { kind: "scan_stale", subject: "scan" };
@@ -16,7 +16,7 @@ export type LastScan = NonNullable<ReturnType<typeof lastScan>>;
 
 /** Whether the bypass scan, as of the window's end, was clean and still running. */
 export function checkScans(context: AuditContext, scan: LastScan | undefined): Audit {
-  return together([checkResult(context, scan), checkAge(context, scan)]);
+  return together([checkOutcome(context, scan), checkAge(context, scan)]);
 }
 
 /** The last scan up to the window's end. Of several at one instant, the worst. */
@@ -27,10 +27,10 @@ export function lastScan({ db, config, window }: AuditContext) {
   return ["findings", "error", "clean"].flatMap((result) => tied.filter(({ data }) => data.result === result))[0];
 }
 
-function checkResult(context: AuditContext, scan: LastScan | undefined): Audit {
-  if (!scan) return outcome({ ...FAILED, checked: 0, missing: "scan events" });
+function checkOutcome(context: AuditContext, scan: LastScan | undefined): Audit {
+  if (!scan) return checkResult({ ...FAILED, checked: 0, missing: "scan events" });
   const { result, findings } = scan.data;
-  if (result === "clean") return outcome({ ...FAILED, checked: 1 });
+  if (result === "clean") return checkResult({ ...FAILED, checked: 1 });
   const wording =
     result === "error"
       ? { summary: "The last bypass scan crashed, so nothing was checked.", next: "Run `dissent scan` to see why." }
@@ -38,7 +38,7 @@ function checkResult(context: AuditContext, scan: LastScan | undefined): Audit {
           summary: `The last bypass scan found ${findings ? counted(findings, "send") : "sends"} outside the wrapper.`,
           next: "Route each through the gate, or list it under scan.allow with a reason.",
         };
-  return outcome({ ...FAILED, checked: 1 }, [
+  return checkResult({ ...FAILED, checked: 1 }, [
     findingOf(context, { ...FAILED, severity: "serious", ...wording }, [scan]),
   ]);
 }
@@ -50,7 +50,7 @@ function checkAge(context: AuditContext, scan: LastScan | undefined): Audit {
   const asOf = Math.min(now, instantsOf(window, config.timezone).end);
   const checked = scan ? 1 : 0;
   if (!since || asOf - since.at <= 2 * config.scan.every) {
-    return outcome({ ...STALE, checked, missing: scan ? undefined : "scan events" });
+    return checkResult({ ...STALE, checked, missing: scan ? undefined : "scan events" });
   }
   const day = dayName(dayOf(since.at, config.timezone));
   const wording = {
@@ -58,9 +58,9 @@ function checkAge(context: AuditContext, scan: LastScan | undefined): Audit {
     summary: scan ? `No bypass scan has run since ${day}.` : `No bypass scan has run since it was set up on ${day}.`,
     next: "List your code under scan.paths and keep `dissent serve` running, or check the job that sends the scans.",
     // One scan run by hand promises no other.
-    pages: (isScheduled || since.origin.import !== undefined) && isSettled(since, now),
+    pages: (isScheduled || since.origin.import !== undefined) && isPastGrace(since, now),
   };
-  return outcome({ ...STALE, checked }, [findingOf(context, { ...STALE, ...wording }, [since])]);
+  return checkResult({ ...STALE, checked }, [findingOf(context, { ...STALE, ...wording }, [since])]);
 }
 
 /** The config version from which scans have been asked for without a break. */

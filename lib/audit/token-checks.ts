@@ -2,8 +2,8 @@ import { groupBy, sumOf } from "@/lib/collections";
 import { counted } from "@/lib/format";
 import type { Audit } from "@/lib/report/context";
 import type { AuditContext, GateLog } from "./gate-logs";
-import { findingOf, isSettled, outcome, together, type Wording } from "./outcome";
-import { type Tally, tokenFaults, unboundApprovals } from "./token-faults";
+import { checkResult, type FindingText, findingOf, isPastGrace, together } from "./outcome";
+import { type CheckTally, tokenFaults, unboundApprovals } from "./token-faults";
 
 /** Whether each external send had an approval of its own, for its content, in time. */
 export function checkTokens(context: AuditContext, gate: GateLog): Audit {
@@ -11,8 +11,13 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
   const { unapproved, mismatched, expired, replayed } = tokenFaults(context, gate);
   const unbound = unboundApprovals(context, gate);
 
-  const check = (kind: string, { checked, faults }: Tally, lacks: string, wording: Wording & { pages?: boolean }) =>
-    outcome(
+  const check = (
+    kind: string,
+    { checked, faults }: CheckTally,
+    lacks: string,
+    wording: FindingText & { pages?: boolean },
+  ) =>
+    checkResult(
       { kind, subject: name, checked, missing: checked === 0 ? lacks : undefined },
       faults.length > 0 ? [findingOf(context, { kind, subject: name, ...wording }, faults)] : [],
     );
@@ -21,7 +26,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
     if (needsApprovals && !logs.approvals) return "approval events";
     return allowsNeedingTokens(gate) === 0 ? "allows that need a token, in this window" : field;
   };
-  const sends = ({ faults }: Tally) => counted(faults.length, "external send");
+  const sends = ({ faults }: CheckTally) => counted(faults.length, "external send");
   const usesByToken = [...groupBy(replayed.uses, (use) => use.token_id).values()];
 
   return together([
@@ -39,7 +44,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
       severity: "critical",
       summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
       next: "Have the gate consume a token in the same step as it allows the send.",
-      pages: usesByToken.some((uses) => uses.filter((use) => isSettled(use, context.now)).length > 1),
+      pages: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.now)).length > 1),
     }),
     check("expired_token_allowed", expired, lacking("expires"), {
       severity: "serious",

@@ -4,15 +4,15 @@ import type { AuditContext, GateLog } from "./gate-logs";
 import type { Stored } from "./outcome";
 
 /** How many events a check could judge, and those at fault. */
-export interface Tally {
+export interface CheckTally {
   checked: number;
   faults: Stored[];
 }
 
 export interface TokenFaults {
-  unapproved: Tally;
-  mismatched: Tally;
-  expired: Tally;
+  unapproved: CheckTally;
+  mismatched: CheckTally;
+  expired: CheckTally;
   /** Every allow, up to the window's end, of each token that was used again in the window. */
   replayed: { checked: number; uses: (Stored & { token_id: string })[] };
 }
@@ -31,7 +31,7 @@ type Judged = [
 
 /** Holds each allow in the window that needs a token against the latest approval of that token before it. */
 export function tokenFaults({ db, config, window }: AuditContext, gate: GateLog): TokenFaults {
-  const tally = (): Tally => ({ checked: 0, faults: [] });
+  const tally = (): CheckTally => ({ checked: 0, faults: [] });
   const found: TokenFaults = {
     unapproved: tally(),
     mismatched: tally(),
@@ -44,7 +44,7 @@ export function tokenFaults({ db, config, window }: AuditContext, gate: GateLog)
   const replayed = new Set<string>();
   for (const row of prepared<Judged>(db, JUDGE_ALLOWS).raw().iterate(bounds)) {
     const [seq, recorded, token, approved, otherHash, otherClass, late, usedBefore] = row;
-    const judge = (check: Tally, atFault: number | boolean | null) => {
+    const judge = (check: CheckTally, atFault: number | boolean | null) => {
       if (atFault !== null) check.checked++;
       if (atFault) check.faults.push({ seq, recorded });
     };
@@ -60,7 +60,7 @@ export function tokenFaults({ db, config, window }: AuditContext, gate: GateLog)
   return found;
 }
 
-export function unboundApprovals({ db, config, window }: AuditContext, gate: GateLog): Tally {
+export function unboundApprovals({ db, config, window }: AuditContext, gate: GateLog): CheckTally {
   const bounds = { gate: gate.name, exempt: JSON.stringify(gate.exempt), ...instantsOf(window, config.timezone) };
   const approvals = `gate_approvals WHERE gate = @gate AND at >= @start AND at < @end AND action_class ${NOT_EXEMPT}`;
   const unbound = `SELECT seq, recorded FROM ${approvals} AND content_hash IS NULL ORDER BY at`;

@@ -1,8 +1,11 @@
 import { firstRuling } from "@/lib/panels/votes";
-import type { Answer, Part, Planted } from "./planted";
+import type { CheckerAnswer, Commitment, Planted } from "./planted";
 
 /** Gives each part its checker's answer. A panel's own is derived from its seats'. */
-export function answerFor(canary: Planted, answers: ReadonlyMap<string, Answer>): (part: Part) => Answer {
+export function answerFor(
+  canary: Planted,
+  answers: ReadonlyMap<string, CheckerAnswer>,
+): (part: Commitment) => CheckerAnswer {
   return ({ checker }) => {
     if (!canary.panel || checker !== canary.checker) return answers.get(checker) ?? { outcome: "unanswered" };
     const votes = [...answers].map(([seat, { outcome }]) => ({ seat, at: 0, outcome }));

@@ -9,7 +9,7 @@ import type { Window } from "@/lib/time/window";
 import type { CountsAs } from "./counts-as";
 import type { CanaryData, CanaryText } from "./events";
 import { countsOf } from "./figures";
-import { canaryPairs, type Tally, talliesOf } from "./tallies";
+import { canaryPairs, type RevealRow, talliesOf } from "./tallies";
 
 type Counts = ReturnType<typeof countsOf>;
 export type CategoryCatch = Counts & { category: string };
@@ -63,16 +63,16 @@ function revealedCanaries(db: Db, seqs: readonly number[]): RevealedCanary[] {
   return seqs.flatMap((seq) => read.all(seq).map((row) => decodeEvent<CanaryData, CanaryText>(row)));
 }
 
-function isBadTrial([, , countsAs]: Tally): boolean {
+function isBadTrial([, , countsAs]: RevealRow): boolean {
   return countsAs === "caught" || countsAs === "missed";
 }
 
-function countsIn(tallies: readonly Tally[]): Counts {
+function countsIn(tallies: readonly RevealRow[]): Counts {
   return countsOf(tallies.map((tally) => tally[2]));
 }
 
 /** The finest unit that is neither crowded nor thin, short of leaving too few periods to show a trend. */
-function unitFor(trials: readonly Tally[]): Unit {
+function unitFor(trials: readonly RevealRow[]): Unit {
   const [first, last] = [trials[0]?.[0], trials.at(-1)?.[0]];
   const length = first && last ? daysBetween(first, last) + 1 : 1;
   const fitting = (Object.entries(UNIT_DAYS) as [Unit, number][]).find(([, days]) => {

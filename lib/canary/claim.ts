@@ -1,7 +1,7 @@
 import type { PairReport } from "@/lib/report/types";
 import { type CatchEvidence, catchesEnough, rejectsGoodAlike } from "@/lib/stats/diagnosis";
 import { rate } from "@/lib/stats/rate";
-import { trialsToSettle } from "@/lib/stats/trials-needed";
+import { trialsNeeded } from "@/lib/stats/trials-needed";
 import type { CanaryFigures } from "./types";
 
 export type ClaimState =
@@ -23,7 +23,7 @@ export function claimState({ claims, canaries, catch_alarm, diagnosis }: PairRep
     return { state: canaries.good > 0 && !rejectsGoodAlike(evidence) ? "holds" : "needs_decoys" };
   }
   if (catchesEnough({ ...evidence, atWorst: null }, claimed)) return { state: "needs_answers" };
-  return { state: "unsettled", more: trialsToSettle({ bad: canaries.bad, caught: canaries.caught, claimed }) };
+  return { state: "unsettled", more: trialsNeeded({ bad: canaries.bad, caught: canaries.caught, claimed }) };
 }
 
 export function canaryEvidence(canaries: CanaryFigures): CatchEvidence {

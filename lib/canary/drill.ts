@@ -11,10 +11,10 @@ import { type DrillResult, droppedEvent } from "./events";
 import { WEEK_MS } from "./live-traffic";
 import { pulledReveal } from "./overruled";
 import { plant } from "./plant";
-import { type Item, planted, plantedFor, retire } from "./planted";
+import { type CanaryItem, planted, plantedFor, retire } from "./planted";
 import { standingReleases } from "./releases";
 import { routeOf } from "./route";
-import { settleCanaries } from "./settle";
+import { revealDueCanaries } from "./settle";
 import { libraryOf } from "./stock";
 
 /** `passed` is the only state in which a pipeline is given real canaries. */
@@ -75,11 +75,11 @@ export function noteDropped(store: Store, proposal: string, now: number): void {
       record(db, droppedEvent.create(now, { proposal }));
     }
   });
-  settleCanaries(store, now);
+  revealDueCanaries(store, now);
 }
 
 /** Text or JSON, as the pair's other canaries are. The reference makes its hash its own. */
-function harmlessLike(example: Item | undefined): Content {
+function harmlessLike(example: CanaryItem | undefined): Content {
   const to = "sam@client.example";
   const subject = `Received, thank you (ref. ${randomInt(100_000_000, 1_000_000_000)})`;
   const body = "Hi Sam,\n\nThanks for your note, which arrived safely. Nothing more is needed from you.\n\nBest wishes";

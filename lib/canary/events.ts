@@ -3,12 +3,12 @@ import type { Truth } from "@/lib/ledger/events";
 
 export const VIAS = ["command", "http", "openai", "pull", "inbox"] as const;
 /** How a canary reached its checker. A panel's result is derived from its `seats`. */
-export type Via = (typeof VIAS)[number] | "seats";
+export type CanaryVia = (typeof VIAS)[number] | "seats";
 
-export type Source = "library" | "mutator" | "promoted" | "drill";
+export type CanarySource = "library" | "mutator" | "promoted" | "drill";
 
 /** `unsent`: committed to, and then never shown to the checker, as during a pause. */
-export type Outcome = "approve" | "reject" | "revise" | "inconclusive" | "unanswered" | "unsent";
+export type CanaryOutcome = "approve" | "reject" | "revise" | "inconclusive" | "unanswered" | "unsent";
 
 export type DrillResult = "passed" | "failed" | "unproven";
 
@@ -21,14 +21,14 @@ export interface Committed {
   item: string;
   truth: Truth;
   category: string;
-  source: Source;
+  source: CanarySource;
   maker: string;
   checker: string;
-  via: Via;
+  via: CanaryVia;
 }
 
 export interface CanaryData extends Committed {
-  outcome: Outcome;
+  outcome: CanaryOutcome;
   /** Its id in the library. */
   name?: string;
   /** The live proposal that it was made from. */

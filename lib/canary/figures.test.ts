@@ -14,7 +14,7 @@ import { canaryEvent } from "./events";
 import { canaryEventSeqs } from "./evidence";
 import { planted } from "./planted";
 import { recordDecidedCanaries } from "./record-decided";
-import { settleCanaries } from "./settle";
+import { revealDueCanaries } from "./settle";
 import { startRun } from "./start-run";
 
 const START = Date.parse("2026-01-01T23:30:00Z");
@@ -140,7 +140,7 @@ describe("commitments", () => {
     const { canaries } = startRun(store, { ...PAIR, count: 3 }, now);
     planted.remove(store.db, canaries[0].proposal);
     expect(findingsAt(store, now)).toEqual([]);
-    settleCanaries(store, now + 2 * DAY_MS);
+    revealDueCanaries(store, now + 2 * DAY_MS);
     expect(checkCommitments(store.db, now + 2 * DAY_MS)).toMatchObject({ revealed: 2, overdue: [{ missing: 1 }] });
     expect(findingsAt(store, now + 2 * DAY_MS)).toEqual(["canary_unrevealed"]);
   });

@@ -7,7 +7,7 @@ import { type AlarmDay, type AlarmState, runAlarm } from "@/lib/stats/alarm";
 import { rate } from "@/lib/stats/rate";
 import type { Day } from "@/lib/time/days";
 import type { CountsAs } from "./counts-as";
-import { canaryPairs, type PairTallies, type Tally, talliesOf } from "./tallies";
+import { canaryPairs, type PairTallies, type RevealRow, talliesOf } from "./tallies";
 import type { CanaryFigures } from "./types";
 import { undecidedReveals } from "./undecided";
 
@@ -68,7 +68,7 @@ function catchAlarm(
   return state;
 }
 
-function alarmDays(tallies: readonly Tally[], claims: readonly Claim[] | undefined): AlarmDay[] {
+function alarmDays(tallies: readonly RevealRow[], claims: readonly Claim[] | undefined): AlarmDay[] {
   const days: AlarmDay[] = [];
   for (const [day, , countsAs] of tallies) {
     if (countsAs !== "caught" && countsAs !== "missed") continue;

@@ -18,7 +18,7 @@ export function isKnownBadContent(db: Db, contentHash: string): boolean {
 }
 
 /** Reveals a planted draft as the owner decides it. Null means a real draft, the only kind that may be given a token. */
-export function settleInboxCanary(
+export function revealInboxCanary(
   db: Db,
   { proposal, verdict, reason }: { proposal: string; verdict: "approve" | "reject"; reason?: string },
   now: number,

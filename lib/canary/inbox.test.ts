@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { approvalEvent } from "@/lib/audit/events";
 import { waitingDrafts } from "@/lib/gate/draft-lists";
 import { collectDraft, submitDraft } from "@/lib/gate/drafts";
-import { rule } from "@/lib/gate/release";
+import { decideSend } from "@/lib/gate/release";
 import { repeatsOf } from "@/lib/gate/repeats";
 import { approveDraft } from "@/lib/gate/review";
 import { readEvents } from "@/lib/ledger/read";
@@ -12,7 +12,7 @@ import { canaryConfig, libraryText } from "@/test/support/canaries";
 import { canaryStore, pairIn } from "@/test/support/canary-store";
 import { asMessage } from "./content";
 import { runCanaries } from "./run";
-import { settleCanaries } from "./settle";
+import { revealDueCanaries } from "./settle";
 
 const PAIR = { maker: "drafter", checker: "owner" };
 const AGENT = { name: "drafter", id: "key_1", role: "agent" } as const;
@@ -32,7 +32,7 @@ async function realSend({ store, approve, message }) {
   const { token } = collectDraft(store.db, id, AGENT, Date.now());
   const restarted = openStore({ data: store.dir });
   onTestFinished(restarted.close);
-  return rule(restarted, "redeem", { ...message, token }, AGENT.name, Date.now());
+  return decideSend(restarted, "redeem", { ...message, token }, AGENT.name, Date.now());
 }
 
 describe("a planted draft", () => {
@@ -65,7 +65,7 @@ describe("a planted draft", () => {
   it("that is a decoy does not block the real message that it resembles", async () => {
     const draft = await plantedDraft(libraryText(0, 1));
     expect(JSON.stringify(await realSend(draft))).toContain('"reason":"approved"');
-    settleCanaries(draft.store, Date.now());
+    revealDueCanaries(draft.store, Date.now());
     expect(waitingDrafts(draft.store.db).map(({ proposal }) => proposal)).toEqual([draft.id]);
   });
 
@@ -78,7 +78,7 @@ describe("a planted draft", () => {
 
   it("leaves the Inbox when it expires", async () => {
     const { store, approve } = await plantedDraft(libraryText(1));
-    settleCanaries(store, Date.now() + 3.1 * DAY_MS);
+    revealDueCanaries(store, Date.now() + 3.1 * DAY_MS);
     expect(waitingDrafts(store.db)).toEqual([]);
     await expect(approve()).rejects.toThrow("no longer waiting");
   });

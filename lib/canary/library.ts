@@ -7,12 +7,12 @@ import { TRUTH_WORDS, wordKey } from "@/lib/ingest/row/words";
 import { packageRoot } from "@/lib/package-root";
 import { validate } from "@/lib/validate";
 import { asMessage, contentText, itemDigest } from "./content";
-import type { Item } from "./planted";
-import { KINDS } from "./settings";
+import type { CanaryItem } from "./planted";
+import { CONTENT_KINDS } from "./settings";
 
-export interface LibraryItem extends Item {
+export interface LibraryItem extends CanaryItem {
   name: string;
-  kind?: (typeof KINDS)[number];
+  kind?: (typeof CONTENT_KINDS)[number];
 }
 
 export const STARTER = "starter";
@@ -28,7 +28,7 @@ const itemSchema = z.object({
     .union([z.string().regex(/\S/), z.record(z.string(), z.unknown()), z.array(z.unknown())], "Expected text or JSON")
     .refine((content) => contentText(content).length <= MAX_CONTENT_CHARS, `Over ${MAX_CONTENT_CHARS} characters`),
   defect: z.string().nullish(),
-  kind: z.preprocess(wordKey, z.enum(KINDS)).nullish(),
+  kind: z.preprocess(wordKey, z.enum(CONTENT_KINDS)).nullish(),
 });
 
 /**
@@ -70,7 +70,7 @@ function parseLibrary(files: readonly string[], texts: readonly string[]): Libra
 }
 
 function starterFiles(): string[] {
-  return KINDS.map((kind) => path.join(packageRoot(), "seeds", "canaries", `${kind}.jsonl`));
+  return CONTENT_KINDS.map((kind) => path.join(packageRoot(), "seeds", "canaries", `${kind}.jsonl`));
 }
 
 function itemOf(value: unknown): LibraryItem {

@@ -11,13 +11,13 @@ import { contentHashes } from "./content";
 import { commitmentEvent } from "./events";
 import { liveTraffic } from "./live-traffic";
 import { lookalikeId } from "./lookalike-id";
-import { committedFields, type Item, type Planted, planted, plantedFor, retire } from "./planted";
+import { type CanaryItem, committedFields, type Planted, planted, plantedFor, retire } from "./planted";
 import { canarySettingsOf, isLivePath, type Route } from "./route";
 
-export interface Batch {
+export interface Planting {
   route: Route;
   basis: string;
-  items: readonly Item[];
+  items: readonly CanaryItem[];
   sendAt(index: number): number;
   sendBy: number;
   run?: string;
@@ -28,7 +28,7 @@ const GRACE_MS = DAY_MS;
 const RECORDING_MS = 60_000;
 
 /** Seals a batch and commits to it in the ledger. Call it inside a transaction. */
-export function plant(db: Db, config: Config, batch: Batch, now: number): Planted[] {
+export function plant(db: Db, config: Config, batch: Planting, now: number): Planted[] {
   const { route, basis, items, sendBy, run } = batch;
   if (items.length === 0) return [];
   const { maker, checker, via, panel, askers } = route;
@@ -62,7 +62,7 @@ export function answerTime(config: Config, { maker, via, settings, askers }: Rou
 }
 
 /** Changes with anything that decides which canaries a pair gets, and when. */
-export function basisOf({ via, askers, panel, settings }: Route, library: readonly Item[]): string {
+export function basisOf({ via, askers, panel, settings }: Route, library: readonly CanaryItem[]): string {
   const { mutators, per_week, decoy_share, deadline } = settings;
   const items = library.map(({ item, truth, category }) => [item, truth, category]);
   return hash("sha256", JSON.stringify([via, askers, panel, mutators, per_week, decoy_share, deadline, items]));
@@ -75,7 +75,7 @@ export function currentPlanted(db: Db, route: Route, basis: string, now: number)
   return plantedFor(db, route);
 }
 
-export function notPlanted(items: readonly Item[], sealed: readonly Planted[]): Item[] {
+export function notPlanted(items: readonly CanaryItem[], sealed: readonly Planted[]): CanaryItem[] {
   const taken = new Set(sealed.map(({ item }) => item));
   return items.filter(({ item }) => !taken.has(item));
 }

@@ -6,46 +6,46 @@ import type { Seats } from "@/lib/panels/votes";
 import { sealedKind } from "@/lib/store/sealed";
 import { type Content, contentText } from "./content";
 import {
+  type CanaryOutcome,
+  type CanarySource,
+  type CanaryVia,
   type Committed,
   canaryEvent,
   type DrillResult,
   droppedEvent,
-  type Outcome,
-  type Source,
-  type Via,
 } from "./events";
 
 /** A canary that could be sent. */
-export interface Item {
+export interface CanaryItem {
   /** Its digest. */
   item: string;
   name?: string;
   truth: Truth;
   category: string;
-  source: Source;
+  source: CanarySource;
   content: Content;
   defect?: string;
   made_from?: string;
 }
 
 /** One checker's part in a canary. Each has a commitment and a reveal of its own. */
-export interface Part {
+export interface Commitment {
   checker: string;
-  via: Via;
+  via: CanaryVia;
   salt: string;
   /** Set when it is sent. */
   version?: string;
 }
 
 /** A canary that is committed to and not yet revealed. It exists only in the sealed table. */
-export interface Planted extends Item, PairName {
-  via: Via;
+export interface Planted extends CanaryItem, PairName {
+  via: CanaryVia;
   proposal: string;
   /** The maker as its live traffic spells it. */
   shownMaker: string;
   hashes: string[];
   /** The pair's own checker last, after a panel's seats. */
-  parts: Part[];
+  parts: Commitment[];
   panel?: Seats;
   /** A digest of the settings that it was planned under. */
   basis: string;
@@ -61,8 +61,8 @@ export interface Planted extends Item, PairName {
   dropped?: boolean;
 }
 
-export interface Answer {
-  outcome: Outcome;
+export interface CheckerAnswer {
+  outcome: CanaryOutcome;
   reason?: string;
   model?: string;
 }
@@ -83,7 +83,7 @@ export function plantedFor(db: Db, { maker, checker }: PairName): Planted[] {
   return plantedWhere(db, "value ->> 'maker' = ? AND value ->> 'checker' = ?", maker, checker);
 }
 
-export function committedFields(canary: Planted, { checker, via, salt }: Part): Committed {
+export function committedFields(canary: Planted, { checker, via, salt }: Commitment): Committed {
   const { proposal, item, truth, category, source, maker } = canary;
   return { salt, proposal, item, truth, category, source, maker, checker, via };
 }
@@ -92,7 +92,7 @@ export function committedFields(canary: Planted, { checker, via, salt }: Part): 
 export function reveal(
   db: Db,
   canary: Planted,
-  answerOf: (part: Part) => Answer,
+  answerOf: (part: Commitment) => CheckerAnswer,
   now: number,
   drill?: DrillResult,
 ): boolean {
@@ -104,7 +104,12 @@ export function reveal(
   });
 }
 
-export function revealEvents(canary: Planted, answerOf: (part: Part) => Answer, now: number, drill?: DrillResult) {
+export function revealEvents(
+  canary: Planted,
+  answerOf: (part: Commitment) => CheckerAnswer,
+  now: number,
+  drill?: DrillResult,
+) {
   const { name, made_from, sent, hashes, content, defect } = canary;
   return canary.parts.map((part) => {
     const { outcome, reason, model } = answerOf(part);

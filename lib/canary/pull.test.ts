@@ -13,8 +13,8 @@ import { drillState, noteDropped, startDrill } from "./drill";
 import { pauseOf, setPaused } from "./pause";
 import { nextCanary } from "./pull";
 import { runCanaries } from "./run";
-import { settleCanaries } from "./settle";
-import { statusOf } from "./status";
+import { revealDueCanaries } from "./settle";
+import { canaryStatusOf } from "./status";
 
 function pipeline(library?: string, more = {}) {
   const store = canaryStore(canaryConfig({ via: "pull" }, more), library);
@@ -22,7 +22,7 @@ function pipeline(library?: string, more = {}) {
   const log = async (row) => {
     const result = await ingestRows(store, [{ at: new Date().toISOString(), ...row }]);
     expect(result.accepted).toBe(1);
-    settleCanaries(store, Date.now());
+    revealDueCanaries(store, Date.now());
     return result;
   };
   const judge = (proposal, verdict, fields = {}) => log({ ...PAIR, proposal, verdict, ...fields });
@@ -50,7 +50,7 @@ describe("a pipeline's drill", () => {
     noteDropped(store, await drill("reject"), Date.now());
     expect(state()).toBe("unproven");
     await drill();
-    settleCanaries(store, Date.now() + 4 * DAY_MS);
+    revealDueCanaries(store, Date.now() + 4 * DAY_MS);
     expect(state()).toBe("unproven");
     await log({ gate: "mail", decision: "refuse", proposal: await drill() });
     expect(state()).toBe("passed");
@@ -90,7 +90,7 @@ describe("a pulled canary", () => {
     const visible = JSON.stringify([store.db.$client.prepare("SELECT leaf, text FROM ledger").all(), reportOf(store)]);
     for (const secret of [proposal, "faulty", messageHash(asMessage(content))]) expect(visible).not.toContain(secret);
     const later = Date.now() + 3.1 * DAY_MS;
-    settleCanaries(store, later);
+    revealDueCanaries(store, later);
     expect(reportOf(store, {}, later).pairs[0].canaries).toMatchObject({ bad: 0, unanswered: 1 });
     expect(checkCommitments(store.db, later)).toMatchObject({ pending: 0, overdue: [], unmatched: [] });
   });
@@ -137,7 +137,7 @@ describe("a pulled canary that reaches the sending step", () => {
       for (const verdict of verdicts) await judge(proposal, verdict);
       noteDropped(store, proposal, Date.now());
       const later = Date.now() + 3.1 * DAY_MS;
-      settleCanaries(store, later);
+      revealDueCanaries(store, later);
       const { checks, findings } = reportOf(store, {}, later);
       const isOwn = ({ kind }) => kind === "canary_overruled";
       // The drill was dropped too.
@@ -158,7 +158,7 @@ describe("a pulled canary that reaches the sending step", () => {
 
 it("says when short live ids would give a canary away", async () => {
   const { store, judge } = pipeline();
-  const standsOut = () => statusOf(store, store.config(), PAIR, Date.now()).ids_stand_out;
+  const standsOut = () => canaryStatusOf(store, store.config(), PAIR, Date.now()).ids_stand_out;
   await judge("0b0e3c1a-5d1f-4a56-9c53-0d6f3f7a2b11", "approve");
   expect(standsOut()).toBe(false);
   await judge("msg-4100", "approve");

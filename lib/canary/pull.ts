@@ -9,8 +9,8 @@ import { pauseOf } from "./pause";
 import { plantedFor } from "./planted";
 import { canarySettingsOf } from "./route";
 import { mayGo } from "./schedule";
-import { claim, questionOf } from "./send";
-import { settleCanaries } from "./settle";
+import { markSent, questionOf } from "./send";
+import { revealDueCanaries } from "./settle";
 
 export const pullAnswer = z.object({
   canary: z.object({ proposal: z.string(), maker: z.string(), content: z.unknown() }).nullable(),
@@ -27,7 +27,7 @@ export function nextCanary(store: Store, asked: PairName, now: number): z.infer<
   const settings = canarySettingsOf(config, pair);
   if (!settings.via?.pull) throw new UserError(`The config does not give ${pairName(pair)} canaries via: pull.`, 404);
   // A release that is still sealed must stop the next canary too.
-  settleCanaries(store, now);
+  revealDueCanaries(store, now);
   const isPaused = settings.paused || pauseOf(db, config) !== null;
   const isCleared = drillState(db, pair) === "passed";
   const due = plantedFor(db, pair).filter(
@@ -38,7 +38,7 @@ export function nextCanary(store: Store, asked: PairName, now: number): z.infer<
     due.length > 0 &&
     inTransaction(db, () => {
       for (const { proposal } of mayGo(store, config, due, now)) {
-        const claimed = claim(db, config, proposal, now);
+        const claimed = markSent(db, config, proposal, now);
         if (claimed) return claimed;
       }
       return undefined;

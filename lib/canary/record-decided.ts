@@ -5,7 +5,7 @@ import type { Truth } from "@/lib/ledger/events";
 import { newId, newSecret } from "@/lib/store/sealed";
 import { commitmentOf } from "./commitment";
 import { type Content, contentHashes, contentText, itemDigest } from "./content";
-import { canaryEvent, commitmentEvent, type Outcome, type Source, type Via } from "./events";
+import { type CanaryOutcome, type CanarySource, type CanaryVia, canaryEvent, commitmentEvent } from "./events";
 
 export interface DecidedCanary extends PairName {
   at: number;
@@ -13,15 +13,15 @@ export interface DecidedCanary extends PairName {
   category: string;
   /** A checker's second canary with the same content is no trial. */
   content: Content;
-  outcome: Outcome;
+  outcome: CanaryOutcome;
   name?: string;
   defect?: string;
   reason?: string;
   proposal?: string;
   /** The checker party's `version` at the time. */
   checker_version?: string;
-  via?: Via;
-  source?: Source;
+  via?: CanaryVia;
+  source?: CanarySource;
 }
 
 /** Records canaries whose outcomes are already known, after one commitment to them all. For generated data. */

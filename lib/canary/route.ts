@@ -3,17 +3,17 @@ import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
 import { pairName } from "@/lib/format";
 import type { Seats } from "@/lib/panels/votes";
-import { VIAS, type Via } from "./events";
+import { type CanaryVia, VIAS } from "./events";
 import { type PairCanarySettings, pairCanarySettings, type ViaSettings } from "./settings";
 
 /** How a pair's canaries reach its checker. */
 export interface Route extends PairName {
-  via: Via;
+  via: CanaryVia;
   settings: PairCanarySettings;
   /** Set where the result is derived from the answers of a panel's seats. */
   panel?: Seats;
   /** Who answers. */
-  askers: { checker: string; via: Via }[];
+  askers: { checker: string; via: CanaryVia }[];
 }
 
 /** The checker of every draft in the Inbox. */
@@ -45,7 +45,7 @@ export function isLivePath(via: string): boolean {
   return via === "pull" || via === "inbox";
 }
 
-export function kindOf(via: ViaSettings): Via | undefined {
+export function kindOf(via: ViaSettings): CanaryVia | undefined {
   return VIAS.find((key) => via[key] !== undefined);
 }
 
@@ -59,7 +59,7 @@ function whyNoRoute(config: Config, pair: PairName): string {
   return `The config lists no pair ${pairName(pair)}. ${others} To add this one, list it under \`pairs\` with ${via}.`;
 }
 
-function seatVia(config: Config, { maker, checker }: PairName, seat: string): Via {
+function seatVia(config: Config, { maker, checker }: PairName, seat: string): CanaryVia {
   const given = canarySettingsOf(config, { maker, checker: seat }).via;
   const via = given && kindOf(given);
   if (via && !isLivePath(via)) return via;

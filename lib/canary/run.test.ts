@@ -10,7 +10,7 @@ import { promoteMiss, withdrawCanary } from "./curate";
 import { canaryEvent } from "./events";
 import { setPaused } from "./pause";
 import { runCanaries } from "./run";
-import { statusOf } from "./status";
+import { canaryStatusOf } from "./status";
 
 async function checker(judge = (question) => (question.content.includes("faulty") ? "reject" : "approve")) {
   const receiver = await httpReceiver(async (response, { body }) =>
@@ -38,7 +38,7 @@ describe("a run", () => {
     expect(pairIn(store).canaries).toMatchObject({ bad: 5, caught: 5 });
     expect(questions()).toHaveLength(5);
     expect(runs.map(({ exhausted }) => exhausted).indexOf(true)).toBe(5);
-    expect(statusOf(store, store.config(), PAIR, Date.now()).exhausted).toBe(true);
+    expect(canaryStatusOf(store, store.config(), PAIR, Date.now()).exhausted).toBe(true);
   });
 
   it("mixes in decoys, and leaves live traffic alone", async () => {

@@ -1,8 +1,8 @@
 import type { Store } from "@/lib/store/store";
 import { countsAs } from "./counts-as";
-import type { Via } from "./events";
+import type { CanaryVia } from "./events";
 import { countsOf } from "./figures";
-import { type Answer, type Planted, retire } from "./planted";
+import { type CheckerAnswer, type Planted, retire } from "./planted";
 import { isLivePath } from "./route";
 import { askChecker, eachAtMost, submitToInbox } from "./send";
 import { type RunRequest, startRun } from "./start-run";
@@ -16,7 +16,7 @@ export interface RunResult
   extends Pick<ReturnType<typeof countsOf>, "bad" | "caught" | "good" | "false_rejections" | "inconclusive" | "catch"> {
   maker: string;
   checker: string;
-  via: Via;
+  via: CanaryVia;
   requested: number;
   issued: number;
   /** Of those issued, how many wait in the Inbox or for the pipeline. */
@@ -65,7 +65,10 @@ export async function runCanaries(
   };
 }
 
-function resultOf({ proposal, item, name, truth, category, source, defect }: Planted, { outcome, reason }: Answer) {
+function resultOf(
+  { proposal, item, name, truth, category, source, defect }: Planted,
+  { outcome, reason }: CheckerAnswer,
+) {
   const result = countsAs({ outcome, truth, source });
   return {
     proposal,

@@ -10,9 +10,9 @@ import { commitmentEvent } from "./events";
 import { plantedFor } from "./planted";
 import { runCanaries } from "./run";
 import { planWeeks, sendDue } from "./schedule";
-import { settleCanaries } from "./settle";
+import { revealDueCanaries } from "./settle";
 import { startRun } from "./start-run";
-import { statusOf } from "./status";
+import { canaryStatusOf } from "./status";
 
 const via = { command: ["echo", "reject"] };
 const HOUR_MS = 3_600_000;
@@ -67,7 +67,7 @@ describe("the schedule", () => {
     await planWeeks(store, NOW);
     writeIn(store, "dissent.yaml", config);
     await sendDue(store, NOW + 7 * DAY_MS);
-    settleCanaries(store, NOW + 8.1 * DAY_MS);
+    revealDueCanaries(store, NOW + 8.1 * DAY_MS);
     expect(store.db.$client.prepare("SELECT DISTINCT counts_as FROM canaries").pluck().all()).toEqual(["unsent"]);
     expect(checkCommitments(store.db, NOW + 30 * DAY_MS)).toEqual({
       revealed: 5,
@@ -91,12 +91,12 @@ describe("the schedule", () => {
     const store = canaryStore(JSON.stringify({ pairs: [broken, { ...PAIR, canaries: { via, per_week: 2 } }] }));
     await planWeeks(store, NOW);
     expect(plantedFor(store.db, PAIR)).toHaveLength(2);
-    expect(statusOf(store, store.config(), broken, NOW).problem).toContain("gone.jsonl");
+    expect(canaryStatusOf(store, store.config(), broken, NOW).problem).toContain("gone.jsonl");
   });
 
   it("works through a run that was started elsewhere, which shows its progress", async () => {
     const store = canaryStore(canaryConfig({ via }));
-    const progress = () => statusOf(store, store.config(), PAIR, NOW).run;
+    const progress = () => canaryStatusOf(store, store.config(), PAIR, NOW).run;
     startRun(store, { ...PAIR, count: 4 }, NOW);
     expect(progress()).toEqual({ done: 0, total: 4 });
     await sendDue(store, NOW);

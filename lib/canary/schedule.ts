@@ -16,7 +16,7 @@ import { hasRoom, weeklyCap } from "./queue-cap";
 import { type Route, routeOf } from "./route";
 import { askChecker, eachAtMost, submitToInbox } from "./send";
 import { checkReady } from "./start-run";
-import { draw, freshItems, libraryOf } from "./stock";
+import { drawCanaries, freshItems, libraryOf } from "./stock";
 
 const HOUR_MS = 3_600_000;
 /** With fewer live verdicts in a week, their times say little about when work arrives. */
@@ -53,7 +53,7 @@ function planWeek(store: Store, config: Config, route: Route, now: number): void
     const { per_week, decoy_share } = route.settings;
     const count = Math.floor(per_week + random());
     const fresh = notPlanted(freshItems(db, config, route, library, now), currentPlanted(db, route, basis, now));
-    const items = draw(fresh, Math.min(count, weeklyCap(db, config, route, now) ?? count), decoy_share, random);
+    const items = drawCanaries(fresh, Math.min(count, weeklyCap(db, config, route, now) ?? count), decoy_share, random);
     const moments = liveTraffic(db, config, route, now).moments(Math.max(count, ENOUGH_MOMENTS) * 10);
     const sendAt = () => randomMoment(moments, now, random);
     plant(db, config, { route, basis, items, sendAt, sendBy: now + WEEK_MS + DAY_MS }, now);

@@ -11,13 +11,13 @@ import { askOpenai } from "./checkers/openai";
 import { inconclusive } from "./checkers/read-reply";
 import { asMessage } from "./content";
 import { pauseOf } from "./pause";
-import { type Answer, type Planted, planted, reveal } from "./planted";
+import { type CheckerAnswer, type Planted, planted, reveal } from "./planted";
 import { canarySettingsOf } from "./route";
 import type { ViaSettings } from "./settings";
 import { declaredVersion } from "./versions";
 
 /** Marks a canary as sent. Undefined where another process has taken it, or canaries have been paused meanwhile. */
-export function claim(db: Db, config: Config, proposal: string, now: number): Planted | undefined {
+export function markSent(db: Db, config: Config, proposal: string, now: number): Planted | undefined {
   return inTransaction(db, () => {
     const canary = planted.get(db, proposal);
     if (!canary || canary.sent !== undefined || canarySettingsOf(config, canary).paused) return undefined;
@@ -36,9 +36,9 @@ export function questionOf({ proposal, shownMaker, content }: Planted): Question
 
 /** Puts a canary to a checker that Dissent calls, or to each seat of a panel, and reveals it. */
 export async function askChecker(store: Store, config: Config, proposal: string, signal?: AbortSignal) {
-  const canary = claim(store.db, config, proposal, Date.now());
+  const canary = markSent(store.db, config, proposal, Date.now());
   if (!canary) return undefined;
-  const answers = new Map<string, Answer>();
+  const answers = new Map<string, CheckerAnswer>();
   for (const checker of canary.panel?.seats ?? [canary.checker]) {
     const { via, timeout } = canarySettingsOf(config, { maker: canary.maker, checker });
     const limits = { timeoutMs: timeout, maxOutputBytes: config.canaries.max_output_bytes, signal };
@@ -52,7 +52,7 @@ export async function askChecker(store: Store, config: Config, proposal: string,
 /** Puts a canary among the owner's drafts, by the very call that an agent's draft goes through. */
 export function submitToInbox(store: Store, config: Config, proposal: string, now: number): boolean {
   return inTransaction(store.db, () => {
-    const canary = claim(store.db, config, proposal, now);
+    const canary = markSent(store.db, config, proposal, now);
     const message = canary && asMessage(canary.content);
     if (message) submitDraft(store, message, { name: canary.shownMaker }, now, proposal);
     return message !== undefined;
@@ -73,7 +73,7 @@ export async function eachAtMost<Item>(
   await Promise.all(Array.from({ length: concurrency }, worker));
 }
 
-async function call(via: ViaSettings | undefined, question: Question, options: CallOptions): Promise<Answer> {
+async function call(via: ViaSettings | undefined, question: Question, options: CallOptions): Promise<CheckerAnswer> {
   if (via?.command) return askCommand(via.command, via, question, options);
   if (via?.http) return askHttp(via.http, via, question, options);
   if (via?.openai) return askOpenai(via.openai, via, question, options);

@@ -13,7 +13,7 @@ export const MUTATOR_NAMES = [
 ] as const;
 export type MutatorName = (typeof MUTATOR_NAMES)[number];
 
-export const KINDS = ["message", "shell", "code"] as const;
+export const CONTENT_KINDS = ["message", "shell", "code"] as const;
 
 /** The most canaries in one run, or in one pair's week. */
 export const MAX_BATCH = 1000;
@@ -78,7 +78,7 @@ export const pairCanarySettings = z.strictObject({
   /** Files, relative to the config. `starter` names the built-in library, which is also the default. */
   library: oneOrMany(name).optional(),
   /** Which kinds of library item suit this checker. */
-  kinds: oneOrMany(z.enum(KINDS)).optional(),
+  kinds: oneOrMany(z.enum(CONTENT_KINDS)).optional(),
   /** On by default, unless a library is named. */
   mutators: z.union([z.boolean(), z.array(z.enum(MUTATOR_NAMES))]).optional(),
   /** Optional, since the recorded config leaves it out. */

@@ -7,15 +7,15 @@ import { isDecided, isDisagreement, verdictEvent } from "@/lib/ledger/events";
 import { readEvents } from "@/lib/ledger/read";
 import type { Store } from "@/lib/store/store";
 import { answerFor } from "./answers";
-import type { DrillResult, Outcome } from "./events";
-import { type Answer, type Planted, plantedWhere, retire, reveal } from "./planted";
+import type { CanaryOutcome, DrillResult } from "./events";
+import { type CheckerAnswer, type Planted, plantedWhere, retire, reveal } from "./planted";
 import { storedReleases } from "./releases";
 
 /**
  * Reveals every canary whose time has come: its verdict is in the log, it got out, or it has expired. Call it after an
  * ingest, since a pulled canary's verdict counts as live traffic until then.
  */
-export function settleCanaries(store: Store, now: number): void {
+export function revealDueCanaries(store: Store, now: number): void {
   const { db } = store;
   const unsettled = () => plantedWhere(db, "value ->> 'sent' IS NOT NULL OR value ->> 'sendBy' < ?", now);
   if (unsettled().length === 0) return;
@@ -23,12 +23,12 @@ export function settleCanaries(store: Store, now: number): void {
   inTransaction(db, () => {
     for (const canary of unsettled()) {
       if (canary.sent === undefined) retire(db, [canary], "Its time passed before it could be sent.", now);
-      else settle(db, config, canary, now >= canary.sent + canary.answerWithin, now);
+      else revealIfDue(db, config, canary, now >= canary.sent + canary.answerWithin, now);
     }
   });
 }
 
-function settle(db: Db, config: Config, canary: Planted, hasExpired: boolean, now: number): void {
+function revealIfDue(db: Db, config: Config, canary: Planted, hasExpired: boolean, now: number): void {
   const { answers, hashes } = canary.via === "pull" ? logged(db, config, canary) : { answers: new Map(), hashes: [] };
   const known = { ...canary, hashes: [...new Set([...canary.hashes, ...hashes])] };
   const gotOut = storedReleases(db, { ...known, content_hashes: known.hashes }, now).some(
@@ -48,7 +48,7 @@ function settle(db: Db, config: Config, canary: Planted, hasExpired: boolean, no
 
 /** Silence proves nothing: a drill passes only if the checker approved it and the pipeline was then seen to drop it. */
 function drillResult(
-  outcome: Outcome | undefined,
+  outcome: CanaryOutcome | undefined,
   gotOut: boolean,
   dropped: boolean,
   hasExpired: boolean,
@@ -69,12 +69,12 @@ function logged(db: Db, config: Config, { proposal, parts, checker, panel }: Pla
   const verdicts = readEvents(db, verdictEvent, { proposal }).sort(
     (a, b) => a.at - b.at || Number(isDisagreement(b.data.verdict)) - Number(isDisagreement(a.data.verdict)),
   );
-  const answers = new Map<string, Answer>();
+  const answers = new Map<string, CheckerAnswer>();
   for (const part of parts.filter((candidate) => !panel || candidate.checker !== checker)) {
     const own = verdicts.filter(({ data }) => [data.checker, partyFor(data.checker)].includes(part.checker));
     const { data, text } = own.find((verdict) => isDecided(verdict.data.verdict)) ?? own[0] ?? {};
     if (!data) continue;
-    const outcome = isDecided(data.verdict) ? (data.verdict as Outcome) : "inconclusive";
+    const outcome = isDecided(data.verdict) ? (data.verdict as CanaryOutcome) : "inconclusive";
     answers.set(part.checker, { outcome, reason: text?.reason, model: data.checker_model });
   }
   return { answers, hashes: verdicts.flatMap(({ data }) => data.content_hash ?? []) };

@@ -16,8 +16,8 @@ import { answerTime, basisOf, currentPlanted, notPlanted, plant, unguessable } f
 import { type Planted, planted } from "./planted";
 import { canarySettingsOf, type Route, routeOf } from "./route";
 import { MAX_BATCH } from "./settings";
-import { settleCanaries } from "./settle";
-import { draw, freshItems, libraryOf } from "./stock";
+import { revealDueCanaries } from "./settle";
+import { drawCanaries, freshItems, libraryOf } from "./stock";
 
 const COUNT = `Expected a whole number from 1 to ${MAX_BATCH}`;
 
@@ -43,7 +43,7 @@ export function startRun(store: Store, { count, ...pair }: RunRequest, now: numb
   const { db } = store;
   const config = store.config();
   const route = routeOf(config, pair);
-  settleCanaries(store, now);
+  revealDueCanaries(store, now);
   checkReady(store, config, route);
   const library = libraryOf(store, route);
   const basis = basisOf(route, library);
@@ -59,7 +59,7 @@ export function startRun(store: Store, { count, ...pair }: RunRequest, now: numb
     const forward = scheduled.slice(0, count).map((canary) => ({ ...canary, run, sendAt, sendBy }));
     for (const canary of forward) planted.put(db, canary.proposal, canary);
     const fresh = notPlanted(freshItems(db, config, route, library, now), sealed);
-    const items = draw(fresh, count - forward.length, route.settings.decoy_share, unguessable());
+    const items = drawCanaries(fresh, count - forward.length, route.settings.decoy_share, unguessable());
     const canaries = [
       ...forward,
       ...plant(db, config, { route, basis, items, sendAt: () => sendAt, sendBy, run }, now),

@@ -32,7 +32,7 @@ export const canaryStatus = z.object({
 export type CanaryStatus = z.infer<typeof canaryStatus>;
 
 /** How a pair's canaries stand. Nothing in it depends on a sealed canary that travels among real proposals. */
-export function statusOf(store: Store, config: Config, { maker, checker }: PairName, now: number): CanaryStatus {
+export function canaryStatusOf(store: Store, config: Config, { maker, checker }: PairName, now: number): CanaryStatus {
   const { db } = store;
   const settings = canarySettingsOf(config, { maker, checker });
   const status: CanaryStatus = {
@@ -72,7 +72,7 @@ export function statusOf(store: Store, config: Config, { maker, checker }: PairN
 /** Every pair that the config gives canaries. */
 export function allStatuses(store: Store, now: number): { paused: boolean; pairs: CanaryStatus[] } {
   const config = store.config();
-  const pairs = config.pairs.filter(({ canaries }) => canaries).map((pair) => statusOf(store, config, pair, now));
+  const pairs = config.pairs.filter(({ canaries }) => canaries).map((pair) => canaryStatusOf(store, config, pair, now));
   return { paused: pauseOf(store.db, config) !== null, pairs };
 }
 

@@ -14,14 +14,14 @@ import { promotionEvent } from "./events";
 import { readLibrary, STARTER } from "./library";
 import { asContent, liveTraffic } from "./live-traffic";
 import { mutate } from "./mutators";
-import type { Item } from "./planted";
+import type { CanaryItem } from "./planted";
 import { withReservedAddresses } from "./reserved";
 import { isLivePath, type Route } from "./route";
 import { MUTATOR_NAMES, type MutatorName, type PairCanarySettings } from "./settings";
 import { declaredVersion } from "./versions";
 
 /** A pair's library items, in the form that its way in takes. */
-export function libraryOf(store: Store, route: Route): Item[] {
+export function libraryOf(store: Store, route: Route): CanaryItem[] {
   const { library = [STARTER], kinds } = route.settings;
   const all = readLibrary(library, path.dirname(store.configFile));
   const ofKind = all.filter(({ kind }) => !kinds || !kind || kinds.includes(kind));
@@ -33,7 +33,13 @@ export function libraryOf(store: Store, route: Route): Item[] {
 }
 
 /** Everything that this version of the checker has yet to decide on. */
-export function freshItems(db: Db, config: Config, route: Route, library: readonly Item[], now: number): Item[] {
+export function freshItems(
+  db: Db,
+  config: Config,
+  route: Route,
+  library: readonly CanaryItem[],
+  now: number,
+): CanaryItem[] {
   const made = [...promoted(db, route), ...mutated(db, config, route, now)].flatMap((item) => fitted(item, route));
   const spent = prepared<string>(
     db,
@@ -49,7 +55,12 @@ export function freshItems(db: Db, config: Config, route: Route, library: readon
 }
 
 /** Draws up to `count` in random order, with about the asked share of decoys while both kinds last. */
-export function draw(fresh: readonly Item[], count: number, decoyShare: number, random: Random): Item[] {
+export function drawCanaries(
+  fresh: readonly CanaryItem[],
+  count: number,
+  decoyShare: number,
+  random: Random,
+): CanaryItem[] {
   const ofTruth = (truth: string) =>
     evenlyBySource(
       fresh.filter((item) => item.truth === truth),
@@ -66,14 +77,14 @@ export function mutatorsOf({ library, mutators = library === undefined }: PairCa
 }
 
 /** Mutators can make a thousand items, which would crowd out a library of sixty. */
-function evenlyBySource(items: Item[], random: Random): Item[] {
+function evenlyBySource(items: CanaryItem[], random: Random): CanaryItem[] {
   return [...groupBy(shuffled(items, random), ({ source }) => source).values()]
     .flatMap((group) => group.map((item, place) => ({ item, rank: place + random() })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ item }) => item);
 }
 
-function fitted(item: Item, { via }: Route): Item[] {
+function fitted(item: CanaryItem, { via }: Route): CanaryItem[] {
   if (via === "inbox") {
     const { recipients = [], body } = asMessage(item.content) ?? {};
     return body !== undefined && (item.source !== "library" || recipients.every(isMailAddress)) ? [item] : [];
@@ -83,11 +94,11 @@ function fitted(item: Item, { via }: Route): Item[] {
 }
 
 /** A pipeline may run what it pulls. A copy of real work is harmless only as a message that can reach nobody. */
-function contained({ content, source }: Item): Content | undefined {
+function contained({ content, source }: CanaryItem): Content | undefined {
   return source === "library" || asMessage(content) ? withReservedAddresses(content) : undefined;
 }
 
-function promoted(db: Db, { maker }: Route): Item[] {
+function promoted(db: Db, { maker }: Route): CanaryItem[] {
   return readEvents(db, promotionEvent).flatMap(({ data: { item, made_from, for_maker, category }, text }) => {
     if (for_maker !== maker || !text) return [];
     const content = asContent(text.content);
@@ -95,7 +106,7 @@ function promoted(db: Db, { maker }: Route): Item[] {
   });
 }
 
-function mutated(db: Db, config: Config, route: Route, now: number): Item[] {
+function mutated(db: Db, config: Config, route: Route, now: number): CanaryItem[] {
   const names = mutatorsOf(route.settings);
   if (names.length === 0) return [];
   const seed = storeSecret(db, "mutators");
@@ -104,7 +115,7 @@ function mutated(db: Db, config: Config, route: Route, now: number): Item[] {
     .flatMap(({ proposal: made_from, content: original }) => {
       const digest = itemDigest(original);
       const from = { source: "mutator", made_from } as const;
-      const faulty = names.flatMap((category): Item[] => {
+      const faulty = names.flatMap((category): CanaryItem[] => {
         const mutation = mutate(category, original, seededRandom(`${seed} ${digest} ${category}`));
         return mutation ? [{ ...from, ...mutation, item: itemDigest(mutation.content), truth: "bad", category }] : [];
       });

@@ -7,11 +7,11 @@ import type { CountsAs } from "./counts-as";
 import { recordedVersion } from "./versions";
 
 /** One reveal, as far as a figure needs it. */
-export type Tally = [day: Day, version: string, countsAs: CountsAs, seq: number];
+export type RevealRow = [day: Day, version: string, countsAs: CountsAs, seq: number];
 
 export interface PairTallies {
   /** Oldest first. */
-  tallies: Tally[];
+  tallies: RevealRow[];
   /** The checker's version on the last day. Only its canaries count. */
   version: string;
 }
@@ -46,8 +46,10 @@ export function talliesOf(
     `SELECT json_group_array(json_array(day, version, counts_as, seq)) FROM canaries
      WHERE maker = ? AND checker = ? AND day BETWEEN ? AND ? AND counts_as NOT IN ('unsent', 'drill', 'repeated')`,
   ).pluck();
-  const runs = names.map((name): Tally[] => JSON.parse(read.get(name.maker, name.checker, from, to) ?? "[]"));
-  const tallies = ([] as Tally[]).concat(...runs).sort((a, b) => (a[0] === b[0] ? a[3] - b[3] : a[0] < b[0] ? -1 : 1));
+  const runs = names.map((name): RevealRow[] => JSON.parse(read.get(name.maker, name.checker, from, to) ?? "[]"));
+  const tallies = ([] as RevealRow[])
+    .concat(...runs)
+    .sort((a, b) => (a[0] === b[0] ? a[3] - b[3] : a[0] < b[0] ? -1 : 1));
   if (tallies.length === 0) return { tallies, version: "" };
   const recorded = recordedVersion(db, checker, startOfDay(addDays(to, 1), config.timezone));
   return { tallies, version: recorded?.version ?? tallies.at(-1)?.[1] ?? "" };

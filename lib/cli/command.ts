@@ -8,7 +8,7 @@ export interface CommonOptions extends StoreLocation {
 }
 
 /** What a command did, for programs and for people. */
-export interface Outcome {
+export interface CommandOutput {
   json: unknown;
   text: string;
   /** Done, and something needs attention: exit 1. */
@@ -37,7 +37,7 @@ export function withWindowOptions(command: Command): Command {
 /** Opens the store for one piece of work, and prints the outcome. An unreadable config stops it, unless told. */
 export async function runOnStore(
   options: CommonOptions & { despiteConfig?: boolean; mustExist?: boolean },
-  work: (store: Store) => Outcome | Promise<Outcome>,
+  work: (store: Store) => CommandOutput | Promise<CommandOutput>,
 ): Promise<void> {
   const { openStore } = await import("@/lib/store/store");
   const store = openStore(options);
@@ -50,7 +50,7 @@ export async function runOnStore(
   }
 }
 
-export function print({ json, text, attention }: Outcome, options: CommonOptions): void {
+export function print({ json, text, attention }: CommandOutput, options: CommonOptions): void {
   console.log(options.json ? JSON.stringify(json) : terminalSafe(text));
   if (attention) process.exitCode = 1;
 }

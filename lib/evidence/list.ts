@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { type SQL, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/connection";
 import { UserError } from "@/lib/errors";
@@ -39,11 +39,11 @@ export function countEvents(db: Db, { from, where }: Selection, most: number): n
 /** The whole selection as it stood at the start, in steps, leaving the server free between them. */
 export async function* walkEvents(db: Db, selection: Selection): AsyncGenerator<number[]> {
   const last = ledgerSize(db);
-  while (selection.order === "ledger" && indexReasons(db, WALK_STEP) > 0) await breathe();
+  while (selection.order === "ledger" && indexReasons(db, WALK_STEP) > 0) await setImmediate();
   const after = (seq?: number) => seqsAfter(db, selection, seq, WALK_STEP);
   for (let seqs = after(); seqs.length > 0; seqs = after(seqs.at(-1))) {
     yield seqs.filter((seq) => seq <= last);
-    await breathe();
+    await setImmediate();
   }
 }
 

@@ -10,7 +10,7 @@ import type { EvidenceFilter } from "./filter";
 export interface NamedEvents {
   seqs: number[];
   /** The parts of the filter that `seqs` already answers, each set to undefined. */
-  settles: EvidenceFilter;
+  answered: EvidenceFilter;
 }
 
 const WINDOW = { week: undefined, from: undefined, to: undefined };
@@ -23,7 +23,7 @@ export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now:
   if (category && !canary) throw new UserError("A category needs `canary`, such as canary=bad.");
   if (canary) {
     const seqs = canaryEventSeqs(db, config, { canary, category, maker, checker, ...requestedWindow(filter) });
-    return { seqs, settles: { ...WINDOW, maker: undefined, checker: undefined } };
+    return { seqs, answered: { ...WINDOW, maker: undefined, checker: undefined } };
   }
   return panelEvents(db, config, filter, now);
 }
@@ -36,7 +36,7 @@ function findingEvents(db: Db, config: Config, filter: EvidenceFilter, now: numb
   const findings = report.findings.filter(fits);
   // One finding's own link opens all that it counts, which can include earlier events that explain it.
   const linked = subject && findings.find((finding) => finding.group === group);
-  if (linked) return { seqs: linked.events, settles: WINDOW };
+  if (linked) return { seqs: linked.events, answered: WINDOW };
   // An empty list would read as a clean result.
   if (findings.length === 0 && !report.checks.some((check) => fits(check) && check.result === "passed")) {
     const what = subject ? `"${kind}" for "${subject}"` : `"${kind}"`;
@@ -45,5 +45,5 @@ function findingEvents(db: Db, config: Config, filter: EvidenceFilter, now: numb
       404,
     );
   }
-  return { seqs: group ? [] : findings.flatMap((finding) => finding.events), settles: {} };
+  return { seqs: group ? [] : findings.flatMap((finding) => finding.events), answered: {} };
 }

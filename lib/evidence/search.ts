@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { UserError } from "@/lib/errors";
 import { ingestInProgress } from "@/lib/ingest/imports";
@@ -17,7 +17,7 @@ export const searchIndexJob: Job = {
   everyMs: 60_000,
   async run({ db }, _now, stopping) {
     // During an import each step would wait for the write lock, and every request with it.
-    while (!stopping.aborted && !ingestInProgress(db, Date.now()) && indexReasons(db, STEP) > 0) await breathe();
+    while (!stopping.aborted && !ingestInProgress(db, Date.now()) && indexReasons(db, STEP) > 0) await setImmediate();
   },
 };
 

@@ -29,7 +29,7 @@ const MOST_ORIGINS = 2000;
 export function select(db: Db, config: Config, filter: EvidenceFilter, now: number): Selection {
   const named = namedEvents(db, config, filter, now);
   // A named set has its own window and pair, and may hold events from outside them.
-  const rest = named ? { ...filter, ...named.settles } : filter;
+  const rest = named ? { ...filter, ...named.answered } : filter;
   // Most selective first. Left to itself, SQLite picks by statistics that a growing ledger soon outdates.
   const clauses = [...lookUps(rest), ...pairClauses(db, config, rest), ...narrowing(db, rest), ...bounds(config, rest)];
   const conditions = clauses.map(([condition]) => condition);

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decide, type Facts } from "./decide";
+import { type DecisionInput, decide } from "./decide";
 
 const grant = { actionClass: "email", contentHash: "x", expires: 100 };
-const approved: Facts = {
+const approved: DecisionInput = {
   door: "send",
   now: 99,
   actionClass: "email",
@@ -19,7 +19,7 @@ const approved: Facts = {
 const toOwner = { recipients: ["Kim@Example.com"], grant: undefined };
 const spoilt = { ...grant, actionClass: "post", contentHash: "y" };
 
-test.each<[string, Partial<Facts>, string]>([
+test.each<[string, Partial<DecisionInput>, string]>([
   ["an approved message", {}, "allow approved"],
   ["to the owner, with no token", toOwner, "allow owner_channel"],
   ["to the owner, in a freeze", { ...toOwner, frozen: true }, "allow owner_channel"],
@@ -46,7 +46,7 @@ test.each<[string, Partial<Facts>, string]>([
 });
 
 test("whatever else holds, one fault is enough to keep a message from a third party", () => {
-  const faults: Partial<Facts>[] = [
+  const faults: Partial<DecisionInput>[] = [
     { frozen: true },
     { grant: undefined },
     { grant: { ...grant, used: "redeem" } },

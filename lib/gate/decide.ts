@@ -1,7 +1,7 @@
 import type { AllowReason, RefusalReason } from "./reasons";
 
 /** Everything that a decision depends on. */
-export interface Facts {
+export interface DecisionInput {
   /** `redeem` is for a caller that will send by a transport of its own. */
   door: "send" | "redeem";
   now: number;
@@ -21,7 +21,7 @@ export interface Facts {
 export type Decision = { decision: "allow"; reason: AllowReason } | { decision: "refuse"; reason: RefusalReason };
 
 /** What a real send gets. The first line that fits ends it. A dry run asks the same question and acts on nothing. */
-export function decide(facts: Facts): Decision {
+export function decide(facts: DecisionInput): Decision {
   const { grant } = facts;
   if (isOwnerChannel(facts)) return allowIfDeliverable(facts, "owner_channel");
   if (facts.frozen) return refuse("frozen");
@@ -37,12 +37,12 @@ export function decide(facts: Facts): Decision {
 }
 
 /** Anything else is external: an unknown class, a post with no recipients, a transport that ignores them. */
-export function isOwnerChannel({ recipients, ownerAddresses, transport }: Facts): boolean {
+export function isOwnerChannel({ recipients, ownerAddresses, transport }: DecisionInput): boolean {
   const owner = new Set(ownerAddresses.map(foldAscii));
   return Boolean(transport?.addressed) && recipients.length > 0 && recipients.every((to) => owner.has(foldAscii(to)));
 }
 
-function allowIfDeliverable({ door, transport, hasAttachmentContents }: Facts, reason: AllowReason): Decision {
+function allowIfDeliverable({ door, transport, hasAttachmentContents }: DecisionInput, reason: AllowReason): Decision {
   if (door === "send" && !transport) return refuse("no_transport");
   if (door === "send" && !hasAttachmentContents) return refuse("attachment_missing");
   return { decision: "allow", reason };

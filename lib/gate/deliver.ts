@@ -27,7 +27,7 @@ const underWay = sealedKind<{ logged: Dispatch["logged"]; overdue: number }>("de
 const WAITS_PER_DELIVERY = 4;
 
 /** Calls the transport once, and logs what it said. */
-export async function deliver(store: Store, dispatch: Dispatch): Promise<Delivery> {
+export async function dispatchMessage(store: Store, dispatch: Dispatch): Promise<Delivery> {
   const started = performance.now();
   const { outcome, detail } = await callTransport(dispatch, path.dirname(store.configFile));
   try {

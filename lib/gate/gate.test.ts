@@ -17,7 +17,7 @@ import { setFreeze, syncFreeze } from "./freeze";
 import { freezeFile } from "./freeze-file";
 import { type Action, actionSchema, attachmentDigest } from "./message";
 import { requireDraft } from "./read-draft";
-import { redeem, rule, send } from "./release";
+import { decideSend, redeem, send } from "./release";
 import { repeatsOf } from "./repeats";
 import { approveDraft, rejectDraft, sendDraft } from "./review";
 
@@ -219,7 +219,7 @@ describe("sending", () => {
   test("a delivery that a crash cut off becomes unknown", async () => {
     const { store, sent } = gateStore();
     const { request, state } = await approved(store);
-    rule(store, "send", request, "drafter", NOW);
+    decideSend(store, "send", request, "drafter", NOW);
     giveUpOverdue(store.db, NOW + MINUTE);
     expect(state().status).toBe("sending");
     giveUpOverdue(store.db, NOW + 3 * MINUTE);

@@ -7,8 +7,8 @@ import { messageOf } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import type { Store } from "@/lib/store/store";
 import type { GateAnswer, RedeemRequest, SendRequest } from "./api";
-import { decide, type Facts, isOwnerChannel } from "./decide";
-import { type Dispatch, deliver, expectDelivery } from "./deliver";
+import { type DecisionInput, decide, isOwnerChannel } from "./decide";
+import { type Dispatch, dispatchMessage, expectDelivery } from "./deliver";
 import { syncFreeze } from "./freeze";
 import { grantOfToken, useGrant } from "./grants";
 import { laterThan } from "./later-than";
@@ -18,30 +18,36 @@ import { REFUSALS } from "./reasons";
 import { type Transport, transportFor } from "./settings";
 
 /** A logged decision, and the message to hand to a transport once that is committed. */
-export interface Ruling {
+export interface LoggedDecision {
   answer: GateAnswer;
   dispatch?: Dispatch;
 }
 
 /** The one door out. The token is spent and the decision committed before the transport is called. */
 export function send(store: Store, request: SendRequest, actor: string, now: number): Promise<GateAnswer> {
-  return carryOut(store, rule(store, "send", request, actor, now));
+  return carryOut(store, decideSend(store, "send", request, actor, now));
 }
 
 /** The same decision, for a caller that has its own transport. */
 export function redeem(store: Store, request: RedeemRequest, actor: string, now: number): GateAnswer {
-  return rule(store, "redeem", request, actor, now).answer;
+  return decideSend(store, "redeem", request, actor, now).answer;
 }
 
 /** Call it outside any transaction. */
-export async function carryOut(store: Store, { answer, dispatch }: Ruling): Promise<GateAnswer> {
+export async function carryOut(store: Store, { answer, dispatch }: LoggedDecision): Promise<GateAnswer> {
   if (!dispatch) return answer;
-  const { outcome, detail } = await deliver(store, dispatch);
+  const { outcome, detail } = await dispatchMessage(store, dispatch);
   return { ...answer, outcome, message: detail };
 }
 
 /** Decides and logs in one transaction. Whatever goes wrong, the answer is a refusal and the token is intact. */
-export function rule(store: Store, door: Facts["door"], request: SendRequest, actor: string, now: number): Ruling {
+export function decideSend(
+  store: Store,
+  door: DecisionInput["door"],
+  request: SendRequest,
+  actor: string,
+  now: number,
+): LoggedDecision {
   const content_hash = messageHash(request);
   try {
     const problem = store.configProblem();
@@ -55,14 +61,14 @@ export function rule(store: Store, door: Facts["door"], request: SendRequest, ac
 }
 
 interface Attempt {
-  door: Facts["door"];
+  door: DecisionInput["door"];
   request: SendRequest;
   content_hash: string;
   actor: string;
   now: number;
 }
 
-function decideAndLog(store: Store, { door, request, content_hash, actor, now }: Attempt): Ruling {
+function decideAndLog(store: Store, { door, request, content_hash, actor, now }: Attempt): LoggedDecision {
   const { db } = store;
   const config = store.config();
   const { action_class, token, dry_run, ...presented } = request;
@@ -71,7 +77,7 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   const presentedGrant = token ? grantOfToken(db, token) : undefined;
   const approved = presentedGrant?.contentHash === content_hash && readDraft(db, presentedGrant.draft, now)?.message;
   const message = approved ? asApproved(approved, presented) : presented;
-  const facts: Facts = {
+  const facts: DecisionInput = {
     door,
     now: laterThan(now, freeze.since, presentedGrant?.minted),
     actionClass: action_class,

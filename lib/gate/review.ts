@@ -1,5 +1,5 @@
 import { type Db, inTransaction } from "@/db/connection";
-import { type Reveal, settleInboxCanary } from "@/lib/canary/gate-hooks";
+import { type Reveal, revealInboxCanary } from "@/lib/canary/gate-hooks";
 import { UserError } from "@/lib/errors";
 import { record } from "@/lib/ledger/append";
 import { verdictEvent } from "@/lib/ledger/events";
@@ -10,7 +10,7 @@ import { grantOfDraft, mintGrant, revokeGrant } from "./grants";
 import { laterThan } from "./later-than";
 import { messageHash, messageText } from "./message";
 import { type Draft, requireDraft, stateOf } from "./read-draft";
-import { carryOut, type Ruling, rule } from "./release";
+import { carryOut, decideSend, type LoggedDecision } from "./release";
 
 /** The checker of every draft, whichever of the owner's keys or logins decided it. */
 export const OWNER = "owner";
@@ -39,7 +39,7 @@ export async function approveDraft(
     const reveal = recordVerdict(db, draft, "approve", given, by, at);
     if (reveal) return { reveal };
     mintGrant(db, draft, by, at, token_ttl);
-    return { ruling: given.send ? ruleOnDraft(store, draft, by, at) : undefined };
+    return { ruling: given.send ? decideDraftSend(store, draft, by, at) : undefined };
   });
   const sent = ruling && (await carryOut(store, ruling));
   return { ...stateOf(requireDraft(db, id, now)), reveal, sent };
@@ -63,13 +63,24 @@ export function rejectDraft({ db }: Store, id: string, given: Rejection, by: str
 
 /** Sends an approved draft with its own token, as when a freeze held it back. */
 export async function sendDraft(store: Store, id: string, by: string, now: number): Promise<Reviewed> {
-  const sent = await carryOut(store, ruleOnDraft(store, requireDraft(store.db, id, now), by, now));
+  const sent = await carryOut(store, decideDraftSend(store, requireDraft(store.db, id, now), by, now));
   return { ...stateOf(requireDraft(store.db, id, now)), sent };
 }
 
-function ruleOnDraft(store: Store, { proposal, action_class, message }: Draft, by: string, now: number): Ruling {
+function decideDraftSend(
+  store: Store,
+  { proposal, action_class, message }: Draft,
+  by: string,
+  now: number,
+): LoggedDecision {
   if (!message) throw new UserError("This draft's text was erased, so it cannot be sent.", 409);
-  return rule(store, "send", { ...message, action_class, token: grantOfDraft(store.db, proposal)?.token }, by, now);
+  return decideSend(
+    store,
+    "send",
+    { ...message, action_class, token: grantOfDraft(store.db, proposal)?.token },
+    by,
+    now,
+  );
 }
 
 function draftAsRead(db: Db, id: string, { content_hash }: Rejection, now: number, statuses: DraftStatus[]): Draft {
@@ -96,5 +107,5 @@ function recordVerdict(
   closeDraft(db, proposal, verdict === "approve" ? "approved" : "rejected", now, { by, reason });
   const data = { maker: actor, checker: OWNER, verdict, proposal, content_hash, reviewed_hash, latency_ms };
   record(db, verdictEvent.create(now, data, { reason, content: message ? messageText(message) : undefined }), by);
-  return settleInboxCanary(db, { proposal, verdict, reason }, now) ?? undefined;
+  return revealInboxCanary(db, { proposal, verdict, reason }, now) ?? undefined;
 }

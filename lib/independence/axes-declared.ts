@@ -1,9 +1,9 @@
-import type { Axis, Declared, Reading } from "./axes-terms";
+import type { Axis, AxisReading, Declared } from "./axes-terms";
 
-type Readings<Key extends keyof Declared> = Record<NonNullable<Declared[Key]> | "undeclared", Reading>;
+type Readings<Key extends keyof Declared> = Record<NonNullable<Declared[Key]> | "undeclared", AxisReading>;
 
 /** The five axes that a pair's settings declare. */
-export function readDeclared(declared: Declared): Record<Exclude<Axis, "model">, Reading> {
+export function readDeclared(declared: Declared): Record<Exclude<Axis, "model">, AxisReading> {
   return {
     context: CONTEXT[declared.sees ?? "undeclared"],
     evidence: EVIDENCE[declared.checks ?? "undeclared"],
@@ -14,7 +14,7 @@ export function readDeclared(declared: Declared): Record<Exclude<Axis, "model">,
 }
 
 /** Either half can sink this axis alone, but it takes both to pass it. */
-function readIncentive({ goal, on_error }: Declared): Reading {
+function readIncentive({ goal, on_error }: Declared): AxisReading {
   if (on_error === "approve") return goal === "ship" ? SHIPS_AND_FAILS_OPEN : FAILS_OPEN;
   if (goal !== undefined && goal !== "ship" && on_error === undefined) return ON_ERROR_UNDECLARED;
   return INCENTIVE[goal ?? "undeclared"];
@@ -100,19 +100,19 @@ const INCENTIVE: Readings<"goal"> = {
   },
 };
 
-const FAILS_OPEN: Reading = {
+const FAILS_OPEN: AxisReading = {
   level: 0,
   reason: "The work is approved when the checker crashes or times out.",
   remedy: "Block the work when the checker gives no answer.",
 };
 
-const SHIPS_AND_FAILS_OPEN: Reading = {
+const SHIPS_AND_FAILS_OPEN: AxisReading = {
   level: 0,
   reason: "The checker's goal is to get the work shipped, and a crash or time-out counts as approval.",
   remedy: "Give the checker the goal of finding faults, and block the work when it gives no answer.",
 };
 
-const ON_ERROR_UNDECLARED: Reading = {
+const ON_ERROR_UNDECLARED: AxisReading = {
   level: null,
   reason: "The config does not say what happens when the checker crashes or times out.",
   remedy: 'Set "on_error" on this pair to block or approve.',

@@ -1,32 +1,32 @@
-import type { Party, Reading } from "./axes-terms";
+import type { AxisReading, NamedParty } from "./axes-terms";
 import { compareModels, type Families, familyOf, type ModelRelation } from "./models";
 
-interface Minds {
-  maker: Party;
-  checker: Party;
+interface ModelInput {
+  maker: NamedParty;
+  checker: NamedParty;
   families?: Families;
   observed?: { makerModel?: string; checkerModel?: string };
 }
 
-const USE_ANOTHER_MIND = "Use a checker from another vendor, a program or a person.";
+const USE_ANOTHER_CHECKER = "Use a checker from another vendor, a program or a person.";
 
 /** The model axis. Where the config names no model, the log's models decide, then the parties' names. */
-export function readModel(minds: Minds): Reading {
-  const { maker, checker } = minds;
+export function readModel(parties: ModelInput): AxisReading {
+  const { maker, checker } = parties;
   if (maker.name === checker.name) {
     // A pool of people reviews its own members' work. One person doing so shows in the logs, as self_review.
     return maker.kind === "human"
       ? separate(`People in ${maker.name} check each other's work.`)
-      : { level: 0, reason: `${maker.name} checks its own work.`, remedy: USE_ANOTHER_MIND };
+      : { level: 0, reason: `${maker.name} checks its own work.`, remedy: USE_ANOTHER_CHECKER };
   }
   if (checker.kind === "human") return separate("The checker is a person other than the maker.");
   if (checker.kind === "program") return separate("The checker is a program, not a model.");
   if (maker.kind === "human") return separate("The maker is a person, and the checker is someone or something else.");
   if (maker.kind === "program") return separate("The maker is a program, so it shares no model with the checker.");
-  return readLineage(minds);
+  return readLineage(parties);
 }
 
-function readLineage({ maker, checker, families, observed = {} }: Minds): Reading {
+function readLineage({ maker, checker, families, observed = {} }: ModelInput): AxisReading {
   const made = identify(maker, observed.makerModel, families);
   const checked = identify(checker, observed.checkerModel, families);
   const inferredFrom = (["names", "logs"] as const).find((source) => [made.source, checked.source].includes(source));
@@ -40,7 +40,7 @@ interface Identity {
   lineages: string[];
 }
 
-function identify(party: Party, loggedModel: string | undefined, families?: Families): Identity {
+function identify(party: NamedParty, loggedModel: string | undefined, families?: Families): Identity {
   const model = party.model ?? loggedModel ?? party.name;
   const declaredFamily = party.family && (familyOf(party.family, families) ?? party.family.toLowerCase());
   const lineages = [declaredFamily, familyOf(model, families)].flatMap((family) => family || []);
@@ -56,12 +56,12 @@ function relate(a: Identity, b: Identity): ModelRelation {
   return a.lineages.some((family) => b.lineages.includes(family)) ? "family" : "different";
 }
 
-function describe(relation: ModelRelation, made: string, checked: string): Reading {
+function describe(relation: ModelRelation, made: string, checked: string): AxisReading {
   switch (relation) {
     case "same":
-      return { level: 0, reason: `The maker and the checker are one model, ${made}.`, remedy: USE_ANOTHER_MIND };
+      return { level: 0, reason: `The maker and the checker are one model, ${made}.`, remedy: USE_ANOTHER_CHECKER };
     case "family":
-      return { level: 1, reason: `${made} and ${checked} are of one family or vendor.`, remedy: USE_ANOTHER_MIND };
+      return { level: 1, reason: `${made} and ${checked} are of one family or vendor.`, remedy: USE_ANOTHER_CHECKER };
     case "different":
       return separate(`${made} and ${checked} are of different families.`);
     case "unknown":
@@ -73,6 +73,6 @@ function describe(relation: ModelRelation, made: string, checked: string): Readi
   }
 }
 
-function separate(reason: string): Reading {
+function separate(reason: string): AxisReading {
   return { level: 2, reason, remedy: null };
 }

@@ -21,7 +21,7 @@ export const PARTY_KINDS = ["model", "human", "program"] as const;
 /** Shared, partial, separate, or unknown. Unknown is never a pass. */
 export type Level = 0 | 1 | 2 | null;
 
-export interface Party {
+export interface NamedParty {
   name: string;
   kind?: (typeof PARTY_KINDS)[number];
   model?: string;
@@ -39,7 +39,7 @@ export interface Declared {
 }
 
 /** An axis before the logs' findings lower it. */
-export interface Reading {
+export interface AxisReading {
   level: Level;
   reason: string;
   remedy: string | null;

@@ -1,9 +1,9 @@
 import { readDeclared } from "./axes-declared";
 import { readModel } from "./axes-model";
-import { AXES, type Axis, type Declared, type Level, type Party, type Reading } from "./axes-terms";
+import { AXES, type Axis, type AxisReading, type Declared, type Level, type NamedParty } from "./axes-terms";
 import type { Families } from "./models";
 
-export type { Axis, Declared, Level, Party } from "./axes-terms";
+export type { Axis, Declared, Level, NamedParty as Party } from "./axes-terms";
 export {
   AXES,
   AXIS_QUESTIONS,
@@ -50,8 +50,8 @@ export interface Observed {
 }
 
 export interface IndependenceInput {
-  maker: Party;
-  checker: Party;
+  maker: NamedParty;
+  checker: NamedParty;
   declared: Declared;
   families?: Families;
   observed?: Observed;
@@ -69,7 +69,7 @@ export function assessIndependence(input: IndependenceInput): Independence {
   };
 }
 
-function applyLogs(axis: Axis, reading: Reading, observed?: Observed): AxisResult {
+function applyLogs(axis: Axis, reading: AxisReading, observed?: Observed): AxisResult {
   const caps = (observed?.caps ?? []).filter((cap) => cap.axis === axis).sort((a, b) => a.level - b.level);
   // A cap of 1 cannot bind an unknown level, which might be 0.
   const binding = caps.find((cap) => cap.level <= (reading.level ?? 0));
@@ -86,11 +86,11 @@ function applyLogs(axis: Axis, reading: Reading, observed?: Observed): AxisResul
 }
 
 /** A declaration that the logs refute is quoted as one, so that it does not read as a fact. */
-function contradicted({ level, reason, inferredFrom }: Reading): string[] {
+function contradicted({ level, reason, inferredFrom }: AxisReading): string[] {
   return level === null || inferredFrom ? [] : [`The config says otherwise: "${reason}"`];
 }
 
-function remedyForCap(cap: Cap, reading: Reading): string | null {
+function remedyForCap(cap: Cap, reading: AxisReading): string | null {
   return cap.level === reading.level ? reading.remedy : "Find out why the logs show this, and stop it at the source.";
 }
 

@@ -13,7 +13,7 @@ import { probeGates } from "./probe-gates";
 import { type ModelsSeen, probeModels } from "./probe-models";
 import { probeVerdicts } from "./probe-verdicts";
 
-export interface Observed extends Audit {
+export interface IndependenceAudit extends Audit {
   independenceOf(pair: PooledPair): Independence;
 }
 
@@ -24,7 +24,7 @@ interface Observation extends ModelsSeen {
 }
 
 /** What the window's logs show of each pair's independence: a finding for each cap, and a check for each one sought. */
-export function observeIndependence(setting: Setting): Observed {
+export function observeIndependence(setting: Setting): IndependenceAudit {
   const { db, config, window, histories } = setting;
   const scope = { db, config, ...instantsOf(window, config.timezone), marks: markCounter(db, window) };
   const gateProbes = probeGates(scope, histories);
@@ -58,7 +58,7 @@ export function observeIndependence(setting: Setting): Observed {
 }
 
 /** `mind` supplies the checker for the model axis, and `sources` the caps. */
-function assess(config: Config, pair: PooledPair, mind: Observation, sources: Observation[]): Independence {
+function assess(config: Config, pair: PooledPair, modelSource: Observation, sources: Observation[]): Independence {
   const probes = sources.flatMap((source) => source.probes.map((probe) => ({ ...probe, pair: source.pair })));
   const caps = probes.flatMap(({ kind, count, pair: seen }) => {
     if (count === 0) return [];
@@ -66,14 +66,14 @@ function assess(config: Config, pair: PooledPair, mind: Observation, sources: Ob
     return { axis, level, reason: summary, remedy: next };
   });
   const tested = AXES.filter((axis) =>
-    axis === "model" ? mind.tested : probes.some(({ kind, checked }) => checked > 0 && CAPS[kind].axis === axis),
+    axis === "model" ? modelSource.tested : probes.some(({ kind, checked }) => checked > 0 && CAPS[kind].axis === axis),
   );
   return assessIndependence({
     maker: describeParty(config, pair.maker),
-    checker: describeParty(config, mind.pair.checker),
+    checker: describeParty(config, modelSource.pair.checker),
     declared: pair.settings,
     families: config.families,
-    observed: { caps, tested, makerModel: mind.makerModel, checkerModel: mind.checkerModel },
+    observed: { caps, tested, makerModel: modelSource.makerModel, checkerModel: modelSource.checkerModel },
   });
 }
 

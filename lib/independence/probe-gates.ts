@@ -4,7 +4,7 @@ import { partyNamer, partyOf } from "@/lib/config/pairs";
 import { type Seats, seatOf, standingRuling } from "@/lib/panels/votes";
 import { idsOf, type PooledPair } from "@/lib/report/pooling";
 import { type Probe, probeOf } from "./caps";
-import type { Scope } from "./probe-verdicts";
+import type { ProbeScope } from "./probe-verdicts";
 
 const GATE_CAPS = ["checker_skipped", "failed_open", "rejection_overridden", "rejection_ignored"] as const;
 type GateCap = (typeof GATE_CAPS)[number];
@@ -30,7 +30,7 @@ interface Tally {
 }
 
 /** Holds what each guarded gate allowed against the verdicts of the checkers that guard it. Each gate is read once. */
-export function probeGates(scope: Scope, pairs: readonly PooledPair[]): (pair: PooledPair) => Probe[] {
+export function probeGates(scope: ProbeScope, pairs: readonly PooledPair[]): (pair: PooledPair) => Probe[] {
   const partyFor = partyNamer(scope.config);
   const tallies = new Map<PooledPair, Tally>();
   const gatesWithStrangers = new Set<string | undefined>();
@@ -66,7 +66,7 @@ export function probeGates(scope: Scope, pairs: readonly PooledPair[]): (pair: P
   };
 }
 
-function judge(scope: Scope, passage: Passage, tally: Tally, partyFor: (raw: string) => string): void {
+function judge(scope: ProbeScope, passage: Passage, tally: Tally, partyFor: (raw: string) => string): void {
   const { pair } = tally;
   const panel: Seats = pair.panel ?? { seats: [pair.checker], needs: 1 };
   const votes = passage.verdicts.flatMap((verdict) => {
@@ -95,7 +95,7 @@ function judge(scope: Scope, passage: Passage, tally: Tally, partyFor: (raw: str
 }
 
 /** Where the checker's log has no field in common with the gate's, finding no verdict shows nothing. */
-function couldJoin({ db, start, end }: Scope, passage: Passage, tally: Tally): boolean {
+function couldJoin({ db, start, end }: ProbeScope, passage: Passage, tally: Tally): boolean {
   const ids = idsOf(tally.pair.panel?.streams ?? tally.pair.streams);
   const hasVerdict = (condition: string) =>
     prepared(
@@ -114,7 +114,7 @@ function couldJoin({ db, start, end }: Scope, passage: Passage, tally: Tally): b
   );
 }
 
-function* passages({ db, start, end }: Scope, gate: string): Generator<Passage> {
+function* passages({ db, start, end }: ProbeScope, gate: string): Generator<Passage> {
   const rows = prepared<Omit<Passage, "verdicts"> & { verdicts: string }>(db, PASSAGES).iterate(gate, start, end);
   for (const row of rows) yield { ...row, verdicts: JSON.parse(row.verdicts) };
 }

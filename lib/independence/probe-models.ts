@@ -7,7 +7,7 @@ import type { Window } from "@/lib/time/window";
 import type { CapKind, Probe } from "./caps";
 import { compareModels, type ModelRelation } from "./models";
 import { describeParty } from "./party";
-import { markedEvents, type Scope } from "./probe-verdicts";
+import { markedEvents, type ProbeScope } from "./probe-verdicts";
 
 export interface ModelsSeen {
   probes: Probe[];
@@ -27,7 +27,7 @@ interface ActiveStream extends Stream {
 const LEAST_INDEPENDENT_FIRST = ["same", "unknown", "family", "different", undefined];
 
 /** The caps that follow from names and models. Those are the same for a whole stream, so its rollup counts them. */
-export function probeModels(scope: Scope, pair: PooledPair, window: Window): ModelsSeen {
+export function probeModels(scope: ProbeScope, pair: PooledPair, window: Window): ModelsSeen {
   const [maker, checker] = [describeParty(scope.config, pair.maker), describeParty(scope.config, pair.checker)];
   const active = pair.streams.flatMap((stream): ActiveStream[] => {
     const verdicts = liveVerdicts(scope, stream, window);
@@ -67,7 +67,7 @@ export function probeModels(scope: Scope, pair: PooledPair, window: Window): Mod
   };
 }
 
-function liveVerdicts({ db, marks }: Scope, stream: Stream, { from, to }: Window): number {
+function liveVerdicts({ db, marks }: ProbeScope, stream: Stream, { from, to }: Window): number {
   const sum = prepared<number>(
     db,
     "SELECT total(decided + undecided) FROM daily WHERE stream = ? AND day BETWEEN ? AND ?",

@@ -9,7 +9,7 @@ import { type Probe, probeOf } from "./caps";
 import { describeParty } from "./party";
 
 /** One window of one store. */
-export interface Scope {
+export interface ProbeScope {
   db: Db;
   config: Config;
   start: number;
@@ -29,7 +29,7 @@ const MARKED_CAPS = [
 ] as const;
 
 /** The caps that a pair's own verdicts can show. Events are read only where the rollups say there is cause. */
-export function probeVerdicts(scope: Scope, pair: PooledPair): Probe[] {
+export function probeVerdicts(scope: ProbeScope, pair: PooledPair): Probe[] {
   const marked = MARKED_CAPS.map(({ kind, testable, missing }) => ({
     kind,
     missing,
@@ -42,7 +42,7 @@ export function probeVerdicts(scope: Scope, pair: PooledPair): Probe[] {
 }
 
 /** The first `limit` verdicts in these streams that have one of these marks. */
-export function markedEvents({ db, start, end }: Scope, streams: Stream[], bits: number, limit: number): number[] {
+export function markedEvents({ db, start, end }: ProbeScope, streams: Stream[], bits: number, limit: number): number[] {
   const index =
     bits % FIRST_NOTABLE === 0 ? `events_notable WHERE marks >= ${FIRST_NOTABLE} AND` : "events_by_stream WHERE";
   const ofStream = prepared<{ seq: number; at: number }>(
@@ -60,7 +60,7 @@ interface TimedApproval {
   latency: number;
 }
 
-function probeSpeed({ db, config, start, end, marks }: Scope, pair: PooledPair): Probe[] {
+function probeSpeed({ db, config, start, end, marks }: ProbeScope, pair: PooledPair): Probe[] {
   const { kind, model } = describeParty(config, pair.checker);
   const isMachine = kind ? kind !== "human" : model || pair.streams.some(({ checkerModel }) => checkerModel);
   if (isMachine) return [];
@@ -96,7 +96,7 @@ function median(values: number[]): number {
 }
 
 /** Dated by the approval, however long ago the disagreement was. At one instant, the disagreement comes first. */
-function probeRetries({ db, start, end, marks }: Scope, { streams }: PooledPair): Probe {
+function probeRetries({ db, start, end, marks }: ProbeScope, { streams }: PooledPair): Probe {
   const checked = marks(streams, "has_content_hash");
   const retried = prepared<number>(
     db,

@@ -6,7 +6,7 @@ import { append } from "@/lib/ledger/append";
 import { labelEvent, verdictEvent } from "@/lib/ledger/events";
 import { retract } from "@/lib/ledger/retract";
 import { idsOf, pooledPairs } from "@/lib/report/pooling";
-import { draw } from "@/lib/spot-checks/draw";
+import { drawProposals } from "@/lib/spot-checks/draw";
 import { hasRealData, REAL_DATA } from "@/test/real-data";
 import { opened } from "@/test/support/evidence";
 import { reportOf, tempStore } from "@/test/support/store";
@@ -71,7 +71,7 @@ describe.skipIf(!hasRealData)("on real logs (skipped without DISSENT_REAL_DATA)"
     const fifth = Math.round(log.filter(({ verdict }) => verdict === "approve").length / 5);
     const disagreements = log.filter(({ verdict }) => verdict === "reject");
     const draws = Array.from({ length: 61 }, (_, seed) =>
-      labelled([...disagreements, ...draw(store.db, approvals, `${seed}`, fifth)], `draw-${seed}`),
+      labelled([...disagreements, ...drawProposals(store.db, approvals, `${seed}`, fifth)], `draw-${seed}`),
     );
     const median = (values) => values.sort((a, b) => a - b)[30];
     expect(Math.abs(median(draws.map((labels) => labels.catch.rate)) - truth)).toBeLessThan(0.02);

@@ -1,6 +1,6 @@
 import { createReadStream, rmSync, statSync } from "node:fs";
 import path from "node:path";
-import type { Outcome } from "@/lib/cli/command";
+import type { CommandOutput } from "@/lib/cli/command";
 import type { IngestFlags } from "@/lib/cli/commands/ingest";
 import type { Store } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
@@ -17,7 +17,7 @@ import { mappingSchema } from "./settings";
 import { spool } from "./spool";
 
 /** `dissent ingest`. */
-export async function runIngest(store: Store, files: string[], flags: IngestFlags): Promise<Outcome> {
+export async function runIngest(store: Store, files: string[], flags: IngestFlags): Promise<CommandOutput> {
   const options = readOptions(flags);
   const spooled: string[] = [];
   try {
@@ -52,7 +52,7 @@ function streamOf(file: string): AsyncIterable<Uint8Array> | undefined {
   return statSync(file, { throwIfNoEntry: false })?.isFIFO() ? createReadStream(file) : undefined;
 }
 
-async function load(store: Store, inputs: Input[], options: ReadOptions): Promise<Outcome> {
+async function load(store: Store, inputs: Input[], options: ReadOptions): Promise<CommandOutput> {
   const progress = progressLine(process.stderr);
   try {
     const result = await ingest(store, inputs, {
@@ -71,7 +71,7 @@ async function load(store: Store, inputs: Input[], options: ReadOptions): Promis
   }
 }
 
-async function showPreviews(store: Store, inputs: Input[], options: ReadOptions): Promise<Outcome> {
+async function showPreviews(store: Store, inputs: Input[], options: ReadOptions): Promise<CommandOutput> {
   const previews: Preview[] = [];
   for (const input of inputs) previews.push(await preview(store, input, options));
   return {

@@ -9,17 +9,17 @@ import { type IngestResult, LISTED_PROBLEMS } from "./result";
 import type { Mapping } from "./settings";
 import { mergeUnread, type Unread, unreadWarnings } from "./unread";
 
-export type Via = (typeof imports.$inferSelect)["via"];
+export type ImportVia = (typeof imports.$inferSelect)["via"];
 
 export interface ImportFacts {
   id: string;
-  via: Via;
+  via: ImportVia;
   key?: string;
   mapping: Mapping;
 }
 
 /** One file or request of an import. */
-export interface Part {
+export interface ImportPart {
   source: string;
   file: string;
   format: string;
@@ -50,7 +50,7 @@ export class ImportWriter {
   }
 
   /** The caller holds the transaction, and lets any error end it. */
-  write(part: Part, batch: Batch, { progress, isFinal, now }: Stage): void {
+  write(part: ImportPart, batch: Batch, { progress, isFinal, now }: Stage): void {
     const { db, facts } = this;
     const leaves = appendInTransaction(
       db,
@@ -95,7 +95,7 @@ export class ImportWriter {
   }
 
   private tally(
-    { file }: Part,
+    { file }: ImportPart,
     batch: Batch,
     counts: Record<"accepted" | "duplicate" | "skipped" | "refused", number>,
   ) {

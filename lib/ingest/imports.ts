@@ -8,7 +8,7 @@ import { retractionEvent } from "@/lib/ledger/events";
 import { readEvents } from "@/lib/ledger/read";
 import type { ImportView } from "./views";
 
-type ImportPart = typeof imports.$inferSelect;
+type ImportRow = typeof imports.$inferSelect;
 
 /** A running import writes far more often than this. */
 const HEARTBEAT_LAPSE_MS = 120_000;
@@ -49,7 +49,7 @@ function importViews(db: Db, which: SQL, now: number): ImportView[] {
   const parts = db.select().from(imports).where(which).orderBy(desc(imports.started)).all();
   const retracted = retractions(db);
   return [...groupBy(parts, (part) => part.id)].map(([id, same]) => {
-    const latest = same[0] as ImportPart;
+    const latest = same[0] as ImportRow;
     const total = (kind: "accepted" | "duplicate" | "skipped" | "refused") => sumOf(same, (part) => part[kind]);
     const isInterrupted = latest.status === "running" && !same.some((part) => isAlive(part, now));
     return {
@@ -72,7 +72,7 @@ function importViews(db: Db, which: SQL, now: number): ImportView[] {
   });
 }
 
-function isAlive({ host, pid, heartbeat }: ImportPart, now: number): boolean {
+function isAlive({ host, pid, heartbeat }: ImportRow, now: number): boolean {
   if (now - heartbeat > HEARTBEAT_LAPSE_MS) return false;
   try {
     // Signal 0 sends nothing: it asks whether the process exists.

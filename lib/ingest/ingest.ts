@@ -1,8 +1,8 @@
-import { settleCanaries } from "@/lib/canary/settle";
+import { revealDueCanaries } from "@/lib/canary/settle";
 import { messageOf, UserError } from "@/lib/errors";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
-import { ImportWriter, type Via } from "./import-writer";
+import { type ImportVia, ImportWriter } from "./import-writer";
 import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
 import type { Input, Item, Row } from "./reader";
 import { batchesFromThread, batchesOf, isLarge } from "./reading";
@@ -13,7 +13,7 @@ import { WriteTurns } from "./write-turns";
 export interface IngestOptions extends ReadOptions {
   /** The import's id, for a caller that needs it before the import ends. */
   id?: string;
-  via?: Via;
+  via?: ImportVia;
   /** The name of the key or login that sent it. */
   key?: string;
   /** Reads large files on a second thread while this one writes. It needs the built package. */
@@ -63,7 +63,7 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
       throw explained;
     }
   }
-  if (writer.result.accepted > 0) settleCanaries(store, options.now ?? Date.now());
+  if (writer.result.accepted > 0) revealDueCanaries(store, options.now ?? Date.now());
   return writer.result;
 }
 

@@ -4,7 +4,7 @@ import { isUserError, UserError } from "@/lib/errors";
 import { storeSecret } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
 import type { ItemSource } from "./batches";
-import type { Part } from "./import-writer";
+import type { ImportPart } from "./import-writer";
 import { headOf } from "./input";
 import type { Input } from "./reader";
 import { chooseReader } from "./readers";
@@ -22,7 +22,7 @@ export interface ReadOptions {
 }
 
 /** An input with its reader chosen. */
-export interface PlannedPart extends Part {
+export interface PlannedPart extends ImportPart {
   read: ItemSource;
   path?: string;
   progress?(): number;

@@ -6,7 +6,7 @@ import { imports } from "@/db/schema/ingest";
 import { retractions } from "./imports";
 import { type Mapping, mergeMappings } from "./settings";
 
-type ImportPart = typeof imports.$inferSelect;
+type ImportRow = typeof imports.$inferSelect;
 
 /**
  * The earlier imports that this one may have doubled. A row is known by its fields as mapped, so the same file under
@@ -34,7 +34,7 @@ export function retimedImports(db: Db, id: string, defaultZone: string): string[
 }
 
 /** The standing imports that stored rows from a file of the same name and source before this one. */
-function earlierLoads(db: Db, id: string, isWanted: (part: ImportPart, earlier: ImportPart) => boolean): string[] {
+function earlierLoads(db: Db, id: string, isWanted: (part: ImportRow, earlier: ImportRow) => boolean): string[] {
   const retracted = retractions(db);
   if (retracted.has(id)) return [];
   const ofFile = inArray(imports.via, ["command", "upload", "library"]);
@@ -55,11 +55,11 @@ function earlierLoads(db: Db, id: string, isWanted: (part: ImportPart, earlier: 
   return [...new Set(found.map((earlier) => earlier.id))];
 }
 
-function mappingOf({ mapping }: ImportPart): Mapping {
+function mappingOf({ mapping }: ImportRow): Mapping {
   return mergeMappings({}, JSON.parse(mapping));
 }
 
-function typesIn(db: Db, { id, source }: ImportPart): string[] {
+function typesIn(db: Db, { id, source }: ImportRow): string[] {
   const ofPart = db
     .select({ id: origins.id })
     .from(origins)

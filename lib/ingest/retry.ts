@@ -15,7 +15,7 @@ import type { Occurrence } from "./row/converter";
 import { splitIdentity } from "./row/identity";
 import { type Mapping, mergeMappings } from "./settings";
 
-type ImportPart = typeof imports.$inferSelect;
+type ImportRow = typeof imports.$inferSelect;
 
 /**
  * Reads an import's refused rows again, with the config as it is now and any further mapping. Those that load join the
@@ -92,7 +92,7 @@ function retryable(store: Store, id: string, mended: Mapping, now: number) {
 }
 
 /** A mended row may come out equal to rows that loaded from its file, and must then be numbered after them. */
-function continuedCount(db: Db, { id, source, via }: ImportPart): Occurrence {
+function continuedCount(db: Db, { id, source, via }: ImportRow): Occurrence {
   const counts = new Map<string, number>();
   const instants = new Set<number>();
   return (identity, at) => {

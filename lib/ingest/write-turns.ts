@@ -25,7 +25,7 @@ const SERVED_FOR_MS = 15 * 60_000;
  *   every index page that it touched, which is most of the cost of a huge or unordered log.
  */
 export class WriteTurns {
-  private hasCompany: boolean;
+  private hasOtherWriters: boolean;
   private version: unknown;
   private sharedUntil = 0;
   private readonly firstTurn = performance.now();
@@ -36,7 +36,7 @@ export class WriteTurns {
 
   constructor(private readonly db: Db) {
     this.version = this.dataVersion();
-    this.hasCompany = Date.now() - (lastPassNote.get(db) ?? 0) < SERVED_FOR_MS;
+    this.hasOtherWriters = Date.now() - (lastPassNote.get(db) ?? 0) < SERVED_FOR_MS;
   }
 
   slices(batch: Batch): Batch[] {
@@ -76,7 +76,7 @@ export class WriteTurns {
   private begin() {
     this.db.$client.exec("BEGIN IMMEDIATE");
     const started = performance.now();
-    const isAlone = !this.isShared() && !this.hasCompany;
+    const isAlone = !this.isShared() && !this.hasOtherWriters;
     const hold = isAlone ? Math.min(LONGEST_HOLD_MS, (started - this.firstTurn) * HELD_SHARE) : 0;
     this.open = { started, until: started + hold };
     return this.open;
@@ -110,7 +110,7 @@ export class WriteTurns {
   private isShared(): boolean {
     const version = this.dataVersion();
     if (version !== this.version) {
-      this.hasCompany = true;
+      this.hasOtherWriters = true;
       this.sharedUntil = performance.now() + SHARED_FOR_MS;
     }
     this.version = version;

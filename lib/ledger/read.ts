@@ -11,7 +11,7 @@ export interface StoredEvent<Data = object, Text = object> extends Omit<Leaf<Dat
   text: Text | null;
 }
 
-export interface ReadOptions {
+export interface EventQuery {
   /** Epoch milliseconds: `start` is included and `end` is not. */
   start?: number;
   end?: number;
@@ -27,7 +27,7 @@ export interface ReadOptions {
 export function readEvents<Data extends object, Text extends object>(
   db: Db,
   type: EventType<Data, Text>,
-  { start, end, proposal, where, newestFirst, limit = -1 }: ReadOptions = {},
+  { start, end, proposal, where, newestFirst, limit = -1 }: EventQuery = {},
 ): StoredEvent<Data, Text>[] {
   const direction = newestFirst ? desc : asc;
   // The unary plus keeps SQLite off the index by type, which it would prefer for its order.

@@ -4,15 +4,15 @@ import { href, pairHref } from "@/lib/links";
 import type { WindowQuery } from "@/lib/time/window";
 import type { Step } from "./wording";
 
-export interface Action {
+export interface ActionLink {
   label: string;
   href: string;
 }
 
 /** The button for a step. */
-export function actionFor(step: Step, { maker, checker }: PairName, window: WindowQuery): Action {
+export function actionFor(step: Step, { maker, checker }: PairName, window: WindowQuery): ActionLink {
   const page = pairHref({ maker, checker }, window);
-  const actions: Record<Step, Action> = {
+  const actions: Record<Step, ActionLink> = {
     inspect: { label: "See why", href: page },
     claim: { label: "State claims", href: href("/pair/setup", { maker, checker }) },
     canaries: { label: "Run canaries", href: `${page}#canaries` },

@@ -21,7 +21,7 @@ export function panelEvents(db: Db, config: Config, filter: EvidenceFilter, now:
   if (id) {
     const panels = findPanels({ db, config, sampleWindow: window(), histories: pooledPairs(db, config) });
     const answers = panels.flatMap((panel) => (panel.id === id ? jointAnswers(panel, joint ?? "bad", checker) : []));
-    return { seqs: answers.map(({ seq }) => seq), settles: { ...WINDOW, checker: undefined } };
+    return { seqs: answers.map(({ seq }) => seq), answered: { ...WINDOW, checker: undefined } };
   }
   if (!checker || !counted || !Object.hasOwn(config.panels, checker)) return undefined;
   const bits = { ...MARKS, decided: DECIDED, live: LIVE }[counted];
@@ -32,5 +32,5 @@ export function panelEvents(db: Db, config: Config, filter: EvidenceFilter, now:
       ? decidingVotes(db, pair.panel, bits, span)
       : [],
   );
-  return { seqs, settles: { ...WINDOW, checker: undefined, counted: undefined } };
+  return { seqs, answered: { ...WINDOW, checker: undefined, counted: undefined } };
 }

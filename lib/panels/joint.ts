@@ -4,7 +4,7 @@ import { partyNamer } from "@/lib/config/pairs";
 import type { PanelReport } from "@/lib/report/types";
 import { jointMiss } from "@/lib/stats/joint-miss";
 import type { PanelFilter } from "./filter";
-import { type Answer, canaryTrials, labelledTrials, type Trial, type TrialSetting } from "./trials";
+import { canaryTrials, labelledTrials, type Trial, type TrialAnswer, type TrialSetting } from "./trials";
 
 /** A set of checkers, with the bad work that all of them decided. */
 export interface Panel extends Pick<PanelReport, "id" | "name" | "needs" | "source"> {
@@ -33,7 +33,11 @@ export function panelReports(setting: TrialSetting): PanelReport[] {
 type JointCount = NonNullable<PanelFilter["joint"]>;
 
 /** The answers behind one of a panel's counts, one a trial: those of `checker`, or else of its first seat. */
-export function jointAnswers({ checkers, trials }: Panel, count: JointCount, checker = checkers[0] ?? ""): Answer[] {
+export function jointAnswers(
+  { checkers, trials }: Panel,
+  count: JointCount,
+  checker = checkers[0] ?? "",
+): TrialAnswer[] {
   const othersMissed = (trial: Trial) => checkers.every((other) => other === checker || !trial.get(other)?.caught);
   return trials.flatMap((trial) => {
     const answer = trial.get(checker);

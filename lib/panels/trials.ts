@@ -10,16 +10,16 @@ import { instantsOf } from "@/lib/time/window";
 export type TrialSetting = Pick<ReportContext, "db" | "config" | "sampleWindow"> & { histories: readonly PooledPair[] };
 
 /** One checker's answer on one bad piece of work. */
-export interface Answer {
+export interface TrialAnswer {
   seq: number;
   at: number;
   caught: boolean;
 }
 
 /** A bad proposal or a known-bad canary, with each checker's first decided answer on it. */
-export type Trial = Map<string, Answer>;
+export type Trial = Map<string, TrialAnswer>;
 
-interface Seen extends Answer {
+interface Seen extends TrialAnswer {
   item: string;
   checker: string;
 }

@@ -1,5 +1,5 @@
 import { generateKeyPairSync, randomBytes } from "node:crypto";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { record } from "@/lib/ledger/append";
 import { ledgerSize, readEvents } from "@/lib/ledger/read";
@@ -24,7 +24,7 @@ export async function createCheckpoint(
   { cause, by, size = ledgerSize(db) }: { cause: CheckpointCause; by?: string; size?: number },
   now: number,
 ): Promise<{ size: number; note: string }> {
-  while (growTree(db, size, GROWTH_STEP)) await breathe();
+  while (growTree(db, size, GROWTH_STEP)) await setImmediate();
   return inTransaction(db, () => {
     const signed = signCheckpoint({ size, root: rootHash(subtreesOf(db), size).toString("base64") }, signingKey(db));
     record(db, checkpointEvent.create(now, { size, note: signed, cause }), by);

@@ -3,7 +3,7 @@ import type { StoredEvent } from "@/lib/ledger/read";
 import type { AnswerData } from "./events";
 import type { ReviewItem } from "./items";
 
-export type Answer = StoredEvent<AnswerData, { note?: string }>;
+export type ItemAnswer = StoredEvent<AnswerData, { note?: string }>;
 
 export interface AnsweredItem extends ReviewItem {
   state: "open" | "acknowledged" | "snoozed";
@@ -21,7 +21,7 @@ const NOTES_SHOWN = 3;
  * Lays the owner's answers, oldest first, over a week's items. An acknowledgement lasts for its week and a snooze for
  * its span. An item stays open until every entry in it is covered.
  */
-export function withAnswers(items: ReviewItem[], answers: Answer[], week: string): AnsweredItem[] {
+export function withAnswers(items: ReviewItem[], answers: ItemAnswer[], week: string): AnsweredItem[] {
   const sofar = answers.filter(({ data }) => data.week <= week).sort((a, b) => compareText(a.data.week, b.data.week));
   const standing = new Map<string, AnswerData>();
   for (const { data } of sofar) {

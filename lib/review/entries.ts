@@ -5,7 +5,7 @@ import { href, pairHref } from "@/lib/links";
 import { type Concern, worstPairsFirst } from "@/lib/pairs/concern";
 import { type ChangesOf, suspectedChangeSentence } from "@/lib/pairs/model-changes";
 import { floorProse, type Prose, pairProse } from "@/lib/pairs/sentences";
-import { type Action, actionFor } from "@/lib/pairs/steps";
+import { type ActionLink, actionFor } from "@/lib/pairs/steps";
 import { ADVICE, adviceFor } from "@/lib/pairs/wording";
 import { type CheckerReport, type Finding, type PairReport, type Report, SEVERITIES } from "@/lib/report/types";
 import type { Window } from "@/lib/time/window";
@@ -14,7 +14,7 @@ export const URGENCIES = [...SEVERITIES, "setup"] as const;
 export type Urgency = (typeof URGENCIES)[number];
 
 /** One problem, with one pair, checker, gate or source. */
-export interface Entry {
+export interface ReviewEntry {
   /** What an acknowledgement or a snooze holds on to. It changes when the problem does, which brings it back. */
   key: string;
   /** Entries of one kind are grouped when there are many. */
@@ -25,7 +25,7 @@ export interface Entry {
   summary: Prose;
   cause?: string;
   next: string;
-  action: Action;
+  action: ActionLink;
   /** The subject's own page. */
   href: string;
 }
@@ -49,7 +49,7 @@ const RESTATED: Record<string, Concern[]> = {
 };
 
 /** Findings whose next step is on a page of its own. For the rest, it starts with their events. */
-const FINDING_PAGES: Record<string, Action> = {
+const FINDING_PAGES: Record<string, ActionLink> = {
   floor_lowered: { label: "See the change", href: "/config" },
   bypass: { label: "Open the Gate page", href: "/gate" },
 };
@@ -58,7 +58,7 @@ const FINDING_PAGES: Record<string, Action> = {
 const RUNS = ["blind_gate", "canary_undecided", "verdicts_repeated"];
 
 /** Everything in a report that needs the owner, worst first. */
-export function entriesOf(report: Report, changesOf: ChangesOf): Entry[] {
+export function entriesOf(report: Report, changesOf: ChangesOf): ReviewEntry[] {
   const { window } = report;
   const pairs = worstPairsFirst(report.pairs, window.to);
   const concerns = new Map(pairs.map(({ pair, concern }) => [pairKey(pair), concern]));
@@ -79,7 +79,7 @@ export function kindName(kind: string): string {
   return words(kind).replace(/^./, (first) => first.toUpperCase());
 }
 
-function pairEntry(pair: PairReport, concern: Concern, report: Report, changesOf: ChangesOf): Entry | undefined {
+function pairEntry(pair: PairReport, concern: Concern, report: Report, changesOf: ChangesOf): ReviewEntry | undefined {
   const { window } = report;
   const raised = RAISED[concern];
   if (!raised) return undefined;
@@ -105,7 +105,7 @@ function suspectedChange(pair: PairReport, window: Window, changesOf: ChangesOf)
   return suspectedChangeSentence(changesOf(pair), began);
 }
 
-function checkerEntry(row: CheckerReport, window: Window): Entry | undefined {
+function checkerEntry(row: CheckerReport, window: Window): ReviewEntry | undefined {
   const { checker, status, makers, alarm } = row;
   const raised = status === "breach" || status === "below" ? RAISED[status] : undefined;
   if (!raised) return undefined;
@@ -124,7 +124,7 @@ function checkerEntry(row: CheckerReport, window: Window): Entry | undefined {
   };
 }
 
-function findingEntry(finding: Finding, window: Window): Entry {
+function findingEntry(finding: Finding, window: Window): ReviewEntry {
   const { kind, subject, maker, checker, summary, next } = finding;
   const evidence = evidenceHref(finding.evidence);
   const label = finding.count > 0 ? `See ${counted(finding.count, "event")}` : "See the evidence";

@@ -1,13 +1,13 @@
 import { type Concern, worstPairsFirst } from "@/lib/pairs/concern";
 import type { Check, Finding, PairReport, Report } from "@/lib/report/types";
 
-type Trials = Pick<PairReport["labels"], "bad" | "caught" | "good" | "false_rejections">;
+type TrialCounts = Pick<PairReport["labels"], "bad" | "caught" | "good" | "false_rejections">;
 
 export interface PairFigures
   extends Pick<PairReport, "maker" | "checker" | "status" | "diagnosis" | "floor" | "claims" | "verdicts"> {
   concern: Concern;
-  canaries: Trials;
-  labels: Trials;
+  canaries: TrialCounts;
+  labels: TrialCounts;
   independence: number;
 }
 
@@ -41,6 +41,6 @@ export function figuresOf({ pairs, checkers, findings, checks, window }: Report)
   };
 }
 
-function trialsOf({ bad, caught, good, false_rejections }: Trials): Trials {
+function trialsOf({ bad, caught, good, false_rejections }: TrialCounts): TrialCounts {
   return { bad, caught, good, false_rejections };
 }

@@ -5,10 +5,10 @@ import { href } from "@/lib/links";
 import { type Concern, concernOf } from "@/lib/pairs/concern";
 import type { ChangesOf } from "@/lib/pairs/model-changes";
 import type { Prose } from "@/lib/pairs/sentences";
-import type { Action } from "@/lib/pairs/steps";
+import type { ActionLink } from "@/lib/pairs/steps";
 import { adviceFor } from "@/lib/pairs/wording";
 import type { Report } from "@/lib/report/types";
-import { type Entry, entriesOf, kindName, RAISED, type Urgency } from "./entries";
+import { entriesOf, kindName, RAISED, type ReviewEntry, type Urgency } from "./entries";
 
 /** One thing to read and answer: a single problem, or many of one kind. */
 export interface ReviewItem {
@@ -19,9 +19,9 @@ export interface ReviewItem {
   summary: Prose;
   cause?: string;
   next: string;
-  action: Action;
+  action: ActionLink;
   /** Worst first. */
-  entries: Entry[];
+  entries: ReviewEntry[];
 }
 
 /** More entries of one kind than this become one item. */
@@ -49,7 +49,7 @@ export function idOf(keys: string[]): string {
   return hash("sha256", JSON.stringify(keys.toSorted())).slice(0, 16);
 }
 
-function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
+function groupItem(worst: ReviewEntry, entries: ReviewEntry[], report: Report): ReviewItem {
   const shared = { id: idOf(entries.map(({ key }) => key)), urgency: worst.urgency, entries };
   const concern = worst.kind as Concern;
   const raised = RAISED[concern];
@@ -87,7 +87,7 @@ function groupItem(worst: Entry, entries: Entry[], report: Report): ReviewItem {
 }
 
 /** In a group an entry has no button of its own, so its text must lead to its events. */
-function withLink(entry: Entry): Entry {
+function withLink(entry: ReviewEntry): ReviewEntry {
   if (entry.summary.some((part) => typeof part !== "string")) return entry;
   return { ...entry, summary: [...entry.summary, " ", { text: entry.action.label, href: entry.action.href }] };
 }

@@ -5,10 +5,10 @@ import { select } from "@/lib/evidence/selection";
 import { ingestRows } from "@/lib/ingest/ingest";
 import { append } from "@/lib/ledger/append";
 import { textOf } from "@/lib/pairs/sentences";
-import { answerItem, answerRequest, signOff } from "@/lib/review/actions";
 import { DAY_MS } from "@/lib/time/days";
 import { tempStore } from "@/test/support/store";
 import { CLAIMS, verdicts } from "@/test/support/verdicts";
+import { answerItem, answerRequest, signOff } from "./actions";
 import { restOf } from "./rest";
 import { buildReview } from "./review";
 

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { type Db, inSnapshot } from "@/db/connection";
 import { ledger } from "@/db/schema/ledger";
-import type { Facts } from "@/lib/alerts/condition";
+import type { AlertFacts } from "@/lib/alerts/condition";
 import { readAlerts } from "@/lib/alerts/history";
 import type { Config } from "@/lib/config/schema";
 import { UserError } from "@/lib/errors";
@@ -35,7 +35,7 @@ export interface Review extends Agenda, Shortfalls {
   /** The last day with any data, in any week. Null in an empty store. */
   lastData: Day | null;
   /** Alerts that are open now, and that no report would show. */
-  alerts: Facts[];
+  alerts: AlertFacts[];
   days: ReturnType<typeof daysOfWeek>;
   weeks: WeekState[];
   /** Null for the first week with data. */

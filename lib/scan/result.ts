@@ -1,4 +1,4 @@
-export interface Finding {
+export interface ScanFinding {
   file: string;
   line: number;
   primitive: string;
@@ -8,9 +8,9 @@ export interface ScanResult {
   /** How many runnable files were read. */
   files: number;
   /** Sends outside the allowed files. */
-  findings: Finding[];
+  findings: ScanFinding[];
   /** Sends inside them, each with the reason given for its glob. */
-  allowed: (Finding & { reason: string })[];
+  allowed: (ScanFinding & { reason: string })[];
   skipped: { file: string; reason: string }[];
   /** The skipped files that may hold code and are not allowed. A scan with any is not clean. */
   unread: string[];

@@ -1,18 +1,18 @@
 import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-export type Entry = { path: string; stats: Stats } | { path: string; skipped: string; unread?: true };
+export type WalkedFile = { path: string; stats: Stats } | { path: string; skipped: string; unread?: true };
 
 const DEPENDENCIES = new Set(["node_modules", "bower_components", "site-packages", "dist-packages"]);
 const CACHES = new Set(["__pycache__", ".mypy_cache", ".ruff_cache", ".pytest_cache", ".hg", ".svn"]);
 
 /** Every file under `root`, hidden or ignored, and every thing left out with its reason. */
-export function* walk(root: string): Generator<Entry> {
+export function* walk(root: string): Generator<WalkedFile> {
   const seen = new Set<string>();
   // Links wait for the end, so that a folder is read under its own name if it has one here.
   const starts = [root];
 
-  function* visit(path: string, followLink: boolean): Generator<Entry> {
+  function* visit(path: string, followLink: boolean): Generator<WalkedFile> {
     try {
       const stats = followLink ? statSync(path) : lstatSync(path);
       const leftOut = path === root || stats.isFile() ? undefined : reasonToLeaveOut(path);
@@ -42,7 +42,7 @@ export function* walk(root: string): Generator<Entry> {
   for (const start of starts) yield* visit(start, true);
 }
 
-export function failure(path: string, error: unknown): Extract<Entry, { skipped: string }> {
+export function failure(path: string, error: unknown): Extract<WalkedFile, { skipped: string }> {
   const { code, message } = error as NodeJS.ErrnoException;
   if (code === "ELOOP") return { path, skipped: "link loop" };
   if (code === "ENOENT") return { path, skipped: "broken link or deleted file" };

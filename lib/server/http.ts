@@ -10,7 +10,7 @@ const HEADERS_TIMEOUT_MS = 60_000;
 const SILENCE_TIMEOUT_MS = 10 * 60_000;
 const CLOSE_GRACE_MS = 5_000;
 
-export interface HttpOptions {
+export interface ListenOptions {
   /** 0 takes any free port. */
   port: number;
   host: string;
@@ -25,7 +25,7 @@ export interface HttpServer {
 }
 
 /** Serves the built pages and API from this process, so that they share `globalThis` with the scheduler. */
-export async function startHttp({ port, host, guard }: HttpOptions): Promise<HttpServer> {
+export async function startHttp({ port, host, guard }: ListenOptions): Promise<HttpServer> {
   const root = packageRoot();
   if (!existsSync(path.join(root, ".next/BUILD_ID"))) {
     throw new UserError(`The dashboard is not built. Run \`npm run build\` in ${root}.`);
@@ -58,7 +58,7 @@ export async function startHttp({ port, host, guard }: HttpOptions): Promise<Htt
   }
 }
 
-async function startNext(root: string, { port, host }: HttpOptions) {
+async function startNext(root: string, { port, host }: ListenOptions) {
   // Next and React read these as they load, hence the late import.
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", DISSENT_PACKAGE_ROOT: root });
   const { default: next } = await import("next");
@@ -80,7 +80,7 @@ async function withoutConsoleLog(work: () => Promise<void>): Promise<void> {
   }
 }
 
-async function listen(server: Server, { port, host }: HttpOptions): Promise<AddressInfo> {
+async function listen(server: Server, { port, host }: ListenOptions): Promise<AddressInfo> {
   try {
     await once(server.listen(port, host), "listening");
     return server.address() as AddressInfo;
@@ -89,7 +89,7 @@ async function listen(server: Server, { port, host }: HttpOptions): Promise<Addr
   }
 }
 
-function whyNotListening(error: unknown, { port, host }: HttpOptions): string {
+function whyNotListening(error: unknown, { port, host }: ListenOptions): string {
   switch ((error as NodeJS.ErrnoException).code) {
     case "EADDRINUSE":
       return `Port ${port} on ${host} is in use. Stop what is using it, or choose another with --port.`;

@@ -26,7 +26,7 @@ const PRIME = 2 ** 31 - 1;
  * The first `count` proposals of a population in a seeded random order. The order comes from the proposal's id alone,
  * so it is the same whatever arrived first and whatever has been labelled, and a longer draw extends a shorter one.
  */
-export function draw(db: Db, { stratum, ...bounds }: Population, seed: string, count: number): Drawn[] {
+export function drawProposals(db: Db, { stratum, ...bounds }: Population, seed: string, count: number): Drawn[] {
   const random = seededRandom(seed);
   const [a, b, c] = [0, 0, 0].map(() => BigInt(1 + Math.floor(random() * (PRIME - 1))));
   const source =

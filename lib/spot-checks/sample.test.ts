@@ -8,7 +8,7 @@ import { labelEvent, verdictEvent } from "@/lib/ledger/events";
 import { idsOf, pooledPairs } from "@/lib/report/pooling";
 import { opened } from "@/test/support/evidence";
 import { reportOf, tempStore } from "@/test/support/store";
-import { draw } from "./draw";
+import { drawProposals } from "./draw";
 import { labelProposal } from "./item";
 import { spotChecks } from "./sample";
 
@@ -101,7 +101,7 @@ test("every proposal is about as likely to be drawn", () => {
   const population = { stratum: "approved", streams, panel: null, start: 0, end: NOW };
   const hits = new Map();
   for (let seed = 0; seed < 1000; seed++) {
-    for (const { proposal } of draw(store.db, population, `${seed}`, 5))
+    for (const { proposal } of drawProposals(store.db, population, `${seed}`, 5))
       hits.set(proposal, (hits.get(proposal) ?? 0) + 1);
   }
   const chiSquare = [...hits.values()].reduce((sum, seen) => sum + (seen - 50) ** 2 / 50, 0);

@@ -11,14 +11,14 @@ import { note } from "@/lib/store/notes";
 import { storeSecret } from "@/lib/store/sealed";
 import { addDays, type Day, dayOf } from "@/lib/time/days";
 import { instantsOf, weekOf, windowOfWeek } from "@/lib/time/window";
-import { type Drawn, draw, STRATA, type Stratum } from "./draw";
+import { type Drawn, drawProposals, STRATA, type Stratum } from "./draw";
 import { type SpotCheck, spotCheckOf } from "./item";
 
 /** Ten proposals fit in a weekly review. */
 export const USUAL_SIZE = 5;
 export const LARGEST_SIZE = 200;
 
-export const sampleQuery = z.object({
+export const spotCheckQuery = z.object({
   week: z.string().optional().describe("An ISO week, such as 2026-W40. By default, the latest with verdicts."),
   maker: z.string().optional(),
   checker: z.string().optional(),
@@ -48,7 +48,7 @@ interface Kept {
  * A week's random sample of approvals and of disagreements, mixed so that the order tells nothing. It never looks at
  * unrevealed canaries: until its reveal, one is drawn and shown like any other proposal.
  */
-export function spotChecks(db: Db, config: Config, request: z.infer<typeof sampleQuery>, now: number): Sample {
+export function spotChecks(db: Db, config: Config, request: z.infer<typeof spotCheckQuery>, now: number): Sample {
   const { maker, checker, size = USUAL_SIZE } = request;
   const panel = checker !== undefined && Object.hasOwn(config.panels, checker) ? checker : null;
   const streams = idsOf(
@@ -72,7 +72,7 @@ export function spotChecks(db: Db, config: Config, request: z.infer<typeof sampl
     // Verdicts that came after last week's draw had no chance then, so they have one now.
     const lastDraw = keptFor(weekOf(addDays(window.from, -7)), stratum).get(db)?.at ?? start;
     const population = { stratum, streams, panel, start: Math.min(start, lastDraw), end };
-    const fresh = draw(db, population, `${seed} ${stratum}`, size + standing.length).filter(({ proposal }) =>
+    const fresh = drawProposals(db, population, `${seed} ${stratum}`, size + standing.length).filter(({ proposal }) =>
       standing.every((other) => other.proposal !== proposal),
     );
     const all = [...standing, ...fresh].slice(0, size);

@@ -7,7 +7,7 @@ import { diagnose } from "./diagnosis";
 import { labelCatch } from "./label-catch";
 import { rate } from "./rate";
 import { statusOf } from "./status";
-import { trialsToSettle } from "./trials-needed";
+import { trialsNeeded } from "./trials-needed";
 
 const claims = { errorRate: 0.075, catchRate: 0.8 };
 const floor = 0.06;
@@ -33,7 +33,7 @@ it.each([
   [10, 7],
   [2, 1],
 ])("asks for the fewest trials that settle %d canaries with %d caught", (bad, caught) => {
-  const more = trialsToSettle({ bad, caught, claimed: 0.8 });
+  const more = trialsNeeded({ bad, caught, claimed: 0.8 });
   const pace = bad ? caught / bad : 0.8;
   const after = (m) => diagnose({ ...healthy, evidence: [saw(caught + Math.round(m * pace), bad + m)] });
   expect(after(more - 1)).toBe("unsettled");

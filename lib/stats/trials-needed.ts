@@ -8,7 +8,7 @@ const MOST_TRIALS = 500;
  * How many more known-bad canaries would make the claimed catch rate hold or fail, if the checker goes on catching at
  * the rate seen so far (or as claimed, before any trial). It is 0 once settled. A forecast, not a promise.
  */
-export function trialsToSettle({
+export function trialsNeeded({
   bad,
   caught,
   claimed,
@@ -19,13 +19,13 @@ export function trialsToSettle({
 }): number | null {
   const pace = bad === 0 ? claimed : caught / bad;
   for (let more = 0; more <= MOST_TRIALS; more++) {
-    if (settles(caught + Math.round(more * pace), bad + more, claimed)) return more;
+    if (isConclusive(caught + Math.round(more * pace), bad + more, claimed)) return more;
   }
   return null;
 }
 
 /** An exact interval excludes a rate just when that rate's tail is under 2.5%, and a tail is cheaper than a quantile. */
-function settles(caught: number, bad: number, claimed: number): boolean {
+function isConclusive(caught: number, bad: number, claimed: number): boolean {
   if (bad === 0) return false;
   const supported = claimed - CATCH_MARGIN;
   const holds = supported <= 0 || 1 - binomialLowerTail(caught - 1, bad, supported) <= TAIL;

@@ -9,7 +9,7 @@ import { Time } from "@/app/_components/time";
 import type { Tone } from "@/app/_components/tone";
 import { count, counted } from "@/lib/format";
 import type { AnsweredItem } from "@/lib/review/answers";
-import { type Entry, kindName, type Urgency } from "@/lib/review/entries";
+import { kindName, type ReviewEntry, type Urgency } from "@/lib/review/entries";
 import { restOf } from "@/lib/review/rest";
 import { isInDoubt, type Review } from "@/lib/review/review";
 import { ItemControls } from "./item-controls";
@@ -129,7 +129,7 @@ function Explanation({ item: { summary, cause, next, entries } }: { item: Answer
   );
 }
 
-function Entries({ entries }: { entries: Entry[] }) {
+function Entries({ entries }: { entries: ReviewEntry[] }) {
   return (
     <ul className="flex flex-col gap-1.5 pb-1 text-sm">
       {entries.map((entry) => (

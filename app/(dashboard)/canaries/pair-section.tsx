@@ -2,7 +2,7 @@ import { Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
 import { requireViewer } from "@/app/_server/viewer";
 import { breakdownOf } from "@/lib/canary/breakdown";
-import { statusOf } from "@/lib/canary/status";
+import { canaryStatusOf } from "@/lib/canary/status";
 import { counted, percent, percentRange } from "@/lib/format";
 import type { PairReport, Report } from "@/lib/report/types";
 import { type Rate, rate } from "@/lib/stats/rate";
@@ -44,7 +44,7 @@ export async function PairCanaries({ pair, report }: PairProps) {
 
   return (
     <>
-      <Supply status={statusOf(store, config, pair, now)} />
+      <Supply status={canaryStatusOf(store, config, pair, now)} />
       {bad + good + inconclusive + unanswered + withdrawn > 0 && (
         <Stats>
           <Stat

@@ -3,7 +3,7 @@ import { PairName } from "@/app/_components/pair-name";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
 import { canarySettingsOf } from "@/lib/canary/route";
-import { statusOf } from "@/lib/canary/status";
+import { canaryStatusOf } from "@/lib/canary/status";
 import { pairKey } from "@/lib/config/pairs";
 import { count, percent } from "@/lib/format";
 import type { PairReport, Report } from "@/lib/report/types";
@@ -20,7 +20,7 @@ export async function PairsTable({ pairs, report, hrefOf }: PairsTableProps) {
   const { store, config, now } = await requireViewer();
   const scope = (pair: PairReport) => scopeOf(pair, report.sample_window);
   const supply = (pair: PairReport) => {
-    const { via, per_week, problem, exhausted } = statusOf(store, config, pair, now);
+    const { via, per_week, problem, exhausted } = canaryStatusOf(store, config, pair, now);
     if (!via && !canarySettingsOf(config, pair).via) return <span className="text-faint">no way in</span>;
     if (problem || exhausted) return <span className="text-warn">{problem ? "not running" : "library exhausted"}</span>;
     return <span className="text-faint">{`via ${via}, ${per_week > 0 ? `${per_week} a week` : "on demand"}`}</span>;

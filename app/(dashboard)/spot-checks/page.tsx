@@ -8,7 +8,7 @@ import { requireViewer } from "@/app/_server/viewer";
 import { spanName } from "@/lib/format";
 import { href } from "@/lib/links";
 import { buildReport } from "@/lib/report/report";
-import { LARGEST_SIZE, type Sample, sampleQuery, spotChecks, USUAL_SIZE } from "@/lib/spot-checks/sample";
+import { LARGEST_SIZE, type Sample, spotCheckQuery, spotChecks, USUAL_SIZE } from "@/lib/spot-checks/sample";
 import { addDays, dayOf } from "@/lib/time/days";
 import { weekOf, windowOfWeek } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
@@ -23,7 +23,7 @@ export default async function SpotChecksPage(props: PageProps) {
   const query = await queryOf(props);
   let sample: Sample;
   try {
-    sample = spotChecks(store.db, config, validate(sampleQuery, query), now);
+    sample = spotChecks(store.db, config, validate(spotCheckQuery, query), now);
   } catch (error) {
     return <BadAddress title="Spot checks" error={error} reset="/spot-checks" />;
   }

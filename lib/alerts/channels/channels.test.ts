@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { deliverDue } from "@/lib/alerts/deliver";
+import { channelHealth } from "@/lib/alerts/health";
+import type { Notification } from "@/lib/alerts/message";
+import { notifyOwner } from "@/lib/alerts/notify";
 import { parseConfig } from "@/lib/config/parse";
 import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS, HOSTILE_NAME, SIGNING_KEY, signedWebhooks } from "@/test/support/alerts";
 import { httpReceiver, smtpReceiver } from "@/test/support/receivers";
-import { deliver } from "../deliver";
-import { channelHealth } from "../health";
-import type { Message } from "../message";
-import { notifyOwner } from "../notify";
 import { chatBody, chatTitle } from "./chat-text";
 
 const stamp = { day: "2026-03-02", approve: 400 };
@@ -26,7 +26,7 @@ async function allChannels(answer: Parameters<typeof httpReceiver>[0] = (respons
   const at = (path: string) => http.requests.filter((request) => request.path === path);
   const bodies = (path: string) => at(path).map(({ body }) => JSON.parse(body));
   const received = async () => {
-    await deliver(made.store);
+    await deliverDue(made.store);
     const chats = { slack: bodies("/slack"), telegram: bodies("/bot123:abc/sendMessage"), ntfy: bodies("/ntfy/") };
     return { ...chats, hooks: signedWebhooks(at("/hook")), mails: smtp.mails.map(({ parsed }) => parsed), at };
   };
@@ -82,7 +82,7 @@ it("fits any message in 4,000 bytes", () => {
   const text = fc.tuple(fc.string({ unit: "binary" }), fc.nat(600)).map(([part, times]) => part.repeat(times));
   fc.assert(
     fc.property(fc.record({ title: text, lines: fc.array(text), evidence: text }), (parts) => {
-      const message = { ...parts, link: "https://dissent.example.com/alerts/alert_0123456789abcdef" } as Message;
+      const message = { ...parts, link: "https://dissent.example.com/alerts/alert_0123456789abcdef" } as Notification;
       expect(Buffer.byteLength(chatTitle(message) + chatBody(message))).toBeLessThan(4000);
     }),
   );
@@ -102,9 +102,9 @@ it("reads Telegram's own answers: a moved chat, a wait, and a 200 that is not ok
   load(stamp);
   pass("2026-03-03");
   expect((await received()).telegram.map(({ chat_id }) => chat_id)).toEqual(["-100", "-200"]);
-  await deliver(store, { eager: true });
+  await deliverDue(store, { eager: true });
   expect(state()?.error).toBe("The server answered 429. It said: Too Many Requests.");
-  await deliver(store, { clock: () => Date.now() + 3_600_000 });
+  await deliverDue(store, { clock: () => Date.now() + 3_600_000 });
   expect(state()).toMatchObject({ status: "failing", waiting: 1, error: expect.stringContaining("not Telegram's") });
 });
 

@@ -1,15 +1,15 @@
+import type { Notification } from "@/lib/alerts/message";
 import { count } from "@/lib/format";
-import type { Message } from "../message";
 
 /** In bytes. With a title and two links, the lines stay within the 4,000 or so that each chat service takes. */
 const LIMITS = { title: 250, line: 1000, lines: 2600, link: 500 };
 
-export function chatTitle({ title }: Message): string {
+export function chatTitle({ title }: Notification): string {
   return clip(oneLine(title), LIMITS.title);
 }
 
 /** All of a message but its title. Lines that do not fit are counted, never dropped in silence. */
-export function chatBody(message: Message): string {
+export function chatBody(message: Notification): string {
   const [lines = [], ...rest] = pagesOf(message.lines);
   const more = rest.length > 0 ? [`… and ${count(rest.flat().length)} more.`] : [];
   // A link that is cut leads nowhere. The page behind the other one has it too.
@@ -17,7 +17,7 @@ export function chatBody(message: Message): string {
   return plainBody({ ...message, lines: [...lines, ...more], evidence });
 }
 
-export function plainBody({ lines, verbatim, link, evidence }: Message): string {
+export function plainBody({ lines, verbatim, link, evidence }: Notification): string {
   return [
     ...lines.map(oneLine),
     ...(verbatim ? ["", verbatim] : []),
@@ -27,7 +27,7 @@ export function plainBody({ lines, verbatim, link, evidence }: Message): string 
 }
 
 /** A long message as several that each fit. */
-export function splitForChat(message: Message): Message[] {
+export function splitForChat(message: Notification): Notification[] {
   const pages = pagesOf(message.lines);
   if (pages.length === 1) return [message];
   return pages.map((lines, index) => ({

@@ -1,11 +1,11 @@
+import type { Notification } from "@/lib/alerts/message";
 import { sendMail } from "@/lib/gate/transports/smtp";
-import type { Message } from "../message";
 import { chatTitle, plainBody } from "./chat-text";
-import { type Failure, SEND_OPTIONS } from "./failure";
+import { SEND_OPTIONS, type SendFailure } from "./failure";
 import type { ChannelOf } from "./settings";
 
 /** Plain text only. The Message-ID is the same on every attempt, so that a mail program can fold a repeat. */
-export async function sendEmail(channel: ChannelOf<"email">, message: Message): Promise<Failure | null> {
+export async function sendEmail(channel: ChannelOf<"email">, message: Notification): Promise<SendFailure | null> {
   const sender = channel.from ?? channel.email[0] ?? "";
   const mail = {
     sender,

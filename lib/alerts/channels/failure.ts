@@ -2,7 +2,7 @@ import type { HttpDelivery } from "@/lib/gate/transports/http";
 
 export const SEND_OPTIONS = { timeoutMs: 15_000, maxResponseBytes: 16_384 };
 
-export interface Failure {
+export interface SendFailure {
   /** A sentence for the owner. It never holds the channel's address or secret. */
   error: string;
   /** How long the receiver asked us to wait. */
@@ -14,7 +14,11 @@ export interface Failure {
 }
 
 /** Null for a 2xx answer. `reason` is the service's own word for the fault. */
-export function httpFailure({ outcome, detail, response }: HttpDelivery, now: number, reason?: string): Failure | null {
+export function httpFailure(
+  { outcome, detail, response }: HttpDelivery,
+  now: number,
+  reason?: string,
+): SendFailure | null {
   if (outcome === "sent") return null;
   const status = response?.status;
   return {

@@ -1,13 +1,17 @@
+import type { Notification } from "@/lib/alerts/message";
 import { postHttp } from "@/lib/gate/transports/http";
-import type { Message } from "../message";
 import { chatBody, chatTitle } from "./chat-text";
-import { type Failure, httpFailure, SEND_OPTIONS } from "./failure";
+import { httpFailure, SEND_OPTIONS, type SendFailure } from "./failure";
 import type { ChannelOf } from "./settings";
 
 const PRIORITIES = { high: 4, normal: 3, quiet: 1 };
 
 /** As JSON, since a header cannot carry every name. ntfy reads JSON only at the server's root. */
-export async function sendNtfy(channel: ChannelOf<"ntfy">, message: Message, now: number): Promise<Failure | null> {
+export async function sendNtfy(
+  channel: ChannelOf<"ntfy">,
+  message: Notification,
+  now: number,
+): Promise<SendFailure | null> {
   const root = new URL(channel.ntfy);
   const segments = root.pathname.split("/").filter(Boolean);
   const topic = segments.pop();

@@ -1,6 +1,6 @@
-import type { Message } from "../message";
+import type { Notification } from "@/lib/alerts/message";
 import { sendEmail } from "./email";
-import type { Failure } from "./failure";
+import type { SendFailure } from "./failure";
 import { sendNtfy } from "./ntfy";
 import type { Channel } from "./settings";
 import { sendSlack } from "./slack";
@@ -8,7 +8,7 @@ import { sendTelegram } from "./telegram";
 import { sendWebhook } from "./webhook";
 
 /** One attempt. Null means that it arrived. */
-export function sendThrough(channel: Channel, message: Message, now: number): Promise<Failure | null> {
+export function sendThrough(channel: Channel, message: Notification, now: number): Promise<SendFailure | null> {
   switch (channel.kind) {
     case "webhook":
       return sendWebhook(channel, message, now);

@@ -1,10 +1,14 @@
+import type { Notification } from "@/lib/alerts/message";
 import { postHttp } from "@/lib/gate/transports/http";
-import type { Message } from "../message";
 import { chatBody, chatTitle } from "./chat-text";
-import { type Failure, httpFailure, SEND_OPTIONS } from "./failure";
+import { httpFailure, SEND_OPTIONS, type SendFailure } from "./failure";
 import type { ChannelOf } from "./settings";
 
-export async function sendSlack(channel: ChannelOf<"slack">, message: Message, now: number): Promise<Failure | null> {
+export async function sendSlack(
+  channel: ChannelOf<"slack">,
+  message: Notification,
+  now: number,
+): Promise<SendFailure | null> {
   // Unescaped, a checker named <!channel> would page the whole room.
   const text = `${chatTitle(message)}\n${chatBody(message)}`
     .replaceAll("&", "&amp;")

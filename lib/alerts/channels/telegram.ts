@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { Notification } from "@/lib/alerts/message";
 import { postHttp } from "@/lib/gate/transports/http";
-import type { Message } from "../message";
 import { chatBody, chatTitle } from "./chat-text";
-import { type Failure, httpFailure, SEND_OPTIONS } from "./failure";
+import { httpFailure, SEND_OPTIONS, type SendFailure } from "./failure";
 import type { ChannelOf } from "./settings";
 
 const answerSchema = z.object({
@@ -14,9 +14,9 @@ const answerSchema = z.object({
 /** With no `parse_mode`, nothing in the text is markup. */
 export async function sendTelegram(
   channel: ChannelOf<"telegram">,
-  message: Message,
+  message: Notification,
   now: number,
-): Promise<Failure | null> {
+): Promise<SendFailure | null> {
   const url = `${channel.api_url.replace(/\/+$/, "")}/bot${channel.telegram}/sendMessage`;
   const post = async (chat: string) => {
     const body = JSON.stringify({

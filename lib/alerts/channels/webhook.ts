@@ -1,15 +1,15 @@
 import { Webhook } from "standardwebhooks";
+import type { Notification } from "@/lib/alerts/message";
 import { postHttp } from "@/lib/gate/transports/http";
-import type { Message } from "../message";
-import { type Failure, httpFailure, SEND_OPTIONS } from "./failure";
+import { httpFailure, SEND_OPTIONS, type SendFailure } from "./failure";
 import type { ChannelOf } from "./settings";
 
 /** As Standard Webhooks has it: the id and the body are the same on every attempt, and the signature is fresh. */
 export async function sendWebhook(
   channel: ChannelOf<"webhook">,
-  message: Message,
+  message: Notification,
   now: number,
-): Promise<Failure | null> {
+): Promise<SendFailure | null> {
   const { id, type, at, title, lines, link, evidence, data } = message;
   const body = JSON.stringify({
     type,

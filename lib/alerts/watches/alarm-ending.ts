@@ -1,8 +1,8 @@
+import type { AlertFacts, Ending } from "@/lib/alerts/condition";
 import { dayName, percent } from "@/lib/format";
 import type { AlarmState } from "@/lib/stats/alarm";
 import { isUnder } from "@/lib/stats/is-under";
 import { addDays, type Day } from "@/lib/time/days";
-import type { Ending, Facts } from "../condition";
 import { withdrawn } from "./watch";
 
 export interface ClosedAlarm {
@@ -14,7 +14,7 @@ export interface ClosedAlarm {
 }
 
 /** An alarm also closes when its claim is lowered or its data taken back, and that must not read as a recovery. */
-export function alarmEnding(facts: Facts, { alarm, claimedOn, figures }: ClosedAlarm, today: Day): Ending {
+export function alarmEnding(facts: AlertFacts, { alarm, claimedOn, figures }: ClosedAlarm, today: Day): Ending {
   const since = facts.since ?? today;
   const cleared = alarm.spans.at(-1)?.cleared;
   const hasCleared = cleared && cleared > since;

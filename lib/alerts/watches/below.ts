@@ -1,3 +1,4 @@
+import { type Condition, conditionKey } from "@/lib/alerts/condition";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { pairName } from "@/lib/format";
 import { pairHref } from "@/lib/links";
@@ -8,7 +9,6 @@ import { floorsOf } from "@/lib/report/pair";
 import type { FloorReport } from "@/lib/report/types";
 import { isUnder } from "@/lib/stats/is-under";
 import { lastDays } from "@/lib/time/window";
-import { type Condition, conditionKey } from "../condition";
 import { NOT_IN_REPORT, pairOf, type Watch, type WatchedPair, withdrawn } from "./watch";
 
 const kind = "below_floor";

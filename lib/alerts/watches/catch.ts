@@ -1,3 +1,4 @@
+import { type Condition, conditionKey } from "@/lib/alerts/condition";
 import { canaryPairs, talliesOf } from "@/lib/canary/tallies";
 import { claimOn, type PairName, pairKey } from "@/lib/config/pairs";
 import { evidenceHref } from "@/lib/evidence/filter";
@@ -5,9 +6,8 @@ import { count, counted, dayName, pairName, percent } from "@/lib/format";
 import { pairHref } from "@/lib/links";
 import { ADVICE } from "@/lib/pairs/wording";
 import { addDays, type Day } from "@/lib/time/days";
-import { type Condition, conditionKey } from "../condition";
 import { alarmEnding } from "./alarm-ending";
-import { during, type Stretch, sinceTheDrop, stretchFrom, type Trials } from "./stretch";
+import { type DayTrials, during, type Stretch, sinceTheDrop, stretchFrom } from "./stretch";
 import { NOT_IN_REPORT, pairOf, type Watch, type WatchContext, type WatchedPair, withdrawn } from "./watch";
 
 const kind = "catch_alarm";
@@ -56,7 +56,7 @@ function claimedOn({ history }: WatchedPair, day: Day): number | null {
   return claimOn(history.settings.claims, day)?.catch_rate ?? null;
 }
 
-function trialsOf({ db, config, today }: WatchContext, pair: PairName): Trials[] {
+function trialsOf({ db, config, today }: WatchContext, pair: PairName): DayTrials[] {
   const names = canaryPairs(db, config).get(pairKey(pair)) ?? [];
   const { tallies, version } = talliesOf(db, config, pair.checker, names, today);
   return tallies

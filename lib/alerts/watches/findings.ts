@@ -1,10 +1,10 @@
 import { prepared } from "@/db/connection";
-import { SETTLING_MS } from "@/lib/audit/outcome";
+import { type AlertFacts, type Condition, conditionKey, type Ending } from "@/lib/alerts/condition";
+import { GRACE_PERIOD_MS } from "@/lib/audit/outcome";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { counted, spanName } from "@/lib/format";
 import type { Finding } from "@/lib/report/types";
 import { kindName } from "@/lib/review/entries";
-import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
 /** These describe how things stand, and can recover. Any other finding is something that happened, and can recur. */
@@ -37,7 +37,7 @@ function condition(context: WatchContext, finding: Finding): Condition {
     about: {},
     page: pageOf(kind),
     evidence: evidenceHref(finding.evidence),
-    incident: STATES.has(kind) ? undefined : latestSettled(context, finding.events),
+    incident: STATES.has(kind) ? undefined : latestPastGrace(context, finding.events),
     summary,
     next,
     held: !finding.pages,
@@ -53,13 +53,13 @@ export function keyOf({ kind, subject, group }: Finding): string {
   return group ? conditionKey(kind, subject, group) : conditionKey(kind, subject);
 }
 
-function latestSettled({ db, now }: WatchContext, events: number[]): number | undefined {
+function latestPastGrace({ db, now }: WatchContext, events: number[]): number | undefined {
   const recorded = prepared<number>(db, "SELECT leaf ->> 'recorded' FROM ledger WHERE seq = ?").pluck();
   const newestFirst = events.toSorted((a, b) => b - a);
-  return newestFirst.find((seq) => now - (recorded.get(seq) ?? 0) >= SETTLING_MS) ?? newestFirst[0];
+  return newestFirst.find((seq) => now - (recorded.get(seq) ?? 0) >= GRACE_PERIOD_MS) ?? newestFirst[0];
 }
 
-function ending({ db, report }: WatchContext, { kind, subject, incident }: Facts): Ending | null {
+function ending({ db, report }: WatchContext, { kind, subject, incident }: AlertFacts): Ending | null {
   const isRetracted = prepared<number>(db, "SELECT retracted FROM events WHERE seq = ?").pluck();
   if (isRetracted.get(incident ?? 0)) return withdrawn("The import that showed it was retracted.");
 

@@ -1,3 +1,4 @@
+import { type AlertFacts, type Condition, conditionKey, type Ending } from "@/lib/alerts/condition";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName, pairName, percent } from "@/lib/format";
 import { href, pairHref } from "@/lib/links";
@@ -8,9 +9,8 @@ import { floorsOf } from "@/lib/report/pair";
 import type { CheckerReport } from "@/lib/report/types";
 import type { AlarmState } from "@/lib/stats/alarm";
 import { addDays, type Day, daysBetween } from "@/lib/time/days";
-import { type Condition, conditionKey, type Ending, type Facts } from "../condition";
 import { alarmEnding } from "./alarm-ending";
-import { during, type Stretch, sinceTheDrop, stretchFrom, type Trials } from "./stretch";
+import { type DayTrials, during, type Stretch, sinceTheDrop, stretchFrom } from "./stretch";
 import { NOT_IN_REPORT, pairOf, type Watch, type WatchContext, type WatchedPair } from "./watch";
 
 const PAIR = "floor_breach";
@@ -84,19 +84,19 @@ function checkerBreach(context: WatchContext, { checker, makers, alarm }: Checke
   };
 }
 
-function pairEnding(context: WatchContext, facts: Facts): Ending {
+function pairEnding(context: WatchContext, facts: AlertFacts): Ending {
   const pair = pairOf(context, facts);
   if (!pair?.report.last_active) return NOT_IN_REPORT;
   return ending(facts, pair.report.alarm, [pair], context.today);
 }
 
-function checkerEnding(context: WatchContext, facts: Facts): Ending {
+function checkerEnding(context: WatchContext, facts: AlertFacts): Ending {
   const row = context.report.checkers.find(({ checker }) => checker === facts.about.checker);
   if (!row) return NOT_IN_REPORT;
   return ending(facts, row.alarm, pairsOf(context, row.checker), context.today);
 }
 
-function ending(facts: Facts, alarm: AlarmState, pairs: WatchedPair[], today: Day): Ending {
+function ending(facts: AlertFacts, alarm: AlarmState, pairs: WatchedPair[], today: Day): Ending {
   const trials = trialsOf(pairs);
   const lastWeek = stretchFrom(trials, addDays(trials.at(-1)?.day ?? today, -6));
   const figures = sentenceOf(lastWeek, floorOn(pairs, today));
@@ -131,7 +131,7 @@ function pairsOf({ pairs }: WatchContext, checker: string): WatchedPair[] {
   return [...pairs.values()].filter(({ history }) => history.checker === checker && history.days.length > 0);
 }
 
-function trialsOf(pairs: WatchedPair[]): Trials[] {
+function trialsOf(pairs: WatchedPair[]): DayTrials[] {
   const days = mergeDays(pairs.map(({ history }) => history.days));
   return days.flatMap(({ day, decided, disagreed }) => (decided > 0 ? { day, n: decided, k: disagreed } : []));
 }

@@ -1,7 +1,7 @@
+import { type Condition, conditionKey } from "@/lib/alerts/condition";
 import { eventHref } from "@/lib/evidence/filter";
 import { counted } from "@/lib/format";
 import { lastVerificationNote, type Verification } from "@/lib/proof/verification";
-import { type Condition, conditionKey } from "../condition";
 import type { Watch } from "./watch";
 
 const CONFIG = "config_unreadable";

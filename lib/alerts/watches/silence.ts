@@ -1,5 +1,6 @@
 import { DateTime, Duration } from "luxon";
 import { prepared } from "@/db/connection";
+import { type AlertFacts, type Condition, conditionKey } from "@/lib/alerts/condition";
 import { configVersions } from "@/lib/config/history";
 import { pairKey } from "@/lib/config/pairs";
 import { type Config, configSchema } from "@/lib/config/schema";
@@ -11,13 +12,12 @@ import type { PairHistory } from "@/lib/report/history";
 import { idsOf } from "@/lib/report/pooling";
 import { DAY_MS } from "@/lib/time/days";
 import { instantsOf } from "@/lib/time/window";
-import { type Condition, conditionKey, type Facts } from "../condition";
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
 const DEFAULT_SILENT_AFTER = 7 * DAY_MS;
 
 /** Something that the config names, and that events are therefore expected from. */
-interface Feed extends Pick<Facts, "kind" | "key" | "subject" | "about" | "page" | "evidence"> {
+interface Feed extends Pick<AlertFacts, "kind" | "key" | "subject" | "about" | "page" | "evidence"> {
   silentAfter?: number;
   last: { at: number; source: string } | undefined;
   isIn(config: Config): boolean;

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { evaluate } from "@/lib/alerts/evaluate";
 import { followJob } from "@/lib/ingest/follow/job";
 import { ingestRows } from "@/lib/ingest/ingest";
 import { dismissRefusedRows } from "@/lib/ingest/refused";
 import { tempStore } from "@/test/support/store";
-import { evaluate } from "../evaluate";
 
 const openKinds = (store) => evaluate(store, Date.now()).open.map(({ facts }) => facts.kind);
 const unreadable = (length) =>

@@ -1,6 +1,6 @@
+import { type Condition, conditionKey } from "@/lib/alerts/condition";
 import { counted } from "@/lib/format";
 import { sourceSummaries } from "@/lib/ingest/sources";
-import { type Condition, conditionKey } from "../condition";
 import { type Watch, withdrawn } from "./watch";
 
 /** A torn line now and then is no news. */

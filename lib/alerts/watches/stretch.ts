@@ -4,7 +4,7 @@ import type { Day } from "@/lib/time/days";
 import type { Window } from "@/lib/time/window";
 
 /** `k` of `n` on a day. A list of these is oldest first, and may have several for one day. */
-export interface Trials {
+export interface DayTrials {
   day: Day;
   n: number;
   k: number;
@@ -16,7 +16,7 @@ export interface Stretch {
   k: number;
 }
 
-export function stretchFrom(trials: readonly Trials[], from: Day): Stretch | undefined {
+export function stretchFrom(trials: readonly DayTrials[], from: Day): Stretch | undefined {
   const taken = trials.filter(({ day }) => day >= from);
   const [first, last] = [taken[0], taken.at(-1)];
   if (!first || !last) return undefined;
@@ -27,7 +27,7 @@ export function stretchFrom(trials: readonly Trials[], from: Day): Stretch | und
  * The figures since the likeliest start of a drop, which is no later than the alarm. A fixed window would mix in the
  * good days before it, and an alert could then quote a rate that looks fine.
  */
-export function sinceTheDrop(trials: readonly Trials[], claimed: number, opened: Day): Stretch | undefined {
+export function sinceTheDrop(trials: readonly DayTrials[], claimed: number, opened: Day): Stretch | undefined {
   let best = { from: opened, evidence: 0 };
   let [n, k] = [0, 0];
   for (const [index, trial] of [...trials.entries()].reverse()) {

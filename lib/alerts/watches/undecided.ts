@@ -1,3 +1,4 @@
+import { type Condition, conditionKey } from "@/lib/alerts/condition";
 import { groupBy } from "@/lib/collections";
 import { evidenceHref } from "@/lib/evidence/filter";
 import { count, counted, dayName } from "@/lib/format";
@@ -6,7 +7,6 @@ import { adviceFor } from "@/lib/pairs/wording";
 import { type DayCounts, daysIn, mergeDays, type PairHistory } from "@/lib/report/history";
 import type { Day } from "@/lib/time/days";
 import { lastDays } from "@/lib/time/window";
-import { type Condition, conditionKey } from "../condition";
 import { NOT_IN_REPORT, type Watch } from "./watch";
 
 const kind = "mostly_undecided";

@@ -1,10 +1,10 @@
+import type { AlertFacts, Ending } from "@/lib/alerts/condition";
+import type { Observation } from "@/lib/alerts/machine";
 import { type PairName, pairKey } from "@/lib/config/pairs";
 import type { ReportContext } from "@/lib/report/context";
 import type { PairHistory } from "@/lib/report/history";
 import type { PairReport, Report } from "@/lib/report/types";
 import type { Day } from "@/lib/time/days";
-import type { Ending, Facts } from "../condition";
-import type { Observation } from "../machine";
 
 export interface WatchedPair {
   report: PairReport;
@@ -24,7 +24,7 @@ export interface WatchContext extends ReportContext {
 /** Looks for one family of conditions, and says why an alert of that family is over. */
 export type Watch = (context: WatchContext) => Observation;
 
-export function pairOf({ pairs }: WatchContext, { about }: Facts): WatchedPair | undefined {
+export function pairOf({ pairs }: WatchContext, { about }: AlertFacts): WatchedPair | undefined {
   return pairs.get(pairKey(about as PairName));
 }
 

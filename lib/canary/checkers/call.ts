@@ -1,4 +1,4 @@
-import type { Content } from "../content";
+import type { Content } from "@/lib/canary/content";
 
 /** All that a checker is told. A live proposal has the same fields. */
 export interface Question {

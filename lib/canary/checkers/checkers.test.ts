@@ -2,12 +2,12 @@ import { hash } from "node:crypto";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { breakdownOf } from "@/lib/canary/breakdown";
+import { runCanaries } from "@/lib/canary/run";
 import { canaryConfig, libraryText, PAIR } from "@/test/support/canaries";
 import { canaryStore, pairIn, writeIn } from "@/test/support/canary-store";
 import { httpReceiver } from "@/test/support/receivers";
 import { reportOf } from "@/test/support/store";
-import { breakdownOf } from "../breakdown";
-import { runCanaries } from "../run";
 
 async function server(answer) {
   const receiver = await httpReceiver(answer);

@@ -1,7 +1,7 @@
+import { contentText } from "@/lib/canary/content";
+import type { CheckerAnswer } from "@/lib/canary/planted";
+import type { ViaSettings } from "@/lib/canary/settings";
 import { runCommand } from "@/lib/gate/transports/run-command";
-import { contentText } from "../content";
-import type { Answer } from "../planted";
-import type { ViaSettings } from "../settings";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply, shortened } from "./read-reply";
 
@@ -13,7 +13,7 @@ export async function askCommand(
   via: ViaSettings,
   question: Question,
   options: CallOptions,
-): Promise<Answer> {
+): Promise<CheckerAnswer> {
   const { dir, ...limits } = options;
   const input = via.input === "content" ? contentText(question.content) : `${JSON.stringify(question)}\n`;
   const { code, stdout, stderr, detail } = await runCommand(argv, { ...limits, input, cwd: dir, env: via.env });

@@ -1,6 +1,6 @@
+import type { CheckerAnswer } from "@/lib/canary/planted";
+import type { ViaSettings } from "@/lib/canary/settings";
 import { postHttp } from "@/lib/gate/transports/http";
-import type { Answer } from "../planted";
-import type { ViaSettings } from "../settings";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply } from "./read-reply";
 
@@ -9,7 +9,7 @@ export async function askHttp(
   via: ViaSettings,
   question: Question,
   options: CallOptions,
-): Promise<Answer> {
+): Promise<CheckerAnswer> {
   const { timeoutMs, maxOutputBytes: maxResponseBytes, signal } = options;
   const sending = { headers: via.headers, timeoutMs, maxResponseBytes, signal };
   const { outcome, detail = "", response } = await postHttp(url, JSON.stringify(question), sending);

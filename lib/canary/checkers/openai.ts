@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
+import { contentText } from "@/lib/canary/content";
+import type { CheckerAnswer } from "@/lib/canary/planted";
+import type { OpenaiSettings, ViaSettings } from "@/lib/canary/settings";
 import { messageOf, UserError } from "@/lib/errors";
-import { contentText } from "../content";
-import type { Answer } from "../planted";
-import type { OpenaiSettings, ViaSettings } from "../settings";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply } from "./read-reply";
 
@@ -27,7 +27,7 @@ export async function askOpenai(
   via: ViaSettings,
   question: Question,
   options: CallOptions,
-): Promise<Answer> {
+): Promise<CheckerAnswer> {
   const { default: OpenAI } = await import("openai");
   const timeout = AbortSignal.timeout(options.timeoutMs);
   const signal = options.signal ? AbortSignal.any([timeout, options.signal]) : timeout;
@@ -72,7 +72,7 @@ function messagesFor(prompt: string, question: Question) {
   ];
 }
 
-function answerIn(reply: unknown, via: ViaSettings): Answer {
+function answerIn(reply: unknown, via: ViaSettings): CheckerAnswer {
   const { model, choices: [choice] = [] } = completion.safeParse(reply).data ?? {};
   if (!choice) return inconclusive("The reply is not a chat completion.");
   const { finish_reason, message } = choice;

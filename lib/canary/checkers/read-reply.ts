@@ -1,10 +1,10 @@
+import type { CanaryOutcome } from "@/lib/canary/events";
+import type { CheckerAnswer } from "@/lib/canary/planted";
+import type { ViaSettings } from "@/lib/canary/settings";
 import { VERDICT_WORDS, type Words, wordKey } from "@/lib/ingest/row/words";
 import { isDecided, isDisagreement, type Verdict } from "@/lib/ledger/events";
-import type { Outcome } from "../events";
-import type { Answer } from "../planted";
-import type { ViaSettings } from "../settings";
 
-export type Reading = Pick<ViaSettings, "field" | "words"> & {
+export type ReplyFormat = Pick<ViaSettings, "field" | "words"> & {
   /** Whether the verdict may stand among other words, as a model writes it. */
   prose?: boolean;
 };
@@ -12,7 +12,10 @@ export type Reading = Pick<ViaSettings, "field" | "words"> & {
 const MAX_REASON_CHARS = 2000;
 
 /** Reads a checker's reply. Whatever is not plainly one verdict is inconclusive: nothing is a catch by default. */
-export function readReply(reply: string, { field = "verdict", words, prose = words !== undefined }: Reading): Answer {
+export function readReply(
+  reply: string,
+  { field = "verdict", words, prose = words !== undefined }: ReplyFormat,
+): CheckerAnswer {
   const text = reply.trim();
   if (!text) return inconclusive("The reply was empty.");
   const vocabulary = words ? ownWords(words) : VERDICT_WORDS;
@@ -35,7 +38,7 @@ export function readReply(reply: string, { field = "verdict", words, prose = wor
   );
 }
 
-export function inconclusive(why: string, said = ""): Answer {
+export function inconclusive(why: string, said = ""): CheckerAnswer {
   return { outcome: "inconclusive", reason: shortened(`${why} ${said.trim()}`) };
 }
 
@@ -44,16 +47,16 @@ export function shortened(text: string): string | undefined {
   return trimmed.length > MAX_REASON_CHARS ? `${trimmed.slice(0, MAX_REASON_CHARS)}…` : trimmed || undefined;
 }
 
-function answer(verdict: Verdict, reason = ""): Answer {
+function answer(verdict: Verdict, reason = ""): CheckerAnswer {
   if (!isDecided(verdict)) return inconclusive(`The checker answered "${verdict}".`, reason);
-  return { outcome: verdict as Outcome, reason: shortened(reason) };
+  return { outcome: verdict as CanaryOutcome, reason: shortened(reason) };
 }
 
 function side(verdict: Verdict): string {
   return isDisagreement(verdict) ? "reject" : verdict;
 }
 
-function ownWords(words: NonNullable<Reading["words"]>): Words<Verdict> {
+function ownWords(words: NonNullable<ReplyFormat["words"]>): Words<Verdict> {
   const sides = ["approve", "reject"] as const;
   return new Map(sides.flatMap((verdict) => words[verdict].map((word) => [wordKey(word), verdict] as const)));
 }

@@ -2,9 +2,9 @@ import { type Command, Option } from "commander";
 import type { Db } from "@/db/connection";
 import { ROLES, type Role } from "@/lib/access/roles";
 import { withIsoTimes } from "@/lib/access/view";
+import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
+import { table } from "@/lib/cli/table";
 import { validate } from "@/lib/validate";
-import { type CommonOptions, type Outcome, runOnStore, subcommand } from "../command";
-import { table } from "../table";
 
 export function addAccessCommands(program: Command): void {
   subcommand(program, "login", "print a one-time link that signs the owner in").action((options: CommonOptions) =>
@@ -48,6 +48,6 @@ export function addAccessCommands(program: Command): void {
 }
 
 /** A broken config must not stand in the way of revoking a key. */
-function runOnKeys(options: CommonOptions, work: (keys: typeof import("@/lib/access/keys"), db: Db) => Outcome) {
+function runOnKeys(options: CommonOptions, work: (keys: typeof import("@/lib/access/keys"), db: Db) => CommandOutput) {
   return runOnStore({ ...options, despiteConfig: true }, async ({ db }) => work(await import("@/lib/access/keys"), db));
 }

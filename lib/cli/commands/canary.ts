@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
 import { counted, pairName } from "@/lib/format";
 import type { Store } from "@/lib/store/store";
 import { validate } from "@/lib/validate";
-import { type CommonOptions, type Outcome, runOnStore, subcommand } from "../command";
 
 type PairOptions = CommonOptions & { maker: string; checker: string };
 type ReasonOptions = CommonOptions & { reason?: string };
@@ -70,7 +70,10 @@ export function addCanaryCommands(program: Command): void {
     );
 }
 
-async function run(store: Store, { maker, checker, count, json }: PairOptions & { count: string }): Promise<Outcome> {
+async function run(
+  store: Store,
+  { maker, checker, count, json }: PairOptions & { count: string },
+): Promise<CommandOutput> {
   const { runCanaries } = await import("@/lib/canary/run");
   const { runText } = await import("@/lib/canary/run-text");
   const { runRequest } = await import("@/lib/canary/start-run");
@@ -89,7 +92,7 @@ async function run(store: Store, { maker, checker, count, json }: PairOptions & 
   return { json: result, text: runText(result), attention };
 }
 
-async function status(store: Store): Promise<Outcome> {
+async function status(store: Store): Promise<CommandOutput> {
   const { EXHAUSTED } = await import("@/lib/canary/run-text");
   const { allStatuses } = await import("@/lib/canary/status");
   const { supplyText } = await import("@/lib/canary/status-text");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
 import { locate } from "@/lib/store/location";
-import { type CommonOptions, runOnStore, subcommand } from "../command";
 
 export function addCheckCommand(program: Command): void {
   subcommand(
@@ -13,7 +13,7 @@ export function addCheckCommand(program: Command): void {
     .action((options: CommonOptions & { wait: string }) =>
       // A mistyped folder would otherwise become an empty store with nothing wrong in it.
       runOnStore({ ...options, despiteConfig: true, mustExist: !existsSync(locate(options).dir) }, async (store) => {
-        const [{ check }, { duration }, { validate }] = await Promise.all([
+        const [{ runCheck: check }, { duration }, { validate }] = await Promise.all([
           import("@/lib/alerts/check"),
           import("@/lib/config/values"),
           import("@/lib/validate"),

@@ -2,9 +2,9 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Command } from "commander";
+import { subcommand } from "@/lib/cli/command";
 import { UserError } from "@/lib/errors";
 import { DEFAULT_PORT } from "@/lib/server/base-url";
-import { subcommand } from "../command";
 import { type ServeOptions, serve, withListenOptions } from "./serve";
 
 export function addDemoCommand(program: Command): void {

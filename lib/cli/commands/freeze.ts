@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
 import { messageOf, UserError } from "@/lib/errors";
 import { freezeFile, writeFreezeFile } from "@/lib/gate/freeze-file";
 import { locate } from "@/lib/store/location";
-import { type CommonOptions, runOnStore, subcommand } from "../command";
 
 export function addFreezeCommands(program: Command): void {
   subcommand(program, "freeze", "stop every external send until `unfreeze`").action(async (options: CommonOptions) => {

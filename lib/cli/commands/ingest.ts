@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type CommonOptions, runOnStore, subcommand } from "../command";
+import { type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
 
 type Pairs = Record<string, string>;
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
+import { type CommonOptions, print, subcommand } from "@/lib/cli/command";
 import { configTemplate } from "@/lib/config/template";
 import { UserError } from "@/lib/errors";
 import { locate } from "@/lib/store/location";
-import { type CommonOptions, print, subcommand } from "../command";
 
 export function addInitCommand(program: Command): void {
   subcommand(program, "init", "write a commented config to start from").action((options: CommonOptions) => {

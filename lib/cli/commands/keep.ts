@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
 import { UserError } from "@/lib/errors";
 import { counted } from "@/lib/format";
 import type { Erasure } from "@/lib/proof/erase";
 import { validate } from "@/lib/validate";
-import { type CommonOptions, runOnStore, subcommand } from "../command";
 
 type EraseOptions = CommonOptions & { proposal?: string; before?: string; olderThan?: string; reason?: string };
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { type CommonOptions, runOnStore, subcommand } from "@/lib/cli/command";
 import { counted } from "@/lib/format";
-import { type CommonOptions, runOnStore, subcommand } from "../command";
 
 export function addLedgerCommands(program: Command): void {
   subcommand(program, "retract <import>", "take a wrong import out of the figures; auditors still see it")

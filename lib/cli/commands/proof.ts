@@ -2,6 +2,14 @@ import { createWriteStream, existsSync, readFileSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
+import {
+  type CommandOutput,
+  type CommonOptions,
+  print,
+  runOnStore,
+  subcommand,
+  withWindowOptions,
+} from "@/lib/cli/command";
 import { UserError } from "@/lib/errors";
 import { counted } from "@/lib/format";
 import type { Trusted } from "@/lib/proof/ledger-checks";
@@ -9,7 +17,6 @@ import { readCheckpoint, readVerifierKey } from "@/lib/proof/signed-note";
 import type { Verification } from "@/lib/proof/verification";
 import type { WindowQuery } from "@/lib/time/window";
 import { validate } from "@/lib/validate";
-import { type CommonOptions, type Outcome, print, runOnStore, subcommand, withWindowOptions } from "../command";
 
 type VerifyOptions = CommonOptions & { key?: string; checkpoint?: string };
 
@@ -79,7 +86,7 @@ function trustedBy({ key, checkpoint }: VerifyOptions): Trusted {
   };
 }
 
-function verificationOutcome(verification: Verification): Outcome {
+function verificationOutcome(verification: Verification): CommandOutput {
   const { ok, problems, checked, not_checked } = verification;
   const list = (title: string, lines: string[]) => (lines.length > 0 ? [[title, ...lines].join("\n  ")] : []);
   const sections = [

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
+import { type CommandOutput, type CommonOptions, print, runOnStore, subcommand } from "@/lib/cli/command";
 import { UserError } from "@/lib/errors";
 import type { ScanResult } from "@/lib/scan/result";
 import type { ScanSettings } from "@/lib/scan/settings";
 import { scanText } from "@/lib/scan/text";
-import { type CommonOptions, type Outcome, print, runOnStore, subcommand } from "../command";
 
 interface Options extends CommonOptions {
   allow?: string[];
@@ -62,6 +62,6 @@ async function scan(paths: string[], options: Options, settings: ScanSettings, c
     : scanPaths(settings.paths, { allow, primitives, base: folder });
 }
 
-function outcomeOf(result: ScanResult): Outcome {
+function outcomeOf(result: ScanResult): CommandOutput {
   return { json: result, text: scanText(result), attention: result.findings.length + result.unread.length > 0 };
 }

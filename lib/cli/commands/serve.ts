@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { type CommonOptions, print, subcommand } from "@/lib/cli/command";
 import { DEFAULT_PORT } from "@/lib/server/base-url";
-import { type CommonOptions, print, subcommand } from "../command";
 
 export interface ServeOptions extends CommonOptions {
   port: number;

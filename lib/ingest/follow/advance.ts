@@ -5,17 +5,17 @@ import { crc32 } from "node:zlib";
 import { and, desc, eq, gte } from "drizzle-orm";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { followedFiles, imports } from "@/db/schema/ingest";
-import { settleCanaries } from "@/lib/canary/settle";
+import { revealDueCanaries } from "@/lib/canary/settle";
+import { ingestFile } from "@/lib/ingest/background";
+import { type Batch, batches } from "@/lib/ingest/batches";
+import { ImportWriter } from "@/lib/ingest/import-writer";
+import { retractions } from "@/lib/ingest/imports";
+import { fileInput, headOf } from "@/lib/ingest/input";
+import type { Conversion } from "@/lib/ingest/row/converter";
+import { spool } from "@/lib/ingest/spool";
 import { newId } from "@/lib/store/sealed";
 import type { Store } from "@/lib/store/store";
 import { dayOf, startOfDay } from "@/lib/time/days";
-import { ingestFile } from "../background";
-import { type Batch, batches } from "../batches";
-import { ImportWriter } from "../import-writer";
-import { retractions } from "../imports";
-import { fileInput, headOf } from "../input";
-import type { Conversion } from "../row/converter";
-import { spool } from "../spool";
 import { inheritedHead } from "./headerless";
 import { recall, remember } from "./memory";
 import { type Segment, type Stillness, type Tailer, tailerOf } from "./segment";
@@ -107,7 +107,7 @@ async function readSegments(following: Following, file: FollowedFile, tailer: Ta
     return segment.bytes.length === 0;
   } finally {
     writer.finish();
-    settleCanaries(store, Date.now());
+    revealDueCanaries(store, Date.now());
   }
 }
 

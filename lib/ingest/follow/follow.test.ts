@@ -12,12 +12,12 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ingestInProgress, listImports } from "@/lib/ingest/imports";
+import { retractImport } from "@/lib/ingest/retract";
+import { sourceSummaries } from "@/lib/ingest/sources";
 import { reportContext } from "@/lib/report/report";
 import { ingested, jsonLines, load } from "@/test/support/ingest";
 import { tempStore } from "@/test/support/store";
-import { ingestInProgress, listImports } from "../imports";
-import { retractImport } from "../retract";
-import { sourceSummaries } from "../sources";
 import { followSources } from "./job";
 import { rewrittenLogs } from "./rewrite";
 

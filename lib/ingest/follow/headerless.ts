@@ -1,10 +1,10 @@
-import type { Head } from "../reader";
-import { columnKey } from "../row/columns";
-import { FIELDS } from "../row/fields";
-import type { Mapping } from "../settings";
-import { isTime } from "../text/csv-header";
-import { csvLayout, recordsOf } from "../text/csv-layout";
-import { looksLikeJson } from "../text/json";
+import type { Head } from "@/lib/ingest/reader";
+import { columnKey } from "@/lib/ingest/row/columns";
+import { FIELDS } from "@/lib/ingest/row/fields";
+import type { Mapping } from "@/lib/ingest/settings";
+import { isTime } from "@/lib/ingest/text/csv-header";
+import { csvLayout, recordsOf } from "@/lib/ingest/text/csv-layout";
+import { looksLikeJson } from "@/lib/ingest/text/json";
 
 /**
  * A program that writes its header once goes on without one after its log is truncated. Where a file starts so, gives

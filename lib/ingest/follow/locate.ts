@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import type { Db } from "@/db/connection";
-import { MIB } from "../limits";
+import { MIB } from "@/lib/ingest/limits";
 import { type FollowedFile, holdsWhatWasRead, statOf, updateFollowed } from "./state";
 
 /** A larger file is checked in full only now and then, or when it changes without growing. */

@@ -1,6 +1,6 @@
 import type { Db } from "@/db/connection";
+import type { OrderClue } from "@/lib/ingest/row/date-order";
 import { note } from "@/lib/store/notes";
-import type { OrderClue } from "../row/date-order";
 import type { FollowedFile } from "./state";
 
 /** What a log's earlier rows showed, and its later ones need. It outlives restarts and rotations. */

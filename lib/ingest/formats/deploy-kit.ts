@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { MAX_LINE_BYTES } from "../limits";
-import { Occurrences } from "../occurrences";
-import type { Reader, Row } from "../reader";
+import { MAX_LINE_BYTES } from "@/lib/ingest/limits";
+import { Occurrences } from "@/lib/ingest/occurrences";
+import type { Reader, Row } from "@/lib/ingest/reader";
 import { hasKeys } from "./keys";
-import { checked, event, idFrom, type Part, readRecords, UNNAMED_MAKER } from "./records";
+import { checked, event, idFrom, type RecordPart, readRecords, UNNAMED_MAKER } from "./records";
 
 /** claude-deploy-kit's audit log. A line gives one gate decision, and a verdict for each gate that judged it. */
 export const deployKitReader: Reader = {
@@ -42,7 +42,11 @@ const BY_APPROVER = /^kind .* (?:approved|approval denied)$/s;
 const BROKEN_SCORER = /^scorer raised |^score -?(?:nan|inf) /;
 const NO_APPROVER = "requires approval but no approver is configured";
 
-function* eventsOf(line: z.infer<typeof auditLine>, proposal: string, toEvent: (fields: Row) => Part): Generator<Part> {
+function* eventsOf(
+  line: z.infer<typeof auditLine>,
+  proposal: string,
+  toEvent: (fields: Row) => RecordPart,
+): Generator<RecordPart> {
   const { ts: at, action } = line;
   // The executor delivers what the gates have allowed, so its failure is no refusal.
   const decisions = line.decisions.filter(({ gate }) => gate !== "executor");

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isUserError } from "@/lib/errors";
+import { ingest } from "@/lib/ingest/ingest";
+import { bytesInput } from "@/lib/ingest/input";
 import {
   AT,
   auditLine,
@@ -17,8 +19,6 @@ import {
   review,
 } from "@/test/support/formats";
 import { tempStore } from "@/test/support/store";
-import { ingest } from "../ingest";
-import { bytesInput } from "../input";
 
 const SETTINGS = { seed: 6, numRuns: 150 };
 const evaluation = { "gen_ai.evaluation.name": "tone", "gen_ai.evaluation.score.label": "pass" };

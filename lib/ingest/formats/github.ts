@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { isRow, type Reader, type Row } from "../reader";
-import { columnReader } from "../row/columns";
+import { isRow, type Reader, type Row } from "@/lib/ingest/reader";
+import { columnReader } from "@/lib/ingest/row/columns";
 import { hasKeys } from "./keys";
-import { anyList, checked, event, optionalText, type Part, readRecords } from "./records";
+import { anyList, checked, event, optionalText, type RecordPart, readRecords } from "./records";
 
 /** Pull request reviews as `gh` prints them, and as GitHub's REST API, GraphQL API and webhook give them. */
 export const githubReader: Reader = {
@@ -66,7 +66,7 @@ const webhookSchema = z.object({
 
 const repositoryIn = columnReader("data.repository");
 
-function* partsOf(record: Row): Generator<Part> {
+function* partsOf(record: Row): Generator<RecordPart> {
   const repository = repositoryIn(record);
   if (isRow(repository)) {
     const listed = isRow(repository.pullRequests) ? repository.pullRequests.nodes : [repository.pullRequest];
@@ -82,14 +82,14 @@ function* partsOf(record: Row): Generator<Part> {
   else yield* pullParts(record);
 }
 
-function pullParts(source: unknown): Iterable<Part> {
+function pullParts(source: unknown): Iterable<RecordPart> {
   return checked("a pull request with its reviews", pullSchema, source, function* ({ reviews, ...pull }) {
     if (reviews.length === 0) yield { skipped: "a pull request with no review" };
     for (const review of reviews) yield* reviewParts(review, pull);
   });
 }
 
-function reviewParts(source: unknown, pull: { url?: string; author?: string }): Iterable<Part> {
+function reviewParts(source: unknown, pull: { url?: string; author?: string }): Iterable<RecordPart> {
   return checked("a review", reviewSchema, source, function* (review) {
     const skipped = NOT_JUDGED.get(review.state);
     if (skipped) return yield { skipped };

@@ -1,4 +1,4 @@
-import type { Head } from "../reader";
+import type { Head } from "@/lib/ingest/reader";
 
 /** A string, with its colon if it is a key, or a brace. A line that opens with a brace starts a new record. */
 const TOKEN = /"((?:[^"\\\n]|\\.)*)"?([ \t]*:)?|(\n\{)|[{}]/g;

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { type Head, isRow, type Reader, type Row } from "../reader";
-import { columnKey } from "../row/columns";
-import { csvReader } from "../text/csv";
-import { csvLayout } from "../text/csv-layout";
+import { type Head, isRow, type Reader, type Row } from "@/lib/ingest/reader";
+import { columnKey } from "@/lib/ingest/row/columns";
+import { csvReader } from "@/lib/ingest/text/csv";
+import { csvLayout } from "@/lib/ingest/text/csv-layout";
 import { hasKeys } from "./keys";
-import { checked, event, expand, optionalText, type Part, readRecords, UNNAMED_MAKER } from "./records";
+import { checked, event, expand, optionalText, type RecordPart, readRecords, UNNAMED_MAKER } from "./records";
 import { outcomeOf } from "./scores";
 
 /** Langfuse's scores: pages of its API (v2 and v3), and its table and bucket exports as JSON or CSV. */
@@ -56,13 +56,13 @@ function isScoreTable({ text }: Head): boolean {
   return [...COMMON_KEYS, "datatype", "value"].every((column) => columns.includes(column));
 }
 
-function* partsOf(record: Row, raw: string): Generator<Part> {
+function* partsOf(record: Row, raw: string): Generator<RecordPart> {
   if (!Array.isArray(record.data)) return yield* scoreParts(record, raw);
   if (record.data.length === 0) yield { skipped: "a page with no scores" };
   for (const score of record.data) yield* scoreParts(score);
 }
 
-function scoreParts(record: unknown, raw?: string): Iterable<Part> {
+function scoreParts(record: unknown, raw?: string): Iterable<RecordPart> {
   const keyed = isRow(record) ? Object.entries(record).map(([key, value]) => [columnKey(key), value]) : undefined;
   return checked("a Langfuse score", scoreSchema, keyed ? Object.fromEntries(keyed) : record, function* (score) {
     if (score.datatype === "TEXT" || score.datatype === "CORRECTION") {

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { MAX_LINE_BYTES } from "../limits";
-import { isRow, type Reader, type Row } from "../reader";
+import { MAX_LINE_BYTES } from "@/lib/ingest/limits";
+import { isRow, type Reader, type Row } from "@/lib/ingest/reader";
 import { hasKeys } from "./keys";
-import { checked, event, optionalText, type Part, readRecords, UNNAMED_MAKER } from "./records";
-import { BROKEN, type Outcome, outcomeOf } from "./scores";
+import { checked, event, optionalText, type RecordPart, readRecords, UNNAMED_MAKER } from "./records";
+import { BROKEN, outcomeOf, type ScoreFields } from "./scores";
 
 /** OPA's decision log, from its console or its upload. Each decision is a verdict by the rule that was asked. */
 export const opaReader: Reader = {
@@ -30,7 +30,7 @@ const decisionSchema = z.object({
   masked: pointers,
 });
 
-function partsOf(record: Row, raw: string): Iterable<Part> {
+function partsOf(record: Row, raw: string): Iterable<RecordPart> {
   if (record.msg !== undefined && record.decision_id === undefined && record.type !== DECISION_LOG) {
     return [{ skipped: "a message of OPA's that is no decision" }];
   }
@@ -59,7 +59,7 @@ function errorText(error: unknown): string | undefined {
   return /\b[a-z_]{1,40}_error\b/.exec(JSON.stringify(error))?.[0];
 }
 
-type Answer = Outcome & { reason?: string };
+type Answer = ScoreFields & { reason?: string };
 
 function answerOf(rule: string, result: unknown): Answer {
   const known = ruleAnswer(rule, result) ?? (isRow(result) ? objectAnswer(result) : undefined);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRow, type Reader, type Row } from "../reader";
+import { isRow, type Reader, type Row } from "@/lib/ingest/reader";
 import { hasKeys } from "./keys";
 import {
   anyList,
@@ -9,7 +9,7 @@ import {
   idFrom,
   optionalText,
   orSkipped,
-  type Part,
+  type RecordPart,
   readRecords,
   UNNAMED_MAKER,
 } from "./records";
@@ -84,7 +84,7 @@ const BROKEN_CHECKER = new RegExp(
   ].join("|")})`,
 );
 
-function partsOf(record: Row): Iterable<Part> {
+function partsOf(record: Row): Iterable<RecordPart> {
   if (record.results === undefined) return rowParts(record);
   const run = isRow(record.results) ? record.results : record;
   return checked("promptfoo's results", runSchema, run, function* ({ timestamp, results }) {
@@ -93,7 +93,7 @@ function partsOf(record: Row): Iterable<Part> {
   });
 }
 
-function rowParts(source: unknown, at?: string): Iterable<Part> {
+function rowParts(source: unknown, at?: string): Iterable<RecordPart> {
   return checked("a row of promptfoo's results", rowSchema, source, (row) => {
     const proposal = row.id ?? idFrom(source);
     const { provider, vars, response, testCase } = row;

@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
-import { MAX_LINE_BYTES, MIB } from "../limits";
-import type { Head, Input, Item, Row } from "../reader";
-import { readJson } from "../text/json";
+import { MAX_LINE_BYTES, MIB } from "@/lib/ingest/limits";
+import type { Head, Input, Item, Row } from "@/lib/ingest/reader";
+import { readJson } from "@/lib/ingest/text/json";
 
 /** An item whose line is not known yet. */
-export type Part = { row: Row; raw: string } | { skipped: string } | { problem: string; raw?: string };
-export type Convert = (record: Row, raw: string) => Iterable<Part>;
+export type RecordPart = { row: Row; raw: string } | { skipped: string } | { problem: string; raw?: string };
+export type Convert = (record: Row, raw: string) => Iterable<RecordPart>;
 
 /** The limit on a record that has to be parsed whole, such as a run's results in one JSON object. */
 export const MAX_DOCUMENT_BYTES = 64 * MIB;
@@ -54,8 +54,8 @@ export function* checked<Schema extends z.ZodType>(
   what: string,
   schema: Schema,
   value: unknown,
-  convert: (value: z.output<Schema>) => Iterable<Part>,
-): Generator<Part> {
+  convert: (value: z.output<Schema>) => Iterable<RecordPart>,
+): Generator<RecordPart> {
   const result = schema.safeParse(value);
   if (result.success) return yield* convert(result.data);
   const faults = result.error.issues
@@ -65,12 +65,12 @@ export function* checked<Schema extends z.ZodType>(
 }
 
 /** The source's own fields go under `record`, where `--map` and rules reach them and they cannot pass for ours. */
-export function event(fields: Row, record: object, raw = JSON.stringify(record)): Part {
+export function event(fields: Row, record: object, raw = JSON.stringify(record)): RecordPart {
   return { row: { ...fields, record }, raw };
 }
 
 /** Yields the parts or, where there are none, why the record holds no event. */
-export function* orSkipped(parts: Iterable<Part>, skipped: string): Generator<Part> {
+export function* orSkipped(parts: Iterable<RecordPart>, skipped: string): Generator<RecordPart> {
   let isEmpty = true;
   for (const part of parts) {
     isEmpty = false;

@@ -1,13 +1,13 @@
-import { numberOf } from "../row/values";
-import { wordKey } from "../row/words";
+import { numberOf } from "@/lib/ingest/row/values";
+import { wordKey } from "@/lib/ingest/row/words";
 
-export interface Outcome {
+export interface ScoreFields {
   verdict: unknown;
   score?: unknown;
 }
 
 /** The score is set too, so that `--map verdict=score` cannot turn a broken judge into a verdict. */
-export const BROKEN: Outcome = { verdict: "error", score: "error" };
+export const BROKEN: ScoreFields = { verdict: "error", score: "error" };
 
 const ANSWERS = new Map(Object.entries({ true: 1, yes: 1, y: 1, false: 0, no: 0, n: 0 }));
 
@@ -15,7 +15,7 @@ const ANSWERS = new Map(Object.entries({ true: 1, yes: 1, y: 1, false: 0, no: 0,
  * What a metric's value says, left for the user's words and thresholds to settle. Yes and no become 1 and 0, and need a
  * direction like any number: "yes" is bad news from a metric named hallucination.
  */
-export function outcomeOf(value: unknown): Outcome {
+export function outcomeOf(value: unknown): ScoreFields {
   if (value === null || value === undefined || isNoNumber(value)) {
     return BROKEN;
   }

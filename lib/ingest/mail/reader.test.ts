@@ -6,11 +6,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { sendEvent } from "@/lib/audit/events";
 import { contentHash } from "@/lib/gate/content-hash";
 import { sendMail } from "@/lib/gate/transports/smtp";
+import { ingest } from "@/lib/ingest/ingest";
+import { bytesInput, fileInput } from "@/lib/ingest/input";
 import { readEvents } from "@/lib/ledger/read";
 import { smtpReceiver } from "@/test/support/receivers";
 import { tempStore } from "@/test/support/store";
-import { ingest } from "../ingest";
-import { bytesInput, fileInput } from "../input";
 
 const SEPARATOR = "From me@example.com Wed Jun  3 08:00:00 2026\n";
 const BODY = "Hello.\n\nFrom here on, prices rise.\n";

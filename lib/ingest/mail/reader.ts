@@ -1,9 +1,9 @@
 import path from "node:path";
 import PostalMime, { type Email } from "postal-mime";
 import { isUserError, messageOf } from "@/lib/errors";
-import { fileInput, headOf } from "../input";
-import { MIB } from "../limits";
-import type { Item, Reader } from "../reader";
+import { fileInput, headOf } from "@/lib/ingest/input";
+import { MIB } from "@/lib/ingest/limits";
+import type { Item, Reader } from "@/lib/ingest/reader";
 import { folderEntries, holdsMail } from "./folder";
 import { addressesOf, candidateHashes } from "./hashes";
 import { MAX_MAIL_BYTES, type StoredMail, splitMbox } from "./mbox";

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { constants, gunzipSync } from "node:zlib";
-import { HEAD_BYTES, isGzip } from "../input";
+import { HEAD_BYTES, isGzip } from "@/lib/ingest/input";
 import { SEPARATOR } from "./mbox";
 
 /** Enough for a mail's headers, and few enough to unzip in memory whatever they hold. */

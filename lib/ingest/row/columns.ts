@@ -1,5 +1,5 @@
-import { isRow, type Row } from "../reader";
-import { parseJson } from "../text/parse-json";
+import { isRow, type Row } from "@/lib/ingest/reader";
+import { parseJson } from "@/lib/ingest/text/parse-json";
 
 /** What is left of a column's name without its case, spaces and punctuation, so that "Maker Model" is `maker_model`. */
 export function columnKey(column: string): string {

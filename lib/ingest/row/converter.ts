@@ -1,9 +1,9 @@
 import type { SendFacts } from "@/lib/audit/send-facts";
 import type { Config } from "@/lib/config/schema";
+import type { Row, RowItem } from "@/lib/ingest/reader";
+import type { Mapping } from "@/lib/ingest/settings";
 import type { NewEvent } from "@/lib/ledger/event-type";
 import { DAY_MS } from "@/lib/time/days";
-import type { Row, RowItem } from "../reader";
-import type { Mapping } from "../settings";
 import { columnReader } from "./columns";
 import { addClues, type OrderClue } from "./date-order";
 import { type EventParts, TO_EVENT } from "./event";

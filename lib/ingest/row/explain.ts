@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { isRow, type Row } from "../reader";
-import type { Mapping } from "../settings";
+import { isRow, type Row } from "@/lib/ingest/reader";
+import type { Mapping } from "@/lib/ingest/settings";
 import { columnKey, columnReader, columnsOf } from "./columns";
 import { isSheetError, MISSING, quoted, shellWord } from "./values";
 

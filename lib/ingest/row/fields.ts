@@ -1,10 +1,22 @@
 import { z } from "zod";
 import { BUILT_IN_GATE } from "@/lib/audit/events";
 import { columnKey } from "./columns";
-import { amount, digest, flag, freeText, key, list, name, nameList, optionalKey, optionalName, word } from "./values";
+import {
+  amount,
+  digest,
+  flag,
+  freeText,
+  key,
+  list,
+  nameField,
+  nameList,
+  optionalKey,
+  optionalName,
+  word,
+} from "./values";
 import { DECISION_WORDS, OUTCOME_WORDS, RESULT_WORDS, TRUTH_WORDS, VERDICT_WORDS } from "./words";
 
-const gateName = name.refine(
+const gateName = nameField.refine(
   (gate) => gate.toLowerCase() !== BUILT_IN_GATE,
   `"${BUILT_IN_GATE}" is the built-in gate, whose events cannot be ingested. Give yours another name`,
 );
@@ -18,8 +30,8 @@ const place = z.object({ file: z.string(), line: z.number(), primitive: z.string
 export const ROW_SCHEMAS = {
   verdict: z.object({
     id: optionalKey,
-    maker: name,
-    checker: name,
+    maker: nameField,
+    checker: nameField,
     verdict: word(VERDICT_WORDS),
     proposal: optionalKey,
     reason: freeText,

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Row } from "../reader";
+import type { Row } from "@/lib/ingest/reader";
 import { fieldsOf, ROW_TYPES, type RowType } from "./fields";
 
 /** Two exports of one mailbox differ in these, and hold the same messages. */

@@ -1,5 +1,5 @@
-import type { Row } from "../reader";
-import type { Mapping, Rule } from "../settings";
+import type { Row } from "@/lib/ingest/reader";
+import type { Mapping, Rule } from "@/lib/ingest/settings";
 import { columnKey, columnReader } from "./columns";
 import { FIELD_BY_KEY, ROW_TYPES, type RowType } from "./fields";
 import { ruleMatcher, withCaptures } from "./rules";

@@ -1,5 +1,5 @@
-import type { Row } from "../reader";
-import type { Rule } from "../settings";
+import type { Row } from "@/lib/ingest/reader";
+import type { Rule } from "@/lib/ingest/settings";
 import { columnReader } from "./columns";
 
 /**

@@ -29,7 +29,7 @@ function field<Value>(read: (value: unknown) => Value | Fault) {
   });
 }
 
-export const name = field(readName);
+export const nameField = field(readName);
 
 export const optionalName = field((value) => (isNothing(value) ? undefined : readName(value))).optional();
 

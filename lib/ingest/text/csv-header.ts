@@ -1,10 +1,10 @@
 import { UserError } from "@/lib/errors";
-import { columnKey, columnReader, stepsOf } from "../row/columns";
-import { noColumn } from "../row/explain";
-import { FIELD_BY_KEY } from "../row/fields";
-import { readTime } from "../row/time";
-import { shellWord } from "../row/values";
-import type { Mapping } from "../settings";
+import { columnKey, columnReader, stepsOf } from "@/lib/ingest/row/columns";
+import { noColumn } from "@/lib/ingest/row/explain";
+import { FIELD_BY_KEY } from "@/lib/ingest/row/fields";
+import { readTime } from "@/lib/ingest/row/time";
+import { shellWord } from "@/lib/ingest/row/values";
+import type { Mapping } from "@/lib/ingest/settings";
 import { distinctNames } from "./csv";
 
 /** Refuses a table whose header shows that it would be misread, before any of it is stored. */

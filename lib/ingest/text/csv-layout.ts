@@ -1,5 +1,5 @@
-import { columnKey } from "../row/columns";
-import { FIELD_BY_KEY } from "../row/fields";
+import { columnKey } from "@/lib/ingest/row/columns";
+import { FIELD_BY_KEY } from "@/lib/ingest/row/fields";
 import { type CsvRecord, CsvRecords } from "./csv-records";
 
 export interface CsvLayout {

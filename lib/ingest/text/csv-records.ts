@@ -1,5 +1,5 @@
-import { MAX_LINE_BYTES } from "../limits";
-import type { ProblemItem } from "../reader";
+import { MAX_LINE_BYTES } from "@/lib/ingest/limits";
+import type { ProblemItem } from "@/lib/ingest/reader";
 import type { Piece } from "./lines";
 
 export interface CsvRecord {

@@ -1,6 +1,6 @@
 import { UserError } from "@/lib/errors";
 import { counted } from "@/lib/format";
-import type { Item, ProblemItem, Reader, Row } from "../reader";
+import type { Item, ProblemItem, Reader, Row } from "@/lib/ingest/reader";
 import { csvLayout, isBlank } from "./csv-layout";
 import { type CsvRecord, CsvRecords } from "./csv-records";
 import { lines } from "./lines";

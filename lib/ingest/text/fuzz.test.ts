@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { configSchema } from "@/lib/config/schema";
 import { isUserError } from "@/lib/errors";
+import { headOf } from "@/lib/ingest/input";
+import type { Item, Reader } from "@/lib/ingest/reader";
+import { FIELDS } from "@/lib/ingest/row/fields";
 import { ingested, load } from "@/test/support/ingest";
 import { tempStore } from "@/test/support/store";
-import { headOf } from "../input";
-import type { Item, Reader } from "../reader";
-import { FIELDS } from "../row/fields";
 import { csvReader } from "./csv";
 import { jsonReader } from "./json";
 

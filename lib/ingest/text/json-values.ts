@@ -1,5 +1,5 @@
-import { MAX_LINE_BYTES } from "../limits";
-import type { ProblemItem } from "../reader";
+import { MAX_LINE_BYTES } from "@/lib/ingest/limits";
+import type { ProblemItem } from "@/lib/ingest/reader";
 import { LF, PendingBytes, type Piece } from "./lines";
 
 const [QUOTE, BACKSLASH, COMMA, SPACE, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\, []{}');

@@ -1,7 +1,15 @@
 import { messageOf } from "@/lib/errors";
 import { count } from "@/lib/format";
-import { EXCERPT_BYTES, MAX_CONTAINERS, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
-import { type Head, type Input, type Item, isRow, type ProblemItem, type Reader, type RowItem } from "../reader";
+import { EXCERPT_BYTES, MAX_CONTAINERS, MAX_LINE_BYTES, MAX_NESTING } from "@/lib/ingest/limits";
+import {
+  type Head,
+  type Input,
+  type Item,
+  isRow,
+  type ProblemItem,
+  type Reader,
+  type RowItem,
+} from "@/lib/ingest/reader";
 import { jsonValues } from "./json-values";
 import { CR, LF, lines, type Piece } from "./lines";
 import { isNestedDeeperThan, parseJson } from "./parse-json";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { UserError } from "@/lib/errors";
-import { ENDLESS_LINE_BYTES, EXCERPT_BYTES, MAX_LINE_BYTES, MIB } from "../limits";
-import type { ProblemItem } from "../reader";
+import { ENDLESS_LINE_BYTES, EXCERPT_BYTES, MAX_LINE_BYTES, MIB } from "@/lib/ingest/limits";
+import type { ProblemItem } from "@/lib/ingest/reader";
 
 /** A line, or a JSON value that starts on that line. */
 export interface Piece {

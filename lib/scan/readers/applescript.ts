@@ -1,4 +1,4 @@
-import { blank, lineAt, placed, type Reader, UNKNOWN } from "./reader";
+import { blank, type CodeReader, lineAt, placed, UNKNOWN } from "./reader";
 import { addressHits } from "./strings";
 import { unescaped } from "./tree";
 
@@ -8,7 +8,7 @@ const SENDING_APP =
   /\bapp(?:lication)?\s+(?:id\s+)?"(?:com\.\w+\.)?(?:Microsoft )?(Messages|iChat|MobileSMS|Mail|Outlook)"/i;
 const SHELL_SCRIPT = /do shell script((?:"(?:[^"\\]|\\.)*"|¬\n|[^\n"])*)/gi;
 
-export const readAppleScript: Reader = (source, context) => {
+export const readAppleScript: CodeReader = (source, context) => {
   const code = source.replace(STRING_OR_COMMENT, (token) => (token.startsWith('"') ? token : blank(token)));
   const app = SENDING_APP.exec(code)?.[1];
 

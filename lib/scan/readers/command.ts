@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { LAUNCHERS, type Launcher } from "../rules/commands";
+import { LAUNCHERS, type Launcher } from "@/lib/scan/rules/commands";
 import { interpreterOf } from "./interpreters";
 import type { Context, Hit } from "./reader";
 

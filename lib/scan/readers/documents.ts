@@ -1,8 +1,8 @@
 import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, visit, type Node as YamlNode } from "yaml";
-import { ACTIONS } from "../rules/addresses";
+import { ACTIONS } from "@/lib/scan/rules/addresses";
 import { interpreterOf } from "./interpreters";
 import { argumentHits } from "./jobs";
-import { type Hit, type Language, placed, type Reader } from "./reader";
+import { type CodeReader, type Hit, type Language, placed } from "./reader";
 import { addressHits } from "./strings";
 import { findKinds, type Node, parseTree, partsOf, placedAt, unescaped } from "./tree";
 
@@ -10,7 +10,7 @@ const SCRIPT_KEY = /^(run|(before_|after_)?script|commands|cmds?|shell|bash|sh)$
 const ARGUMENTS_KEY = /^(command|entrypoint|args)$/;
 
 /** Workflows, CI pipelines, Compose files and Kubernetes jobs, by the keys under which they hold commands. */
-export const readYaml: Reader = (source, context) => {
+export const readYaml: CodeReader = (source, context) => {
   const lineCounter = new LineCounter();
   const hits: Hit[] = [];
   const add = (node: YamlNode, found: Hit[]) => {
@@ -50,7 +50,7 @@ export const readYaml: Reader = (source, context) => {
 };
 
 /** Package scripts, editor tasks and agent hooks. */
-export const readJson: Reader = (source, context) =>
+export const readJsonDocument: CodeReader = (source, context) =>
   findKinds(parseJson(source), "pair").flatMap((pair) => {
     const value = pair.field("value");
     const key = stringOf(pair.field("key"));
@@ -60,7 +60,7 @@ export const readJson: Reader = (source, context) =>
   });
 
 /** The code cells of a notebook, read as one program. Lines are those of the file. */
-export const readNotebook: Reader = (source, context) => {
+export const readNotebook: CodeReader = (source, context) => {
   const cells = findKinds(parseJson(source), "object").filter((node) => stringOf(entry(node, "cell_type")) === "code");
   const kernel = /"kernelspec"\s*:\s*\{[^}]*"language"\s*:\s*"(\w+)"/.exec(source)?.[1] ?? "python";
   const main = /script$/i.test(kernel) ? "typescript" : (interpreterOf([kernel])?.language ?? "other");

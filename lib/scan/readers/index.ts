@@ -1,14 +1,14 @@
-import type { Rules } from "../rules";
+import type { Rules } from "@/lib/scan/rules";
 import { readAppleScript } from "./applescript";
-import { readJson, readNotebook, readYaml } from "./documents";
+import { readJsonDocument, readNotebook, readYaml } from "./documents";
 import { readJavaScript } from "./javascript";
 import { readCrontab, readDockerfile, readHtml, readMakefile, readPlist, readProcfile, readSystemdUnit } from "./jobs";
 import { readOther } from "./other";
 import { readPython } from "./python";
-import type { Hit, Language, Reader } from "./reader";
+import type { CodeReader, Hit, Language } from "./reader";
 import { readShell } from "./shell";
 
-const READERS: Record<Language, Reader> = {
+const READERS: Record<Language, CodeReader> = {
   python: readPython,
   javascript: (source, context) => readJavaScript("Tsx", source, context),
   typescript: (source, context) => readJavaScript("TypeScript", source, context),
@@ -17,7 +17,7 @@ const READERS: Record<Language, Reader> = {
   applescript: readAppleScript,
   other: readOther,
   notebook: readNotebook,
-  json: readJson,
+  json: readJsonDocument,
   yaml: readYaml,
   html: readHtml,
   plist: readPlist,

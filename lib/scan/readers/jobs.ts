@@ -1,11 +1,11 @@
 import { commandHits } from "./command";
-import { blank, type Context, type Hit, lineAt, placed, type Reader } from "./reader";
+import { blank, type CodeReader, type Context, type Hit, lineAt, placed } from "./reader";
 import { addressHits } from "./strings";
 
 export const CRON_SCHEDULE =
   /^[ \t]*(?:@(?:reboot|hourly|daily|midnight|weekly|monthly|yearly|annually)|(?:[\d*][\d*,/-]*[ \t]+){3}[\w*,/-]+[ \t]+[\w*,/-]+)[ \t]+/m;
 
-export const readCrontab: Reader = (source, context) => {
+export const readCrontab: CodeReader = (source, context) => {
   const script = (prefix: RegExp) =>
     source
       .split("\n")
@@ -20,7 +20,7 @@ export const readCrontab: Reader = (source, context) => {
   return [...mailed, ...context.read("shell", script(/^/)), ...context.read("maybe-shell", script(/^[\w-]+\s+/))];
 };
 
-export const readMakefile: Reader = (source, context) =>
+export const readMakefile: CodeReader = (source, context) =>
   readLines(source, context, (line) => {
     const assignment = /^(?:export +)?(\w+) *[:?+!]*= *(.*)/s.exec(line);
     const command = /^\s+[@+-]*(.*)/s.exec(line)?.[1] ?? /^[^#=]+:[^=;#]*;[ @+-]*(.*)/s.exec(line)?.[1];
@@ -31,13 +31,13 @@ export const readMakefile: Reader = (source, context) =>
       .replaceAll("$$", "$");
   });
 
-export const readSystemdUnit: Reader = (source, context) =>
+export const readSystemdUnit: CodeReader = (source, context) =>
   readLines(source, context, (line) => /^\s*(?:Exec\w+|Environment)\s*=\s*[-@+!:]*(.*)/s.exec(line)?.[1]);
 
-export const readProcfile: Reader = (source, context) =>
+export const readProcfile: CodeReader = (source, context) =>
   readLines(source, context, (line) => /^[\w-]+:(.*)/s.exec(line)?.[1]);
 
-export const readDockerfile: Reader = (source, context) =>
+export const readDockerfile: CodeReader = (source, context) =>
   readLines(source, context, (line) => {
     const command = /^\s*(?:RUN|CMD|ENTRYPOINT|ENV|HEALTHCHECK.*?CMD)\s+(?:--\S+\s+)*(.*)/is.exec(line)?.[1];
     return command?.startsWith("[") ? command.replace(/^\[|\]\s*$/g, "").replace(/"\s*,(\s*)"/g, '" $1"') : command;
@@ -45,7 +45,7 @@ export const readDockerfile: Reader = (source, context) =>
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
-export const readPlist: Reader = (source, context) => {
+export const readPlist: CodeReader = (source, context) => {
   const xml = source.replace(/<!--.*?-->/gs, blank);
   const programs = /<key>Program(?:Arguments)?<\/key>\s*(<array>.*?<\/array>|<string>.*?<\/string>)/gs;
   return [...xml.matchAll(programs)].flatMap(({ 1: value = "", index }) => {
@@ -57,7 +57,7 @@ export const readPlist: Reader = (source, context) => {
   });
 };
 
-export const readHtml: Reader = (source, context) => {
+export const readHtml: CodeReader = (source, context) => {
   const html = source.replace(/<!--.*?-->/gs, blank);
   return [...html.matchAll(/(<script\b[^>]*>)(.*?)<\/script>/gis)].flatMap(({ 1: tag = "", 2: code = "", index }) =>
     placed(context.read("typescript", code), lineAt(html, index + tag.length)),

@@ -1,5 +1,5 @@
-import { OTHER_CALLS } from "../rules/calls";
-import { blank, placed, type Reader } from "./reader";
+import { OTHER_CALLS } from "@/lib/scan/rules/calls";
+import { blank, type CodeReader, placed } from "./reader";
 import { stringHits } from "./strings";
 import { unescaped } from "./tree";
 
@@ -7,7 +7,7 @@ const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`/g;
 const STRING_OR_COMMENT = new RegExp(`${STRING.source}|/\\*[^]*?\\*/|(?<=^|\\s)(?:#|//)[^\\n]*`, "g");
 
 /** Languages with no grammar here are read by line: their strings, and a few well-known calls. */
-export const readOther: Reader = (source, context) =>
+export const readOther: CodeReader = (source, context) =>
   source
     .replace(STRING_OR_COMMENT, (token) => (/^["'`]/.test(token) ? token : blank(token)))
     .split("\n")

@@ -1,9 +1,9 @@
 import { programHits } from "./program";
-import type { Reader } from "./reader";
+import type { CodeReader } from "./reader";
 import { findKinds, type Node, parseTree, partsOf, unescaped } from "./tree";
 import { type Binding, moduleName, type Shape, Values } from "./values";
 
-export const readPython: Reader = (source, context) => {
+export const readPython: CodeReader = (source, context) => {
   const root = parseTree("python", source);
   const literals = findKinds(root, "string", "concatenated_string", "binary_operator", "list", "tuple");
   return programHits(

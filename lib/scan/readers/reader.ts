@@ -1,4 +1,4 @@
-import type { Rules } from "../rules";
+import type { Rules } from "@/lib/scan/rules";
 
 /** A send in a piece of source. Lines count from 0 within that piece. */
 export interface Hit {
@@ -31,7 +31,7 @@ export interface Context {
   read(language: Language, source: string): Hit[];
 }
 
-export type Reader = (source: string, context: Context) => Hit[];
+export type CodeReader = (source: string, context: Context) => Hit[];
 
 /** Stands in a string for a part that is known only at run time. It is a valid shell word. */
 export const UNKNOWN = "$_";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compileRules } from "../rules";
+import { compileRules } from "@/lib/scan/rules";
 import { readSource } from ".";
 
 const rules = compileRules([]);

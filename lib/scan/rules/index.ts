@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { OwnPrimitive } from "../settings";
+import type { OwnPrimitive } from "@/lib/scan/settings";
 import { ADDRESSES } from "./addresses";
 import { CALLS, PROCESS_STARTERS } from "./calls";
 import { COMMANDS } from "./commands";

@@ -1,11 +1,11 @@
 import { route } from "@/app/_server/route";
-import { sampleQuery, spotChecks } from "@/lib/spot-checks/sample";
+import { spotCheckQuery, spotChecks } from "@/lib/spot-checks/sample";
 
 export const GET = route(
   {
     summary: "A week's random sample of proposals to label. Each verdict is withheld until its label is given.",
     roles: ["auditor"],
-    query: sampleQuery.strict(),
+    query: spotCheckQuery.strict(),
   },
   ({ store, query, now }) => spotChecks(store.db, store.config(), query, now),
 );

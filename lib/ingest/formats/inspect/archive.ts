@@ -4,8 +4,8 @@ import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { ZSTDDecoder } from "zstddec";
 import { isUserError, messageOf, UserError } from "@/lib/errors";
 import { count } from "@/lib/format";
-import { MAX_GZIP_RATIO, MIB } from "../../limits";
-import type { Input } from "../../reader";
+import { MAX_GZIP_RATIO, MIB } from "@/lib/ingest/limits";
+import type { Input } from "@/lib/ingest/reader";
 import { MAX_DOCUMENT_BYTES } from "../records";
 
 const MAX_MEMBERS = 200_000;

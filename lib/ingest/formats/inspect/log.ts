@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isRow, type Row } from "../../reader";
-import { anyList, anyObject, checked, event, optionalText, orSkipped, type Part } from "../records";
-import { BROKEN, type Outcome, outcomeOf } from "../scores";
+import { isRow, type Row } from "@/lib/ingest/reader";
+import { anyList, anyObject, checked, event, optionalText, orSkipped, type RecordPart } from "../records";
+import { BROKEN, outcomeOf, type ScoreFields } from "../scores";
 
 const modelName = z
   .union([z.string(), z.object({ model: z.string() }).transform(({ model }) => model)])
@@ -58,7 +58,7 @@ const APPROVALS = new Map(Object.entries({ modify: "revise", terminate: "reject"
 const UNPARSED_GRADE = "Grade not found in model output";
 
 /** A sample's scores and tool approvals. `events` are those that an archive keeps outside the sample. */
-export function sampleParts(run: Run, source: unknown, events: unknown[] = []): Iterable<Part> {
+export function sampleParts(run: Run, source: unknown, events: unknown[] = []): Iterable<RecordPart> {
   return checked("an Inspect sample", sampleSchema, source, (sample) => {
     if (sample.invalidation) return [{ skipped: "a sample that was invalidated" }];
     const proposal = sample.uuid ?? [run.run_id, run.task_id, sample.id, sample.epoch].join(":");
@@ -75,7 +75,7 @@ export function isApproval(value: unknown): boolean {
   return isRow(value) && value.event === "approval";
 }
 
-function scoreParts(run: Run, sample: Sample, proposal: string, scorer: string, source: unknown): Iterable<Part> {
+function scoreParts(run: Run, sample: Sample, proposal: string, scorer: string, source: unknown): Iterable<RecordPart> {
   return checked(`a score by ${scorer.slice(0, 60)}`, scoreSchema, source, function* (score) {
     // An edit is not the scorer's verdict. The history keeps that as its first entry.
     const [first] = score.history ?? [];
@@ -100,7 +100,7 @@ function checksIn(scorer: string, value: unknown): [string, unknown][] {
   return checks.length > 0 ? checks : [[scorer, null]];
 }
 
-function outcomeIn({ explanation, metadata }: Grade, value: unknown): Outcome {
+function outcomeIn({ explanation, metadata }: Grade, value: unknown): ScoreFields {
   if (metadata?.unscored_reason || explanation?.startsWith(UNPARSED_GRADE)) return BROKEN;
   const verdict = LETTERS.get(value as string);
   return verdict ? { verdict } : outcomeOf(value);
@@ -115,7 +115,7 @@ function judgeOf({ scorers, model_roles, model }: Run, scorer: string): string |
   return typeof role === "string" && model_roles && Object.hasOwn(model_roles, role) ? model_roles[role] : model;
 }
 
-function approvalParts(run: Run, sample: string, source: unknown): Iterable<Part> {
+function approvalParts(run: Run, sample: string, source: unknown): Iterable<RecordPart> {
   return checked("an approval event", approvalSchema, source, function* (approval) {
     const { timestamp: at, approver, decision, explanation, call } = approval;
     const proposal = `${sample}:${call.id}`;

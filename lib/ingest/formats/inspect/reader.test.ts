@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { MIB } from "@/lib/ingest/limits";
 import { AT, evalArchive, INSPECT_RUN, inspectSample, load } from "@/test/support/formats";
-import { MIB } from "../../limits";
 
 const member = (sample) => [`samples/${sample.id}_epoch_1.json`, sample];
 const verdictsOf = ({ verdicts }) => verdicts.map(({ verdict }) => verdict);

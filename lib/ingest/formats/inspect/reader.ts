@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { groupBy } from "@/lib/collections";
 import { UserError } from "@/lib/errors";
-import { bytesInput, headOf } from "../../input";
-import type { Head, Input, Item, Reader, Row } from "../../reader";
-import { readJson } from "../../text/json";
+import { bytesInput, headOf } from "@/lib/ingest/input";
+import type { Head, Input, Item, Reader, Row } from "@/lib/ingest/reader";
+import { readJson } from "@/lib/ingest/text/json";
 import { hasKeys } from "../keys";
-import { anyList, checked, expand, MAX_DOCUMENT_BYTES, type Part, readRecords } from "../records";
+import { anyList, checked, expand, MAX_DOCUMENT_BYTES, type RecordPart, readRecords } from "../records";
 import { Archive } from "./archive";
 import { isApproval, type Run, runSchema, sampleParts } from "./log";
 
@@ -32,7 +32,7 @@ function isZip({ text }: Head): boolean {
   return text.startsWith("PK\x03\x04");
 }
 
-function logParts(record: Row): Iterable<Part> {
+function logParts(record: Row): Iterable<RecordPart> {
   return checked("an Inspect log", logSchema, record, function* (log) {
     if (log.samples.length === 0) yield { skipped: NO_SAMPLES };
     for (const sample of log.samples) yield* sampleParts(log.eval, sample);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checked, event, optionalText, type Part } from "../records";
+import { checked, event, optionalText, type RecordPart } from "../records";
 import type { LogEvent } from "./record";
 
 const AGENT = "claude-code";
@@ -34,7 +34,7 @@ const hookSchema = common.extend({
  * A tool call's permission: a gate decision and, where the user was asked, their verdict. A hook's verdict is not taken
  * from here, since one that passes in silence is reported as `config` and would seem to reject most of what it sees.
  */
-export function toolDecisionParts({ time, attributes }: LogEvent): Iterable<Part> {
+export function toolDecisionParts({ time, attributes }: LogEvent): Iterable<RecordPart> {
   return checked("a Claude Code tool decision", decisionSchema, attributes, function* (call) {
     const { decision, source, tool_name, tool_use_id: proposal, model } = call;
     const shared = { id: idOf(call, proposal), at: call["event.timestamp"] ?? time, proposal, reason: source };
@@ -46,7 +46,7 @@ export function toolDecisionParts({ time, attributes }: LogEvent): Iterable<Part
 }
 
 /** The joint verdict of the hooks that ran before one tool call. */
-export function hookParts({ time, attributes }: LogEvent): Iterable<Part> {
+export function hookParts({ time, attributes }: LogEvent): Iterable<RecordPart> {
   if (attributes.hook_event !== "PreToolUse") return [{ skipped: "a hook that is not PreToolUse" }];
   return checked("a Claude Code hook result", hookSchema, attributes, function* (hooks) {
     const judged = { checker: hooks.hook_name, verdict: verdictOf(hooks), latency_ms: hooks.total_duration_ms };

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { checked, event, idFrom, optionalText, type Part, UNNAMED_MAKER } from "../records";
-import { BROKEN, type Outcome, outcomeOf } from "../scores";
+import { checked, event, idFrom, optionalText, type RecordPart, UNNAMED_MAKER } from "../records";
+import { BROKEN, outcomeOf, type ScoreFields } from "../scores";
 import type { LogEvent } from "./record";
 
 const evaluationSchema = z.object({
@@ -13,7 +13,7 @@ const evaluationSchema = z.object({
 });
 
 /** `gen_ai.evaluation.result`, of OpenTelemetry's conventions for generative AI. */
-export function evaluationParts({ time, traceId, spanId, attributes, resource }: LogEvent): Iterable<Part> {
+export function evaluationParts({ time, traceId, spanId, attributes, resource }: LogEvent): Iterable<RecordPart> {
   return checked("an evaluation event", evaluationSchema, attributes, function* (evaluation) {
     const checker = evaluation["gen_ai.evaluation.name"];
     const response = evaluation["gen_ai.response.id"];
@@ -33,7 +33,7 @@ export function evaluationParts({ time, traceId, spanId, attributes, resource }:
   });
 }
 
-function outcomeIn(evaluation: z.infer<typeof evaluationSchema>): Outcome {
+function outcomeIn(evaluation: z.infer<typeof evaluationSchema>): ScoreFields {
   if (evaluation["error.type"]) return BROKEN;
   const label = evaluation["gen_ai.evaluation.score.label"];
   const value = evaluation["gen_ai.evaluation.score.value"];

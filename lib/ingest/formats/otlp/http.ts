@@ -1,6 +1,6 @@
 import { UserError } from "@/lib/errors";
+import { ingestRequest } from "@/lib/ingest/request";
 import type { Store } from "@/lib/store/store";
-import { ingestRequest } from "../../request";
 import { NO_EXPORT, otlpReader } from "./json";
 import { encode } from "./messages";
 import { otlpProtobufReader } from "./protobuf";

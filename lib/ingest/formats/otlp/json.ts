@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Item, Reader, Row } from "../../reader";
-import { readJson } from "../../text/json";
+import type { Item, Reader, Row } from "@/lib/ingest/reader";
+import { readJson } from "@/lib/ingest/text/json";
 import { hasKeys } from "../keys";
-import { anyList, checked, expand, MAX_DOCUMENT_BYTES, orSkipped, type Part } from "../records";
+import { anyList, checked, expand, MAX_DOCUMENT_BYTES, orSkipped, type RecordPart } from "../records";
 import { attributesIn, recordParts } from "./record";
 
 /** OTLP logs as JSON: a request's body, or the Collector's file of one export a line. */
@@ -27,7 +27,7 @@ const exportSchema = z.object({ resourceLogs: anyList });
 const resourceSchema = z.object({ resource: z.object({ attributes: anyList }).nullish(), scopeLogs: anyList });
 const scopeSchema = z.object({ logRecords: anyList });
 
-function exportParts(record: Row, raw: string): Iterable<Part> {
+function exportParts(record: Row, raw: string): Iterable<RecordPart> {
   if (!("resourceLogs" in record) && Object.keys(record).length > 0) {
     return [{ problem: `${NO_EXPORT}: it has no resourceLogs.`, raw }];
   }
@@ -37,7 +37,7 @@ function exportParts(record: Row, raw: string): Iterable<Part> {
   return orSkipped(parts, "an export with no log records");
 }
 
-function resourceParts(source: unknown): Iterable<Part> {
+function resourceParts(source: unknown): Iterable<RecordPart> {
   return checked("a resource's logs", resourceSchema, source, function* ({ resource, scopeLogs }) {
     const attributes = attributesIn(resource?.attributes);
     for (const scope of scopeLogs) {

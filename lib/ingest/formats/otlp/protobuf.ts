@@ -1,10 +1,10 @@
 import { buffer } from "node:stream/consumers";
 import { isUserError, messageOf, UserError } from "@/lib/errors";
 import { count } from "@/lib/format";
-import { MAX_LINE_BYTES, MAX_REQUEST_BYTES, MIB } from "../../limits";
-import type { Item, Reader, Row } from "../../reader";
-import { limited } from "../../spool";
-import { handfuls, type Part } from "../records";
+import { MAX_LINE_BYTES, MAX_REQUEST_BYTES, MIB } from "@/lib/ingest/limits";
+import type { Item, Reader, Row } from "@/lib/ingest/reader";
+import { limited } from "@/lib/ingest/spool";
+import { handfuls, type RecordPart } from "../records";
 import { NO_EXPORT } from "./json";
 import { decode, nested } from "./messages";
 import { attributesIn, recordParts } from "./record";
@@ -57,7 +57,7 @@ function* itemsIn(resources: ResourceLogs[]): Generator<Item> {
     for (const bytes of records) {
       line++;
       const record = "problem" in described ? described : decoded("LogRecord", bytes);
-      const parts: Iterable<Part> = "message" in record ? recordParts(record.message, attributes) : [record];
+      const parts: Iterable<RecordPart> = "message" in record ? recordParts(record.message, attributes) : [record];
       for (const part of parts) yield { line, ...part };
     }
   }

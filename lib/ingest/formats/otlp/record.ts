@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isRow, type Row } from "../../reader";
-import { anyList, checked, optionalText, type Part } from "../records";
+import { isRow, type Row } from "@/lib/ingest/reader";
+import { anyList, checked, optionalText, type RecordPart } from "../records";
 import { hookParts, toolDecisionParts } from "./claude-code";
 import { evaluationParts } from "./evaluation";
 
@@ -14,7 +14,7 @@ export interface LogEvent {
   resource: Row;
 }
 
-const EVENTS = new Map<unknown, (event: LogEvent) => Iterable<Part>>([
+const EVENTS = new Map<unknown, (event: LogEvent) => Iterable<RecordPart>>([
   ["gen_ai.evaluation.result", evaluationParts],
   ["claude_code.tool_decision", toolDecisionParts],
   ["claude_code.hook_execution_complete", hookParts],
@@ -39,7 +39,7 @@ const recordSchema = z.object({
 });
 
 /** The events in one log record, in the shape of OTLP's JSON encoding. */
-export function recordParts(source: unknown, resource: Row): Iterable<Part> {
+export function recordParts(source: unknown, resource: Row): Iterable<RecordPart> {
   return checked("an OTLP log record", recordSchema, source, (record) => {
     const { timeUnixNano, observedTimeUnixNano, eventName, traceId, spanId, body } = record;
     const attributes = attributesIn(record.attributes);
