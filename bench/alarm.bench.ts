@@ -1,9 +1,10 @@
 // False alarms and days to detect for the product's alarm, beside two usual rules, on the same seeded streams.
-import { count, percent } from "@/lib/format";
+
+import { addDays } from "@/lib/base/days";
+import { count, percent } from "@/lib/base/format";
 import { type AlarmDay, runAlarm } from "@/lib/stats/alarm";
 import { binomialLowerTail } from "@/lib/stats/binomial";
 import { type Random, seededRandom } from "@/lib/stats/random";
-import { addDays } from "@/lib/time/days";
 
 const FLOOR = 0.04;
 const HEALTHY_RATE = 0.06;

@@ -2,13 +2,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { recordDecidedCanaries } from "@/lib/canary/record-decided";
-import { planWeeks, sendDue } from "@/lib/canary/schedule";
-import { revealDueCanaries } from "@/lib/canary/settle";
-import { buildReport } from "@/lib/report/report";
+import { DAY_MS } from "@/lib/base/days";
+import { lastDays } from "@/lib/base/window";
+import { buildReport } from "@/lib/figures/report/report";
+import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
+import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
+import { planWeeks, sendDue } from "@/lib/services/canaries/schedule";
 import { openStore } from "@/lib/store/store";
-import { DAY_MS } from "@/lib/time/days";
-import { lastDays } from "@/lib/time/window";
 import { markdownTable, medianMs } from "./support/measure";
 
 const WEEKS = 104;
@@ -28,6 +28,7 @@ writeFileSync(
   JSON.stringify({ pairs: pairs.map((pair) => ({ ...pair, ...settings })) }),
 );
 const store = openStore({ data: dir });
+store.syncConfig(Date.now());
 try {
   const now = Date.now();
   const config = store.config();

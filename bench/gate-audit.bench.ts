@@ -2,12 +2,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { auditGates } from "@/lib/audit/audit";
-import { approvalEvent, gateEvent, sendEvent } from "@/lib/audit/events";
-import { append } from "@/lib/ledger/append";
-import type { NewEvent } from "@/lib/ledger/event-type";
+import { addDays, DAY_MS } from "@/lib/base/days";
+import { auditGates } from "@/lib/figures/gate/audit";
+import { approvalEvent, gateEvent, sendEvent } from "@/lib/model/events/gate";
+import type { NewEvent } from "@/lib/model/events/leaf";
+import { append } from "@/lib/store/ledger/append";
 import { openStore } from "@/lib/store/store";
-import { addDays, DAY_MS } from "@/lib/time/days";
 
 const FIRST_DAY = "2025-01-01";
 const DAYS = 365;
@@ -16,6 +16,7 @@ const MAILS_A_DAY = 137;
 
 const dir = mkdtempSync(path.join(tmpdir(), "dissent-bench-"));
 const store = openStore({ data: dir });
+store.syncConfig(Date.now());
 try {
   for (let day = 0; day < DAYS; day++) append(store.db, eventsOn(day));
   console.log(`${HOOK_A_DAY * DAYS} hook decisions; ${MAILS_A_DAY * DAYS} approvals, allows and sends`);

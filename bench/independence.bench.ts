@@ -2,17 +2,17 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { observeIndependence } from "@/lib/independence/observe";
-import { append } from "@/lib/ledger/append";
-import type { NewEvent } from "@/lib/ledger/event-type";
-import { labelEvent, verdictEvent } from "@/lib/ledger/events";
-import { panelReports } from "@/lib/panels/joint";
-import { buildReport, reportContext } from "@/lib/report/report";
-import { spotChecks } from "@/lib/spot-checks/sample";
+import { DAY_MS } from "@/lib/base/days";
+import { windowOfWeek } from "@/lib/base/window";
+import { observeIndependence } from "@/lib/figures/independence/observe";
+import { panelReports } from "@/lib/figures/panels/joint";
+import { buildReport, reportContext } from "@/lib/figures/report/report";
+import type { NewEvent } from "@/lib/model/events/leaf";
+import { labelEvent, verdictEvent } from "@/lib/model/events/verdicts";
+import { spotChecks } from "@/lib/services/spot-checks/sample";
 import { seededRandom } from "@/lib/stats/random";
+import { append } from "@/lib/store/ledger/append";
 import { openStore, type Store } from "@/lib/store/store";
-import { DAY_MS } from "@/lib/time/days";
-import { windowOfWeek } from "@/lib/time/window";
 import { medianMs } from "./support/measure";
 
 const SIZES = (process.env.BENCH_VERDICTS ?? "100000,1000000").split(",").map(Number);
@@ -25,6 +25,7 @@ for (const verdicts of SIZES) {
   const dir = mkdtempSync(path.join(tmpdir(), "dissent-bench-"));
   writeFileSync(path.join(dir, "dissent.yaml"), CONFIG);
   const store = openStore({ data: dir });
+  store.syncConfig(Date.now());
   const { db } = store;
   const config = store.config();
   fill(store, verdicts);

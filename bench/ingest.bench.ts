@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import Database from "better-sqlite3";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
 import { latenciesDuringIngest } from "./support/during-ingest";
 import { markdownTable, timedCommand } from "./support/measure";
 import { type RowPlan, verdictRows, writeJsonLines } from "./support/verdict-rows";

@@ -6,14 +6,13 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { indexReasons } from "@/lib/evidence/search";
-import { count } from "@/lib/format";
-import { href } from "@/lib/links";
-import { createCheckpoint } from "@/lib/proof/checkpoint";
-import { lastVerificationNote } from "@/lib/proof/verification";
+import { DAY_MS, dayOf } from "@/lib/base/days";
+import { count } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import { weekOf } from "@/lib/base/window";
+import { createCheckpoint, lastVerificationNote } from "@/lib/services/proof/checkpoint";
 import { openStore } from "@/lib/store/store";
-import { DAY_MS, dayOf } from "@/lib/time/days";
-import { weekOf } from "@/lib/time/window";
+import { indexReasons } from "@/lib/store/work/search-index";
 import { CLI, markdownTable, medianMs, timedCommand } from "./support/measure";
 import { verdictRows, writeJsonLines } from "./support/verdict-rows";
 
@@ -69,6 +68,7 @@ async function filledStore(size: number): Promise<string> {
     rmSync(log);
   }
   const store = openStore({ data: dir });
+  store.syncConfig(Date.now());
   while (indexReasons(store.db, 100_000) > 0);
   await createCheckpoint(store.db, { cause: "asked" }, Date.now());
   // Or the weekly verification would start with the server, and take one of the cores.
@@ -123,6 +123,7 @@ async function load(url: string, key: string): Promise<void> {
 
 function queryMs(dir: string, query: string): number {
   const store = openStore({ data: dir });
+  store.syncConfig(Date.now());
   const started = performance.now();
   store.db.$client.prepare(query).all();
   const elapsed = performance.now() - started;

@@ -2,8 +2,8 @@ import path from "node:path";
 import Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { UserError } from "@/lib/errors";
-import { packageRoot } from "@/lib/package-root";
+import { UserError } from "@/lib/base/errors";
+import { packageRoot } from "@/lib/base/package-root";
 
 export type Db = BetterSQLite3Database & { $client: Database.Database };
 
@@ -37,9 +37,10 @@ export function inSnapshot<Result>(db: Db, work: () => Result): Result {
   return db.$client.transaction(work).deferred();
 }
 
+const MOST_CACHED = 1000;
 const statements = new WeakMap<Database.Database, Map<string, Database.Statement>>();
 
-/** A cached raw statement, for the paths where Drizzle's cost per row shows. */
+/** A cached statement. */
 export function prepared<Row = unknown>(db: Db, source: string): Database.Statement<unknown[], Row> {
   let cache = statements.get(db.$client);
   if (!cache) {
@@ -48,10 +49,25 @@ export function prepared<Row = unknown>(db: Db, source: string): Database.Statem
   }
   let statement = cache.get(source);
   if (!statement) {
+    // Evidence filters can be combined in thousands of ways.
+    if (cache.size >= MOST_CACHED) cache.clear();
     statement = db.$client.prepare(source);
     cache.set(source, statement);
   }
   return statement as Database.Statement<unknown[], Row>;
+}
+
+/** A cached statement that only reads. It is all that the figures may use, so they cannot write. */
+export function query<Row = unknown>(db: Db, source: string): Database.Statement<unknown[], Row> {
+  const statement = prepared<Row>(db, source);
+  if (!statement.readonly) throw new Error(`This statement is not a query: ${source}`);
+  return statement;
+}
+
+/** Like `inSnapshot`, for work that awaits. Nothing else may use the connection meanwhile. */
+export async function inLongSnapshot<Result>(db: Db, work: () => Promise<Result>): Promise<Result> {
+  db.$client.exec("BEGIN");
+  return work().finally(() => db.$client.exec("ROLLBACK"));
 }
 
 /** Drizzle's own migrator reads the version before it locks, so two processes starting together would both migrate. */

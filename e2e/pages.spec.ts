@@ -1,4 +1,4 @@
-import { pairHref } from "@/lib/links";
+import { pairHref } from "@/lib/base/links";
 import { CLAIMS } from "@/test/support/verdicts";
 import { expect, test } from "./support/fixtures";
 import { expectAccessible, PHONE } from "./support/pages";

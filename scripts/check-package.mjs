@@ -24,7 +24,9 @@ try {
     await check();
     console.log(`ok ${check.name}`);
   }
-  console.log(`The package works when installed from ${flags.git ? "a git URL" : "its tarball"}.`);
+  console.log(
+    `The package works when installed from ${flags.git ? "a git URL" : "its tarball"}, on Node ${process.versions.node}.`,
+  );
 } finally {
   rmSync(home, { recursive: true, force: true });
 }
@@ -74,7 +76,7 @@ function checkTypes() {
   const [command, ...args] = tool("typescript", "tsc", "--pretty", "false", "--listFiles");
   const lines = spawnSync(command, args, { cwd: home, encoding: "utf8" }).stdout.split("\n");
   assert(
-    lines.some((line) => line.endsWith("dissent/dist/types/lib/index.d.ts")),
+    lines.some((line) => line.endsWith("dissent/dist/types/lib/entry/index.d.ts")),
     "The library's types were not found.",
   );
   // Faults inside another package's declarations are not ours to fix.

@@ -12,7 +12,7 @@ const reports = mkdtempSync(path.join(tmpdir(), "dissent-reports-"));
 const total = { passed: 0, failed: 0, skipped: 0 };
 const failedSteps = [];
 
-step("Biome", npm("run", "--silent", "lint"));
+step("Lint", npm("run", "--silent", "lint"));
 const built = step("Build", script("build.mjs", "--if-stale"));
 // After the build, which writes the types of Next's routes.
 step("Types", tool("typescript", "tsc"));

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { runCommand } from "@/lib/gate/transports/run-command";
+import { runCommand } from "@/lib/outbound/command";
 import { createKey, removeDir, type Server, serve, tempDir } from "./support/cli";
 import { apiAs, mailConfig } from "./support/gate-api";
 import { httpReceiver, smtpReceiver } from "./support/receivers";

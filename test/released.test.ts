@@ -1,8 +1,9 @@
+import { hash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openBundle } from "@/lib/bundle/read";
+import { openBundle } from "@/lib/services/bundle/read";
 import { dissent, removeDir, tempDir } from "./support/cli";
 
 /** A folder for each released format, holding generated data as that release wrote it. Never write them again. */
@@ -56,4 +57,25 @@ describe.each(readdirSync(RELEASED))("what format %s stored", (format) => {
   test("has a bundle that still verifies", async () => {
     expect((await restored()("verify", kept("bundle.zip"))).json).toMatchObject({ ok: true, problems: [] });
   });
+});
+
+const DIGESTS = {
+  1: {
+    "bundle.zip": "47f9b503eb6e551e2d8d6204a46a233c4605e47b8c7f3d694f1227d9a8b1bb8a",
+    "checkpoint.txt": "8d705d9a823245f9bbcacd9d85d23418c93aa78ff09f1ce8430edf8705cd5083",
+    "dissent.db.gz": "5a60a4f155563235ac9954952a94a8163f6fc93eedacac7261aec0f8da35ca2a",
+    "dissent.yaml": "717f76d513be80c17209e30a8d72e1879c69654225988fb112c98dcc68d60093",
+    "events.jsonl": "9a19b934ceaab8ade12203ad08fcc5f00a34a524dc6034d2a0180d9c5afacf6d",
+  },
+};
+
+test("the kept files are the ones that each release wrote", () => {
+  const digestsIn = (format) =>
+    Object.fromEntries(
+      readdirSync(path.join(RELEASED, format)).map((name) => [
+        name,
+        hash("sha256", readFileSync(path.join(RELEASED, format, name))),
+      ]),
+    );
+  expect(Object.fromEntries(readdirSync(RELEASED).map((format) => [format, digestsIn(format)]))).toEqual(DIGESTS);
 });

@@ -12,22 +12,22 @@ import {
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { FILES } from "@/lib/bundle/format";
-import { openBundle } from "@/lib/bundle/read";
-import { verifyBundle } from "@/lib/bundle/verify";
-import { writeBundle } from "@/lib/bundle/write";
-import { indexReasons } from "@/lib/evidence/search";
-import { append } from "@/lib/ledger/append";
-import { verdictEvent } from "@/lib/ledger/events";
-import { leafHash } from "@/lib/ledger/leaf";
-import { rebuild } from "@/lib/ledger/rebuild";
-import { createCheckpoint, publicKeyOf } from "@/lib/proof/checkpoint";
-import { erase } from "@/lib/proof/erase";
-import { readCheckpoint, readVerifierKey } from "@/lib/proof/signed-note";
-import { verifyStore } from "@/lib/proof/verify-store";
+import { DAY_MS } from "@/lib/base/days";
+import { leafHash } from "@/lib/model/events/leaf";
+import { verdictEvent } from "@/lib/model/events/verdicts";
+import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
+import { FILES } from "@/lib/services/bundle/format";
+import { openBundle } from "@/lib/services/bundle/read";
+import { verifyBundle } from "@/lib/services/bundle/verify";
+import { writeBundle } from "@/lib/services/bundle/write";
+import { createCheckpoint, publicKeyOf } from "@/lib/services/proof/checkpoint";
+import { erase } from "@/lib/services/proof/erase";
+import { verifyStore } from "@/lib/services/proof/verify-store";
 import { backUp } from "@/lib/store/backup";
+import { append } from "@/lib/store/ledger/append";
+import { rebuild } from "@/lib/store/ledger/rebuild";
 import { openStore } from "@/lib/store/store";
-import { DAY_MS } from "@/lib/time/days";
+import { indexReasons } from "@/lib/store/work/search-index";
 import { reportOf, tempStore } from "./support/store";
 
 const START = Date.parse("2026-03-01T12:00:00Z");
@@ -244,7 +244,7 @@ describe("a bundle", () => {
     edit(store, "UPDATE daily SET disagreed = 1 WHERE day = '2026-03-02'");
     const { problems } = await verifyBundle(await zipOf(store), {});
     expect(problems.map(({ message }) => message)).toContain(
-      "The report says 8 for pairs[0].verdicts.disagreed, and the events give 7.",
+      "The report says 8 for pairs[drafter, judge].verdicts.disagreed, and the events give 7.",
     );
   });
 

@@ -5,11 +5,11 @@ import { KeepFresh } from "@/app/_components/shell/keep-fresh";
 import { Shell } from "@/app/_components/shell/shell";
 import { SignOut } from "@/app/_components/shell/sign-out";
 import { requireViewer, type Viewer } from "@/app/_server/viewer";
-import { healthWarnings } from "@/lib/alerts/health";
-import { readAlerts } from "@/lib/alerts/history";
-import { countWaiting } from "@/lib/gate/drafts";
-import { isFrozen } from "@/lib/gate/freeze-file";
-import { demoNote } from "@/lib/store/notes";
+import { healthWarnings } from "@/lib/services/alerts/health";
+import { isFrozen } from "@/lib/services/gate/freeze-file";
+import { readAlerts } from "@/lib/store/queries/alerts";
+import { countWaiting } from "@/lib/store/queries/drafts";
+import { demoNote } from "@/lib/store/work/notes";
 
 export const dynamic = "force-dynamic";
 

@@ -1,4 +1,4 @@
-import { isUserError } from "@/lib/errors";
+import { isUserError } from "@/lib/base/errors";
 import { ButtonLink } from "./button";
 import { Callout } from "./callout";
 import { PageHeader } from "./section";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { count as grouped, percent } from "@/lib/format";
+import { count as grouped, percent } from "@/lib/base/format";
 import { TONES, type Tone } from "./tone";
 
 interface RateProps {

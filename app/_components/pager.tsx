@@ -1,6 +1,6 @@
 "use client";
 
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
 import { ButtonLink } from "./button";
 import { useHrefWith } from "./url-state";
 

@@ -1,28 +1,30 @@
 import { VolumeOff } from "lucide-react";
-import type { Concern } from "@/lib/pairs/concern";
-import { CONCERN_LABELS } from "@/lib/pairs/wording";
+import type { State, StateKind } from "@/lib/model/catalogue/states";
+import { STATES } from "@/lib/model/catalogue/states";
 import { Badge } from "./badge";
 import type { Tone } from "./tone";
 
-export const CONCERN_TONES: Record<Concern, Tone> = {
-  rubber_stamp: "bad",
-  breach: "bad",
-  indiscriminate: "warn",
-  overclaimed: "warn",
-  undecided: "warn",
-  below: "warn",
-  silent: "warn",
-  unclaimed: "unknown",
-  insufficient: "unknown",
-  dormant: "unknown",
-  ok: "good",
+const SEVERITY_TONES: Record<StateKind["severity"], Tone> = {
+  critical: "bad",
+  serious: "warn",
+  warning: "warn",
+  unknown: "unknown",
+  good: "good",
 };
 
+export function severityTone(severity: StateKind["severity"]): Tone {
+  return SEVERITY_TONES[severity];
+}
+
+export function stateTone(state: State): Tone {
+  return SEVERITY_TONES[STATES[state].severity];
+}
+
 /** A pair's concern, or its bare floor status: every status is also a concern. */
-export function PairState({ state }: { state: Concern }) {
+export function PairState({ state }: { state: State }) {
   return (
-    <Badge tone={CONCERN_TONES[state]} icon={state === "silent" ? VolumeOff : undefined}>
-      {CONCERN_LABELS[state]}
+    <Badge tone={stateTone(state)} icon={state === "silent" ? VolumeOff : undefined}>
+      {STATES[state].title}
     </Badge>
   );
 }

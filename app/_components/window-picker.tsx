@@ -4,7 +4,7 @@ import { CalendarDays, ChevronDown } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useId, useRef } from "react";
-import { dayName } from "@/lib/format";
+import { dayName } from "@/lib/base/format";
 import { Button } from "./button";
 import { Input } from "./fields";
 import { useHrefWith } from "./url-state";

@@ -1,9 +1,9 @@
 import { NextRequest } from "next/server";
-import { callerWithKey } from "@/lib/access/keys";
-import { callerWithSession } from "@/lib/access/logins";
-import type { Caller } from "@/lib/access/roles";
-import { running } from "@/lib/server/running";
-import { secretDigest } from "@/lib/store/sealed";
+import { secretDigest } from "@/lib/base/ids";
+import { running } from "@/lib/entry/server/running";
+import type { Caller } from "@/lib/model/access";
+import { callerWithKey } from "@/lib/services/access/keys";
+import { callerWithSession } from "@/lib/services/access/logins";
 
 /** Who sent these headers, by key or by browser login. The address they came from earns no trust. */
 export function callerOf(headers: Headers): { caller: Caller; byCookie: boolean } | undefined {

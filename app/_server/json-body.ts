@@ -1,4 +1,4 @@
-import { messageOf, UserError } from "@/lib/errors";
+import { messageOf, UserError } from "@/lib/base/errors";
 
 export const DEFAULT_BODY_BYTES = 1024 * 1024;
 

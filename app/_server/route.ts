@@ -1,9 +1,8 @@
 import type { z } from "zod";
-import { type Caller, mayActAs, type Role } from "@/lib/access/roles";
-import { isUserError, UserError } from "@/lib/errors";
-import { running } from "@/lib/server/running";
+import { isUserError, UserError, validate } from "@/lib/base/errors";
+import { running } from "@/lib/entry/server/running";
+import { type Caller, mayActAs, type Role } from "@/lib/model/access";
 import type { Store } from "@/lib/store/store";
-import { validate } from "@/lib/validate";
 import { callerOf, isSameOrigin } from "./caller";
 import { DEFAULT_BODY_BYTES, jsonBody } from "./json-body";
 

@@ -1,9 +1,9 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import { type Caller, mayActAs } from "@/lib/access/roles";
-import type { Config } from "@/lib/config/schema";
-import { running } from "@/lib/server/running";
+import { running } from "@/lib/entry/server/running";
+import { type Caller, mayActAs } from "@/lib/model/access";
+import type { Config } from "@/lib/model/config/schema";
 import type { Store } from "@/lib/store/store";
 import { callerOf } from "./caller";
 

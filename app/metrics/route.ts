@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { metrics } from "@/lib/alerts/metrics";
+import { metrics } from "@/lib/services/alerts/metrics";
 
 export const GET = route(
   { summary: "Gauges for Prometheus", roles: ["auditor"] },

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
-import { packageRoot } from "@/lib/package-root";
+import { packageRoot } from "@/lib/base/package-root";
 
 export const CLI = path.join(packageRoot(), "dist", "cli.js");
 

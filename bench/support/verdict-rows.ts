@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import { DAY_MS } from "@/lib/time/days";
+import { DAY_MS } from "@/lib/base/days";
 
 export interface RowPlan {
   count: number;

@@ -1,8 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-
-/** A dry run releases nothing and a message to the owner needs no approval, so only `external` decisions are audited. */
-export const SCOPES = ["external", "owner", "dry_run"] as const;
+import { SCOPES } from "@/lib/model/events/gate";
 
 const decisionColumns = () => ({
   gate: text().notNull(),

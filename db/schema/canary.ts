@@ -16,7 +16,7 @@ export const canaries = sqliteTable(
     truth: text().notNull(),
     category: text().notNull(),
     via: text().notNull(),
-    /** What it counts as: see lib/canary/counts-as.ts. */
+    /** What it counts as: see lib/model/events/canary-counts.ts. */
     countsAs: text("counts_as").notNull(),
     /** False where it opens no earlier commitment. */
     committed: integer({ mode: "boolean" }).notNull(),

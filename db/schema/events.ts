@@ -16,7 +16,7 @@ export const events = sqliteTable(
     proposalKey: integer("proposal_key"),
     /** The event's verdict, truth, decision, result or outcome. */
     outcome: text(),
-    /** What a verdict counts as: see lib/ledger/marks.ts. */
+    /** What a verdict counts as: see lib/model/events/marks.ts. */
     marks: integer().notNull().default(0),
     gate: text(),
     contentHash: text("content_hash"),

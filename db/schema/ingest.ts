@@ -15,10 +15,8 @@ export const imports = sqliteTable(
     mapping: text().notNull(),
     status: text({ enum: ["running", "done", "failed"] }).notNull(),
     error: text(),
-    /** The host and process that is running it. */
-    host: text().notNull(),
-    pid: integer().notNull(),
     started: integer().notNull(),
+    /** When it last wrote. */
     heartbeat: integer().notNull(),
     progress: real().notNull(),
     accepted: integer().notNull(),

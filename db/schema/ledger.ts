@@ -28,3 +28,14 @@ export const notes = sqliteTable("notes", {
   key: text().primaryKey(),
   value: text().notNull(),
 });
+
+/** Who is at a piece of work just now. See lib/store/work/lease.ts. */
+export const leases = sqliteTable("leases", {
+  name: text().primaryKey(),
+  holder: text().notNull(),
+  host: text().notNull(),
+  pid: integer().notNull(),
+  renewed: integer().notNull(),
+  /** How many milliseconds it holds without being renewed. */
+  lasts: integer().notNull(),
+});

@@ -1,6 +1,5 @@
-import { discriminates, MIN_OF_EACH_KIND } from "./discrimination";
-import { type Count, type Rate, rate, Z } from "./rate";
-import { smoothed } from "./smoothed";
+import { discriminates, MIN_OF_EACH_KIND } from "./diagnosis";
+import { type Count, type Rate, rate, smoothed, Z } from "./rate";
 
 /** Disagreements among live verdicts, known-bad canaries and known-good decoys. */
 interface Disagreements {

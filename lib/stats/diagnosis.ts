@@ -1,4 +1,3 @@
-import { discriminates, MIN_OF_EACH_KIND } from "./discrimination";
 import { isUnder } from "./is-under";
 import type { Estimate, Rate } from "./rate";
 
@@ -69,4 +68,12 @@ export function rejectsGoodAlike(source: CatchEvidence): boolean {
 
 function isIndiscriminate(source: CatchEvidence): boolean {
   return Math.min(source.bad, source.good) >= MIN_OF_EACH_KIND && rejectsGoodAlike(source);
+}
+
+/** Bad items, and as many good ones, that it takes to compare how a checker treats the two. */
+export const MIN_OF_EACH_KIND = 20;
+
+/** Whether a checker rejects bad work at least 10 points more often than good work (Youden's J). */
+export function discriminates(catchRate: number, falseRejectionRate: number): boolean {
+  return !isUnder(catchRate - falseRejectionRate, 0.1);
 }

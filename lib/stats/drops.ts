@@ -1,3 +1,4 @@
+import { median } from "@/lib/base/collections";
 import { type Count, rate } from "./rate";
 
 const MIN_WEEKLY_VOLUME = 50;
@@ -13,10 +14,4 @@ export function disagreementDropped(recent: Count, earlier: Count): boolean {
 export function volumeDropped(recent: number, earlierWeeks: number[]): boolean {
   const usual = median(earlierWeeks);
   return usual >= MIN_WEEKLY_VOLUME && recent < usual / 10;
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }

@@ -1,5 +1,4 @@
-import { type Count, type Estimate, type Rate, rate, Z } from "./rate";
-import { smoothed } from "./smoothed";
+import { type Count, type Estimate, type Rate, rate, smoothed, Z } from "./rate";
 
 export interface LabelCounts {
   decided: number;

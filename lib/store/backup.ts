@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, renameSync, rmSync } from "node:fs";
 import { type Db, prepared } from "@/db/connection";
-import { UserError } from "@/lib/errors";
+import { UserError } from "@/lib/base/errors";
 
 /** Writes one consistent copy of the database, secrets included, while others go on writing. */
 export function backUp(db: Db, file: string): void {

@@ -1,9 +1,9 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import path from "node:path";
 import { type Db, openDatabase } from "@/db/connection";
-import { LiveConfig } from "@/lib/config/live";
-import type { Config } from "@/lib/config/schema";
-import { isUserError, messageOf, UserError } from "@/lib/errors";
+import { isUserError, messageOf, UserError } from "@/lib/base/errors";
+import type { Config } from "@/lib/model/config/schema";
+import { LiveConfig } from "./config/live";
 import { locate, type StoreLocation } from "./location";
 
 export const DATABASE_FILE = "dissent.db";
@@ -14,10 +14,12 @@ export interface Store {
   readonly db: Db;
   /** Where the config is read from, whether or not it exists. Paths in it are relative to its folder. */
   readonly configFile: string;
-  /** The config as the file stands now, recorded in the ledger. While the file is unreadable, the last good one. */
+  /** The config in force. While the file is unreadable, the last good one. Asking writes nothing. */
   config(): Config;
-  /** Why the file cannot be read just now, or null. */
+  /** Why the file cannot be read, or null. */
   configProblem(): string | null;
+  /** Puts an edit of the file in force, and in the ledger. Entry points call it before each command, request and job. */
+  syncConfig(now: number): void;
   close(): void;
 }
 
@@ -35,6 +37,7 @@ export function openStore(location: StoreLocation & { mustExist?: boolean } = {}
     configFile,
     config: () => live.current().config,
     configProblem: () => live.current().problem,
+    syncConfig: (now) => live.sync(now),
     close: () => db.$client.close(),
   };
 }

@@ -13,14 +13,14 @@ export const nodeBundle = {
   logLevel: "warning",
 };
 
-/** Writes the CLI, the library and the workers to dist/. Chunks sit directly in it, as lib/package-root.ts expects. */
+/** Writes the CLI, the library and the workers to dist/. */
 export async function bundle() {
   const workers = filesUnder("lib")
     .filter((file) => file.endsWith("/worker.ts"))
     .map((file) => ({ in: file, out: `${path.basename(path.dirname(file))}-worker` }));
   const { metafile } = await build({
     ...nodeBundle,
-    entryPoints: [{ in: "lib/cli/main.ts", out: "cli" }, { in: "lib/index.ts", out: "index" }, ...workers],
+    entryPoints: [{ in: "lib/entry/cli/main.ts", out: "cli" }, { in: "lib/entry/index.ts", out: "index" }, ...workers],
     outdir: "dist",
     splitting: true,
     chunkNames: "[name]-[hash]",

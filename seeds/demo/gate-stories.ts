@@ -1,7 +1,7 @@
-import { contentHash } from "@/lib/gate/content-hash";
-import type { Row } from "@/lib/ingest/reader";
+import { addDays, type Day } from "@/lib/base/days";
+import { contentHash } from "@/lib/model/message/content-hash";
+import type { Row } from "@/lib/model/rows/columns";
 import { pick, type Random, seededRandom } from "@/lib/stats/random";
-import { addDays, type Day } from "@/lib/time/days";
 
 export const OWNER_ADDRESS = "owner@example.com";
 

@@ -1,11 +1,11 @@
-import { submitDraft } from "@/lib/gate/drafts";
-import { grantOfDraft } from "@/lib/gate/grants";
-import { send } from "@/lib/gate/release";
-import { approveDraft, rejectDraft } from "@/lib/gate/review";
-import { ingestRows } from "@/lib/ingest/ingest";
+import { DAY_MS } from "@/lib/base/days";
+import { submitDraft } from "@/lib/services/gate/drafts";
+import { grantOfDraft } from "@/lib/services/gate/grants";
+import { send } from "@/lib/services/gate/release";
+import { approveDraft, rejectDraft } from "@/lib/services/inbox/decide";
+import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { seededRandom } from "@/lib/stats/random";
 import type { Store } from "@/lib/store/store";
-import { DAY_MS } from "@/lib/time/days";
 
 const AGENT = { name: "assistant", id: "demo-assistant" };
 const DECIDED = 14;

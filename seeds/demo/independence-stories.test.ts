@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { ingestRows } from "@/lib/ingest/ingest";
-import { lastDays } from "@/lib/time/window";
+import { lastDays } from "@/lib/base/window";
+import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { reportOf, tempStore } from "@/test/support/store";
 import { oneVotePanelStory, sharedContextStory } from "./independence-stories";
 

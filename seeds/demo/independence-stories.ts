@@ -1,5 +1,5 @@
+import { addDays, type Day } from "@/lib/base/days";
 import { pick, type Random, seededRandom } from "@/lib/stats/random";
-import { addDays, type Day } from "@/lib/time/days";
 
 /** Generated rows, as `ingestRows` takes them, and the settings to merge into the demo's config. */
 export interface Story {

@@ -1,6 +1,6 @@
-import type { DecidedCanary } from "@/lib/canary/record-decided";
+import { addDays, DAY_MS, type Day } from "@/lib/base/days";
+import type { DecidedCanary } from "@/lib/services/canaries/record-decided";
 import { pick, type Random, seededRandom } from "@/lib/stats/random";
-import { addDays, DAY_MS, type Day } from "@/lib/time/days";
 import { FULLY_INDEPENDENT } from "./independence-stories";
 import { customerReply, DEFECTS, type Defect } from "./replies";
 import { type Manner, standInCanaries } from "./stand-in";

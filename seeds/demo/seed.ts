@@ -1,28 +1,26 @@
 import { writeFileSync } from "node:fs";
 import { stringify } from "yaml";
-import { evaluateAt } from "@/lib/alerts/evaluate";
-import { recordDecidedCanaries } from "@/lib/canary/record-decided";
-import { groupBy } from "@/lib/collections";
-import { recordConfig, versionOf } from "@/lib/config/record";
-import { ingestRows } from "@/lib/ingest/ingest";
-import type { Row } from "@/lib/ingest/reader";
-import { createCheckpoint } from "@/lib/proof/checkpoint";
-import { demoNote } from "@/lib/store/notes";
+import { groupBy } from "@/lib/base/collections";
+import { DAY_MS, dayOf } from "@/lib/base/days";
+import { weekOf } from "@/lib/base/window";
+import { GRACE_PERIOD_MS } from "@/lib/figures/gate/finding";
+import type { Row } from "@/lib/model/rows/columns";
+import { evaluateAt } from "@/lib/services/alerts/evaluate";
+import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
+import { ingestRows } from "@/lib/services/ingest/load/ingest";
+import { createCheckpoint } from "@/lib/services/proof/checkpoint";
 import type { Store } from "@/lib/store/store";
-import { DAY_MS, dayOf } from "@/lib/time/days";
-import { weekOf } from "@/lib/time/window";
+import { demoNote } from "@/lib/store/work/notes";
 import { blindHookRows, GATE_STORY_SETTINGS, mailGateRows, OWNER_ADDRESS } from "./gate-stories";
 import { playInbox } from "./inbox-story";
 import { oneVotePanelStory, sharedContextStory } from "./independence-stories";
 import { DEMO_DAYS, pairStories } from "./pair-stories";
 import { writeStandIn } from "./stand-in";
 
-/** Gate findings page only once their events have been stored for a while. */
-const SETTLED_MS = 600_000;
-
 /** Fills an empty store with generated history that ends today, through the same paths as real data. */
 export async function seedDemo(store: Store, now: number): Promise<void> {
-  const loadedAt = now - SETTLED_MS;
+  // Gate findings alert only once their events have been stored for a while.
+  const loadedAt = now - 2 * GRACE_PERIOD_MS;
   const today = dayOf(now, "UTC");
   const pairs = pairStories(today, loadedAt);
   const [sharedContext, panel] = [sharedContextStory(today), oneVotePanelStory(today)];
@@ -65,5 +63,5 @@ export async function seedDemo(store: Store, now: number): Promise<void> {
 function configure(store: Store, since: number, settings: Record<string, unknown>): void {
   const text = stringify(settings, { aliasDuplicateObjects: false });
   writeFileSync(store.configFile, `# The demo's config. Its names and data are generated.\n${text}`);
-  recordConfig(store.db, versionOf(store.db, settings), since, () => {});
+  store.syncConfig(since);
 }

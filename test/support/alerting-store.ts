@@ -1,5 +1,5 @@
-import { evaluate } from "@/lib/alerts/evaluate";
-import { append } from "@/lib/ledger/append";
+import { evaluate } from "@/lib/services/alerts/evaluate";
+import { append } from "@/lib/store/ledger/append";
 import { DEFAULTS } from "./alerts";
 import { tempStore } from "./store";
 import { verdicts } from "./verdicts";

@@ -1,6 +1,6 @@
-import type { EvidenceFilter } from "@/lib/evidence/filter";
-import { countEvents } from "@/lib/evidence/list";
-import { select } from "@/lib/evidence/selection";
+import { countEvents } from "@/lib/figures/evidence/pages";
+import { select } from "@/lib/figures/evidence/selection";
+import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { Store } from "@/lib/store/store";
 
 /** How many events the Evidence page lists for a filter. */

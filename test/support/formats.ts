@@ -1,9 +1,9 @@
 import { crc32, deflateRawSync } from "node:zlib";
-import { gateEvent } from "@/lib/audit/events";
-import { ingest } from "@/lib/ingest/ingest";
-import { bytesInput } from "@/lib/ingest/input";
-import { verdictEvent } from "@/lib/ledger/events";
-import { readEvents } from "@/lib/ledger/read";
+import { gateEvent } from "@/lib/model/events/gate";
+import { verdictEvent } from "@/lib/model/events/verdicts";
+import { bytesInput } from "@/lib/services/ingest/input/input";
+import { ingest } from "@/lib/services/ingest/load/ingest";
+import { readEvents } from "@/lib/store/queries/events";
 import { tempStore } from "./store";
 
 export const AT = "2026-03-02T10:00:00.000Z";

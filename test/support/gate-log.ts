@@ -1,8 +1,8 @@
-import { auditGates } from "@/lib/audit/audit";
-import { ingestRows } from "@/lib/ingest/ingest";
-import { reportContext } from "@/lib/report/report";
+import type { Window } from "@/lib/base/window";
+import { auditGates } from "@/lib/figures/gate/audit";
+import { reportContext } from "@/lib/figures/report/report";
+import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import type { Store } from "@/lib/store/store";
-import type { Window } from "@/lib/time/window";
 
 const START = Date.parse("2026-06-01T09:00:00Z");
 export const LOADED = Date.parse("2026-12-01T00:00:00Z");

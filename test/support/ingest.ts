@@ -1,7 +1,10 @@
-import { type IngestOptions, ingest } from "@/lib/ingest/ingest";
-import { bytesInput } from "@/lib/ingest/input";
-import { decodeEvent } from "@/lib/ledger/read";
+import { imports } from "@/db/schema/ingest";
+import { bytesInput } from "@/lib/services/ingest/input/input";
+import { type IngestOptions, ingest } from "@/lib/services/ingest/load/ingest";
+import { importLease } from "@/lib/store/imports/progress";
+import { decodeEvent } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
+import { holdLease } from "@/lib/store/work/lease";
 
 export function load(store: Store, content: string | Buffer, options: IngestOptions = {}, name = "log") {
   return ingest(store, [bytesInput(name, Buffer.from(content))], options);
@@ -19,4 +22,9 @@ export function ingested({ db }: Store) {
     .prepare<[], { leaf: string; text: string | null }>(`${query} ORDER BY seq`)
     .all()
     .map((row) => decodeEvent<Record<string, unknown>, Record<string, unknown>>(row));
+}
+
+/** Makes every import read as this process's, under way or ended. */
+export function setImportStatus({ db }: Store, status: "running" | "done"): void {
+  for (const { id } of db.update(imports).set({ status }).returning().all()) holdLease(db, importLease(id), Date.now());
 }

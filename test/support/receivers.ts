@@ -5,7 +5,7 @@ import { buffer, text } from "node:stream/consumers";
 import PostalMime, { type Email } from "postal-mime";
 import { SMTPServer, type SMTPServerOptions } from "smtp-server";
 
-export interface ReceivedMail {
+interface ReceivedMail {
   /** Who really gets it, bcc included. */
   envelope: { from: string; to: string[] };
   raw: string;

@@ -1,4 +1,4 @@
-import { VERDICTS, type Verdict, type VerdictData, verdictEvent } from "@/lib/ledger/events";
+import { VERDICTS, type Verdict, type VerdictData, verdictEvent } from "@/lib/model/events/verdicts";
 
 /** A config that gives every pair a floor of 4%. */
 export const CLAIMS = "defaults:\n  claims: { error_rate: 0.05, catch_rate: 0.8 }\n";

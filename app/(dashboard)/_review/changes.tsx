@@ -2,9 +2,8 @@ import { Badge } from "@/app/_components/badge";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Section } from "@/app/_components/section";
 import type { Tone } from "@/app/_components/tone";
-import { count } from "@/lib/format";
-import type { Change } from "@/lib/review/changes";
-import { someOf } from "@/lib/review/rest";
+import { count, someOf } from "@/lib/base/format";
+import type { Change } from "@/lib/services/review/changes";
 
 const DIRECTIONS: Record<Change["direction"], { label: string; tone: Tone }> = {
   worse: { label: "Worse", tone: "warn" },

@@ -7,8 +7,8 @@ import { ErrorText, Select, Textarea } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
 import { OwnerOnly } from "@/app/_components/viewer";
-import { counted } from "@/lib/format";
-import type { AnsweredItem } from "@/lib/review/answers";
+import { counted } from "@/lib/base/format";
+import type { AnsweredItem } from "@/lib/services/review/answers";
 
 const SNOOZE_WEEKS = [1, 2, 4, 8, 13];
 

@@ -7,11 +7,11 @@ import { Section } from "@/app/_components/section";
 import { Sentences } from "@/app/_components/sentences";
 import { Time } from "@/app/_components/time";
 import type { Tone } from "@/app/_components/tone";
-import { count, counted } from "@/lib/format";
-import type { AnsweredItem } from "@/lib/review/answers";
-import { kindName, type ReviewEntry, type Urgency } from "@/lib/review/entries";
-import { restOf } from "@/lib/review/rest";
-import { isInDoubt, type Review } from "@/lib/review/review";
+import { count, counted, sentenceCase } from "@/lib/base/format";
+import type { AnsweredItem } from "@/lib/services/review/answers";
+import type { ReviewEntry, Urgency } from "@/lib/services/review/entries";
+import { restOf } from "@/lib/services/review/rest";
+import { isInDoubt, type Review } from "@/lib/services/review/review";
 import { ItemControls } from "./item-controls";
 
 const URGENCY_TONES: Record<Urgency, Tone> = { critical: "bad", serious: "warn", warning: "warn", setup: "unknown" };
@@ -52,7 +52,7 @@ function Item({ item, week }: { item: AnsweredItem; week: string }) {
   return (
     <li aria-labelledby={`item-${id}`} className="flex break-inside-avoid flex-col gap-2 p-4">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
-        <Badge tone={URGENCY_TONES[urgency]}>{kindName(urgency)}</Badge>
+        <Badge tone={URGENCY_TONES[urgency]}>{sentenceCase(urgency)}</Badge>
         <h3 id={`item-${id}`} className="wrap-anywhere min-w-0 font-semibold">
           {only ? (
             <Link href={only.href} prefetch={false} className="underline-offset-[3px] hover:underline">

@@ -1,12 +1,11 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { counted, dayName } from "@/lib/format";
-import { href } from "@/lib/links";
-import { addWeeks } from "@/lib/review/calendar";
-import { someOf } from "@/lib/review/rest";
-import { hasChanged, type Review } from "@/lib/review/review";
-import { daysBetween } from "@/lib/time/days";
+import { daysBetween } from "@/lib/base/days";
+import { counted, dayName, someOf } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import { addWeeks } from "@/lib/services/review/calendar";
+import { hasChanged, type Review } from "@/lib/services/review/review";
 
 /** A weekend without data is no news. */
 const QUIET_DAYS = 3;

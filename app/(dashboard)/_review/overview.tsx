@@ -4,13 +4,13 @@ import Link from "next/link";
 import { CountLink } from "@/app/_components/figures";
 import { Stat, Stats } from "@/app/_components/stat";
 import { requireViewer } from "@/app/_server/viewer";
-import { sumOf } from "@/lib/collections";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted, dayName } from "@/lib/format";
-import { href } from "@/lib/links";
-import type { DayState, WeekState } from "@/lib/review/calendar";
-import { restOf } from "@/lib/review/rest";
-import type { Review } from "@/lib/review/review";
+import { sumOf } from "@/lib/base/collections";
+import { count, counted, dayName } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { DayState, WeekState } from "@/lib/services/review/calendar";
+import { restOf } from "@/lib/services/review/rest";
+import type { Review } from "@/lib/services/review/review";
 
 const WEEKS: Record<WeekState["state"], { label: string; icon: LucideIcon; look: string }> = {
   signed: { label: "signed", icon: Check, look: "border-good-line bg-good-soft text-good" },

@@ -7,14 +7,15 @@ import { PairName } from "@/app/_components/pair-name";
 import { Actions, Section } from "@/app/_components/section";
 import { Sentences } from "@/app/_components/sentences";
 import type { Tone } from "@/app/_components/tone";
-import { pairKey } from "@/lib/config/pairs";
-import { count, counted } from "@/lib/format";
-import { href, pairHref } from "@/lib/links";
-import { type Concern, DORMANT_DAYS } from "@/lib/pairs/concern";
-import { pairProse } from "@/lib/pairs/sentences";
-import type { PairReport, Report } from "@/lib/report/types";
-import { kindName } from "@/lib/review/entries";
-import { restOf, someOf } from "@/lib/review/rest";
+import { count, counted, someOf } from "@/lib/base/format";
+import { href, pairHref } from "@/lib/base/links";
+import { DORMANT_DAYS } from "@/lib/figures/report/concern";
+import { pairProse } from "@/lib/figures/wording/sentences";
+import { titleOf } from "@/lib/model/catalogue/alerts";
+import type { State } from "@/lib/model/catalogue/states";
+import { pairKey } from "@/lib/model/config/pairs";
+import type { PairReport, Report } from "@/lib/model/report";
+import { restOf } from "@/lib/services/review/rest";
 
 const PAIRS_LISTED = 25;
 
@@ -46,7 +47,7 @@ export function TheRest({ report }: { report: Report }) {
               summary={`${counted(notCheckable.length, "kind of check", "kinds of check")} could not run`}
             >
               {notCheckable.map(({ kind, missing, subjects }) => (
-                <Line key={kind + missing} name={kindName(kind)}>
+                <Line key={kind + missing} name={titleOf(kind)}>
                   The log lacks <Code>{missing}</Code> for {someOf(subjects)}.
                 </Line>
               ))}
@@ -67,7 +68,7 @@ export function TheRest({ report }: { report: Report }) {
           {passed.length > 0 && (
             <Fold tone="good" summary={`${counted(passed.length, "kind of check", "kinds of check")} passed`}>
               {passed.map(({ kind, checked, subjects }) => (
-                <Line key={kind} name={kindName(kind)}>
+                <Line key={kind} name={titleOf(kind)}>
                   None in {counted(checked, "event")}, for {someOf(subjects)}.
                 </Line>
               ))}
@@ -93,7 +94,7 @@ function Fold({ tone, summary, children }: { tone: Tone; summary: string; childr
   );
 }
 
-function Pairs({ pairs, concern, report }: { pairs: PairReport[]; concern: Concern; report: Report }) {
+function Pairs({ pairs, concern, report }: { pairs: PairReport[]; concern: State; report: Report }) {
   const { window } = report;
   return (
     <>

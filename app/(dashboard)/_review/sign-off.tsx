@@ -5,10 +5,10 @@ import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { OwnerOnly } from "@/app/_components/viewer";
-import { eventHref } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
-import { href } from "@/lib/links";
-import { hasChanged, type Review } from "@/lib/review/review";
+import { count, counted } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import { eventHref } from "@/lib/model/evidence-filter";
+import { hasChanged, type Review } from "@/lib/services/review/review";
 import { SignOffForm } from "./sign-off-form";
 
 const DIFFERENCES_SHOWN = 50;

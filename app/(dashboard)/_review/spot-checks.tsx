@@ -2,9 +2,9 @@ import { ButtonLink } from "@/app/_components/button";
 import { Progress } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { requireViewer } from "@/app/_server/viewer";
-import { count } from "@/lib/format";
-import { href } from "@/lib/links";
-import { spotChecks } from "@/lib/spot-checks/sample";
+import { count } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import { spotChecks } from "@/lib/services/spot-checks/sample";
 
 export async function SpotChecks({ week }: { week: string }) {
   const { store, config, now, isOwner } = await requireViewer();

@@ -7,12 +7,12 @@ import { PageHeader, Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { requireViewer } from "@/app/_server/viewer";
-import { loginEvent } from "@/lib/access/events";
-import { type Key, listKeys } from "@/lib/access/keys";
-import { listInvitations } from "@/lib/access/logins";
-import { eventViews } from "@/lib/evidence/event-view";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { readEvents } from "@/lib/ledger/read";
+import { eventViews } from "@/lib/figures/evidence/event-view";
+import { loginEvent } from "@/lib/model/access";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import { type Key, listKeys } from "@/lib/services/access/keys";
+import { listInvitations } from "@/lib/services/access/logins";
+import { readEvents } from "@/lib/store/queries/events";
 import { EventTable } from "../evidence/event-table";
 import { InviteForm, KeyForm } from "./grant-forms";
 

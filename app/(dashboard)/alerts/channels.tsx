@@ -5,8 +5,8 @@ import { Code } from "@/app/_components/code";
 import { EmptyState } from "@/app/_components/empty-state";
 import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import type { ChannelHealth } from "@/lib/alerts/health";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
+import type { ChannelHealth } from "@/lib/notify/channel-state";
 import { TestButton } from "./test-button";
 
 const STATES = {

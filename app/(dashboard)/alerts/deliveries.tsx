@@ -1,8 +1,8 @@
 import { Badge, Tag } from "@/app/_components/badge";
 import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import type { DeliveryView } from "@/lib/alerts/deliveries";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
+import type { DeliveryView } from "@/lib/store/work/outbox";
 
 export function DeliveryTable({ label, deliveries }: { label: string; deliveries: DeliveryView[] }) {
   return (

@@ -1,9 +1,9 @@
 import { Code } from "@/app/_components/code";
 import { Stat, Stats } from "@/app/_components/stat";
 import { Time } from "@/app/_components/time";
-import type { PassHealth, PingHealth } from "@/lib/alerts/health";
-import type { Alert } from "@/lib/alerts/history";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
+import type { PassHealth, PingHealth } from "@/lib/services/alerts/health";
+import type { Alert } from "@/lib/store/queries/alerts";
 
 const PASSES = {
   ok: { value: "Running", tone: "good" },

@@ -3,8 +3,8 @@ import { Disclosure } from "@/app/_components/disclosure";
 import { Rate } from "@/app/_components/figures";
 import { Card } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
-import type { breakdownOf, CategoryCatch, PeriodCatch } from "@/lib/canary/breakdown";
-import { spanName, words } from "@/lib/format";
+import { spanName, words } from "@/lib/base/format";
+import type { breakdownOf, CategoryCatch, PeriodCatch } from "@/lib/figures/canaries/breakdown";
 import { CatchChart } from "./catch-chart";
 import { CaughtOf, type Scope } from "./count-link";
 

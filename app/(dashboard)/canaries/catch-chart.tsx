@@ -2,8 +2,8 @@
 
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { CHART, ChartTip } from "@/app/_components/chart";
-import type { PeriodCatch } from "@/lib/canary/breakdown";
-import { dayName, percent, percentRange, spanName } from "@/lib/format";
+import { dayName, percent, percentRange, spanName } from "@/lib/base/format";
+import type { PeriodCatch } from "@/lib/figures/canaries/breakdown";
 
 const CLAIM = { stroke: "var(--color-bad)", strokeWidth: 1.5, strokeDasharray: "5 4" };
 

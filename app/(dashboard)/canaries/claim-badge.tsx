@@ -1,7 +1,7 @@
 import { Badge } from "@/app/_components/badge";
-import { type ClaimState, claimState } from "@/lib/canary/claim";
-import { count } from "@/lib/format";
-import type { PairReport } from "@/lib/report/types";
+import { count } from "@/lib/base/format";
+import { type ClaimState, claimState } from "@/lib/figures/canaries/claim";
+import type { PairReport } from "@/lib/model/report";
 
 const LOOKS = {
   fails: ["bad", "Refuted"],

@@ -1,8 +1,8 @@
 import { CountLink } from "@/app/_components/figures";
-import type { CanaryQuery } from "@/lib/canary/evidence";
-import type { PairName } from "@/lib/config/pairs";
-import { evidenceHref } from "@/lib/evidence/filter";
-import type { Window } from "@/lib/time/window";
+import type { Window } from "@/lib/base/window";
+import type { CanaryQuery } from "@/lib/figures/canaries/evidence";
+import type { PairName } from "@/lib/model/config/pairs";
+import { evidenceHref } from "@/lib/model/evidence-filter";
 
 /** Which canaries are being counted. */
 export type Scope = PairName & Window & { category?: string };

@@ -6,10 +6,10 @@ import { Disclosure } from "@/app/_components/disclosure";
 import { Card } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import { OwnerOnly } from "@/app/_components/viewer";
-import type { breakdownOf, RevealedCanary } from "@/lib/canary/breakdown";
-import type { CanaryFigures } from "@/lib/canary/types";
-import { eventHref, evidenceHref } from "@/lib/evidence/filter";
-import { count, words } from "@/lib/format";
+import { count, words } from "@/lib/base/format";
+import type { breakdownOf, RevealedCanary } from "@/lib/figures/canaries/breakdown";
+import { eventHref, evidenceHref } from "@/lib/model/evidence-filter";
+import type { CanaryFigures } from "@/lib/model/report";
 import type { Scope } from "./count-link";
 import { WithdrawForm } from "./forms";
 

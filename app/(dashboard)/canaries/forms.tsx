@@ -4,7 +4,7 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { Button } from "@/app/_components/button";
 import { ErrorText, Input } from "@/app/_components/fields";
 import { useApi } from "@/app/_components/use-api";
-import { counted } from "@/lib/format";
+import { counted } from "@/lib/base/format";
 
 const WHERE: Record<string, string> = {
   inbox: " They will be in the Inbox shortly.",

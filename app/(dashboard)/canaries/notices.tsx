@@ -1,9 +1,9 @@
 import { ActionButton } from "@/app/_components/action-button";
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
-import type { Pause } from "@/lib/canary/pause";
-import { evidenceHref } from "@/lib/evidence/filter";
-import type { Finding } from "@/lib/report/types";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { Finding } from "@/lib/model/report";
+import type { Pause } from "@/lib/services/canaries/planting/pause";
 
 const CAUSES = {
   canary_released: "A known-bad canary got out. None is sent until you have fixed that and resume them.",

@@ -1,10 +1,10 @@
 import { Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
 import { requireViewer } from "@/app/_server/viewer";
-import { breakdownOf } from "@/lib/canary/breakdown";
-import { canaryStatusOf } from "@/lib/canary/status";
-import { counted, percent, percentRange } from "@/lib/format";
-import type { PairReport, Report } from "@/lib/report/types";
+import { counted, percent, percentRange } from "@/lib/base/format";
+import { breakdownOf } from "@/lib/figures/canaries/breakdown";
+import type { PairReport, Report } from "@/lib/model/report";
+import { canaryStatusOf } from "@/lib/services/canaries/status";
 import { type Rate, rate } from "@/lib/stats/rate";
 import { Breakdown } from "./breakdown";
 import { ClaimBadge } from "./claim-badge";

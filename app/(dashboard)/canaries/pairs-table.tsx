@@ -2,11 +2,11 @@ import { Rate, Unknown } from "@/app/_components/figures";
 import { PairName } from "@/app/_components/pair-name";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
-import { canarySettingsOf } from "@/lib/canary/route";
-import { canaryStatusOf } from "@/lib/canary/status";
-import { pairKey } from "@/lib/config/pairs";
-import { count, percent } from "@/lib/format";
-import type { PairReport, Report } from "@/lib/report/types";
+import { count, percent } from "@/lib/base/format";
+import { pairKey } from "@/lib/model/config/pairs";
+import type { PairReport, Report } from "@/lib/model/report";
+import { canarySettingsOf } from "@/lib/services/canaries/planting/route";
+import { canaryStatusOf } from "@/lib/services/canaries/status";
 import { ClaimBadge } from "./claim-badge";
 import { CaughtOf, RejectedOf, scopeOf } from "./count-link";
 

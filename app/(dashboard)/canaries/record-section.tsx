@@ -6,10 +6,10 @@ import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { OwnerOnly } from "@/app/_components/viewer";
 import { requireViewer } from "@/app/_server/viewer";
-import { checkCommitments } from "@/lib/canary/check-commitments";
-import { canaryEvent, commitmentEvent, promotionEvent, withdrawalEvent } from "@/lib/canary/events";
-import { eventHref, evidenceHref } from "@/lib/evidence/filter";
-import { readEvents } from "@/lib/ledger/read";
+import { checkCommitments } from "@/lib/figures/canaries/check-commitments";
+import { canaryEvent, commitmentEvent, promotionEvent, withdrawalEvent } from "@/lib/model/events/canaries";
+import { eventHref, evidenceHref } from "@/lib/model/evidence-filter";
+import { readEvents } from "@/lib/store/queries/events";
 import { PromoteForm } from "./forms";
 
 const SHOWN = 20;

@@ -5,10 +5,9 @@ import { CodeBlock } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Card } from "@/app/_components/section";
 import { OwnerOnly } from "@/app/_components/viewer";
-import { EXHAUSTED } from "@/lib/canary/run-text";
-import type { CanaryStatus } from "@/lib/canary/status";
-import { supplyText } from "@/lib/canary/status-text";
-import type { PairName } from "@/lib/config/pairs";
+import type { PairName } from "@/lib/model/config/pairs";
+import type { CanaryStatus } from "@/lib/services/canaries/status";
+import { EXHAUSTED, supplyText } from "@/lib/services/canaries/status-text";
 import { RunForm } from "./forms";
 import { RunProgress } from "./run-progress";
 

@@ -8,11 +8,11 @@ import { Card, PageHeader, Section } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { type ConfigChange, configChanges } from "@/lib/config/changes";
-import { eventHref } from "@/lib/evidence/filter";
-import { counted } from "@/lib/format";
-import { auditFloors } from "@/lib/report/floor-lowered";
-import { reportContext } from "@/lib/report/report";
+import { counted } from "@/lib/base/format";
+import { auditFloors } from "@/lib/figures/findings/floor-lowered";
+import { reportContext } from "@/lib/figures/report/report";
+import { eventHref } from "@/lib/model/evidence-filter";
+import { type ConfigChange, configChanges } from "@/lib/services/setup/changes";
 
 export const metadata = { title: "Config" };
 

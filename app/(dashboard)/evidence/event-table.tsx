@@ -4,10 +4,10 @@ import { Unknown } from "@/app/_components/figures";
 import { PairName } from "@/app/_components/pair-name";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import { describeEvent } from "@/lib/evidence/describe";
-import type { EventView } from "@/lib/evidence/event-view";
-import { eventHref, storyHref } from "@/lib/evidence/filter";
-import { words } from "@/lib/format";
+import { words } from "@/lib/base/format";
+import { describeEvent } from "@/lib/figures/evidence/describe";
+import type { EventView } from "@/lib/figures/evidence/event-view";
+import { eventHref, storyHref } from "@/lib/model/evidence-filter";
 
 const LONGEST_DETAIL = 240;
 /** These only repeat the verdict. */

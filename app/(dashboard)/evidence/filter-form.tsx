@@ -3,9 +3,9 @@ import Link from "next/link";
 import { Button, buttonClass } from "@/app/_components/button";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Input, Select } from "@/app/_components/fields";
-import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
-import { words } from "@/lib/format";
-import { VERDICTS } from "@/lib/ledger/events";
+import { words } from "@/lib/base/format";
+import { VERDICTS } from "@/lib/model/events/verdicts";
+import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 
 type Key = keyof EvidenceFilter;
 

@@ -1,9 +1,9 @@
 "use client";
 
 import { useEffect, useState } from "react";
-import type { EvidenceFilter } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
-import { href } from "@/lib/links";
+import { count, counted } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 
 const COUNTED_UNASKED = 100_000;
 

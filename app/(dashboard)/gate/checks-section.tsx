@@ -1,9 +1,9 @@
 import { Badge } from "@/app/_components/badge";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
-import type { GateLog } from "@/lib/audit/gate-logs";
-import { counted } from "@/lib/format";
-import type { Check } from "@/lib/report/types";
+import { counted } from "@/lib/base/format";
+import type { GateLog } from "@/lib/figures/gate/gate-logs";
+import type { Check } from "@/lib/model/report";
 import type { GateView } from "./view";
 
 const PROMISES: Record<string, string> = {

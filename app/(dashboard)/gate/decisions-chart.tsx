@@ -2,9 +2,9 @@
 
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
 import { CHART, ChartTip } from "@/app/_components/chart";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
 
-export interface ChartSeries {
+interface ChartSeries {
   label: string;
   /** A CSS colour. */
   fill: string;

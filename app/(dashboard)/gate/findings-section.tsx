@@ -1,9 +1,10 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
+import { severityTone } from "@/app/_components/pair-state";
 import { Section } from "@/app/_components/section";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
-import { SEVERITIES } from "@/lib/report/types";
+import { count, counted } from "@/lib/base/format";
+import { SEVERITIES } from "@/lib/model/catalogue/problem";
+import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { GateView } from "./view";
 
 export function FindingsSection({ view: { audit, released } }: { view: GateView }) {
@@ -17,7 +18,7 @@ export function FindingsSection({ view: { audit, released } }: { view: GateView 
       {findings.map((finding) => (
         <Callout
           key={`${finding.kind} ${finding.subject} ${finding.group}`}
-          tone={finding.severity === "warning" ? "warn" : "bad"}
+          tone={severityTone(finding.severity)}
           title={finding.summary}
           actions={
             <ButtonLink small href={evidenceHref(finding.evidence)}>

@@ -3,8 +3,8 @@ import { Disclosure } from "@/app/_components/disclosure";
 import { Unknown } from "@/app/_components/figures";
 import { type Column, Table } from "@/app/_components/table";
 import type { Db } from "@/db/connection";
-import { latestOfGroup, markedGroups } from "@/lib/audit/by-hand";
-import { counted } from "@/lib/format";
+import { counted } from "@/lib/base/format";
+import { latestOfGroup, markedGroups } from "@/lib/store/queries/sends";
 import { Envelope, EventLink } from "./send-parts";
 
 /** What the owner has set aside, in auditors' sight too. */

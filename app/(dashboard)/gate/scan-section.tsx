@@ -3,9 +3,9 @@ import { Callout } from "@/app/_components/callout";
 import { Code } from "@/app/_components/code";
 import { Section } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
-import { lastScan } from "@/lib/audit/scans";
-import { eventHref } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
+import { count, counted } from "@/lib/base/format";
+import { lastScan } from "@/lib/figures/gate/scans";
+import { eventHref } from "@/lib/model/evidence-filter";
 import type { GateView } from "./view";
 
 const MOST_PLACES = 10;

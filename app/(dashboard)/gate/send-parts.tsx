@@ -2,11 +2,11 @@ import Link from "next/link";
 import { ActionButton } from "@/app/_components/action-button";
 import { Unknown } from "@/app/_components/figures";
 import type { Db } from "@/db/connection";
-import type { SendText } from "@/lib/audit/events";
-import type { SendState } from "@/lib/audit/reconcile";
-import { eventViews } from "@/lib/evidence/event-view";
-import { eventHref } from "@/lib/evidence/filter";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
+import { eventViews } from "@/lib/figures/evidence/event-view";
+import type { SendState } from "@/lib/figures/gate/reconcile";
+import type { SendText } from "@/lib/model/events/gate";
+import { eventHref } from "@/lib/model/evidence-filter";
 
 export const STATES: Record<SendState, { label: string; meaning: string }> = {
   unmatched: { label: "Unmatched", meaning: "No allowed decision accounts for these." },

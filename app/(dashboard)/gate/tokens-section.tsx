@@ -4,10 +4,11 @@ import { Pager } from "@/app/_components/pager";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import type { GateLog } from "@/lib/audit/gate-logs";
-import { type TokenLife, type TokenStep, tokenLives, tokensIn } from "@/lib/audit/token-lives";
-import { eventHref } from "@/lib/evidence/filter";
-import { count, words } from "@/lib/format";
+import { count, words } from "@/lib/base/format";
+import type { GateLog } from "@/lib/figures/gate/gate-logs";
+import { type TokenLife, type TokenStep, tokenLives, tokensIn } from "@/lib/figures/gate/token-lives";
+import { titleOf } from "@/lib/model/catalogue/alerts";
+import { eventHref } from "@/lib/model/evidence-filter";
 import { StoryLink } from "../evidence/event-table";
 import type { GateView } from "./view";
 
@@ -56,7 +57,7 @@ function Life({ life: { steps, lapsed } }: { life: TokenLife }) {
       </ol>
       {faults.map((kind) => (
         <Badge key={kind} tone="bad">
-          {words(kind)}
+          {titleOf(kind)}
         </Badge>
       ))}
     </div>

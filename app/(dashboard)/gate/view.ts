@@ -2,16 +2,16 @@ import { z } from "zod";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import type { Viewer } from "@/app/_server/viewer";
 import { inSnapshot } from "@/db/connection";
-import { auditGates, type GateAudit } from "@/lib/audit/audit";
-import { SPLITS } from "@/lib/audit/decision-series";
-import { type AuditContext, auditedExtent } from "@/lib/audit/gate-logs";
-import { SEND_STATES } from "@/lib/audit/reconcile";
-import { auditCanaries } from "@/lib/canary/audit";
-import { reportContext } from "@/lib/report/report";
-import type { Finding } from "@/lib/report/types";
-import { addDays, type Day, dayOf, latest } from "@/lib/time/days";
-import { requestedWindow, windowQuery } from "@/lib/time/window";
-import { validate } from "@/lib/validate";
+import { addDays, type Day, dayOf, latest } from "@/lib/base/days";
+import { validate } from "@/lib/base/errors";
+import { requestedWindow, windowQuery } from "@/lib/base/window";
+import { auditCanaries } from "@/lib/figures/canaries/audit";
+import { auditGates, type GateAudit } from "@/lib/figures/gate/audit";
+import { SPLITS } from "@/lib/figures/gate/decision-series";
+import { type AuditContext, auditedExtent } from "@/lib/figures/gate/gate-logs";
+import { SEND_STATES } from "@/lib/figures/gate/reconcile";
+import { reportContext } from "@/lib/figures/report/report";
+import type { Finding } from "@/lib/model/report";
 
 export const DEFAULT_DAYS = 90;
 

@@ -2,10 +2,10 @@ import { Callout } from "@/app/_components/callout";
 import { Code } from "@/app/_components/code";
 import { Time } from "@/app/_components/time";
 import type { Viewer } from "@/app/_server/viewer";
-import { counted } from "@/lib/format";
-import type { Draft } from "@/lib/gate/read-draft";
-import { repeatsOf } from "@/lib/gate/repeats";
-import { transportFor } from "@/lib/gate/settings";
+import { counted } from "@/lib/base/format";
+import { transportFor } from "@/lib/model/config/gate";
+import type { Draft } from "@/lib/services/gate/read-draft";
+import { repeatsOf } from "@/lib/services/inbox/repeats";
 import { ExactText } from "./exact-text";
 
 /** What the owner should know of a waiting draft, and cannot see in its text. */

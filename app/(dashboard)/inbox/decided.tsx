@@ -2,10 +2,10 @@ import Link from "next/link";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { draftHref } from "@/lib/gate/draft-href";
-import { draftEvent } from "@/lib/gate/events";
-import type { Draft } from "@/lib/gate/read-draft";
+import { draftHref } from "@/lib/base/links";
+import { draftEvent } from "@/lib/model/events/drafts";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { Draft } from "@/lib/services/gate/read-draft";
 import { DraftTitle } from "./queue";
 import { StatusBadge } from "./statuses";
 

@@ -7,9 +7,9 @@ import { Callout } from "@/app/_components/callout";
 import { ErrorText, Input } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
-import type { DraftStatus } from "@/lib/gate/api";
-import { draftHref } from "@/lib/gate/draft-href";
-import type { Reviewed } from "@/lib/gate/review";
+import { draftHref } from "@/lib/base/links";
+import type { DraftStatus } from "@/lib/services/gate/api";
+import type { Reviewed } from "@/lib/services/inbox/decide";
 import { Key } from "./shortcuts";
 import { useReadingTime } from "./use-reading-time";
 

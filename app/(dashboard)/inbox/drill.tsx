@@ -1,9 +1,9 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import type { Tone } from "@/app/_components/tone";
-import type { Reveal } from "@/lib/canary/gate-hooks";
-import { words } from "@/lib/format";
-import type { DraftStatus } from "@/lib/gate/api";
+import { words } from "@/lib/base/format";
+import type { Reveal } from "@/lib/model/canary/planted";
+import type { DraftStatus } from "@/lib/services/gate/api";
 
 /** The reveal of a planted draft. */
 export function Drill({ reveal: { truth, category, defect }, status }: { reveal: Reveal; status: DraftStatus }) {

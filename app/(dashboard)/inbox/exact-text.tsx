@@ -1,4 +1,4 @@
-import { markHidden } from "@/lib/gate/hidden-characters";
+import { markHidden } from "@/lib/services/inbox/hidden-characters";
 
 /** Past this many parts the labels are plain text, so that a message full of them cannot stall the page. */
 const HIGHLIGHTED_PARTS = 1000;

@@ -1,9 +1,15 @@
 import { Callout } from "@/app/_components/callout";
 import { Code } from "@/app/_components/code";
 import { Definition, Definitions } from "@/app/_components/definitions";
-import { counted } from "@/lib/format";
-import { hasHidden } from "@/lib/gate/hidden-characters";
-import { type Attachment, attachmentDigest, everyRecipient, type Message, messageText } from "@/lib/gate/message";
+import { counted } from "@/lib/base/format";
+import {
+  type Attachment,
+  attachmentDigest,
+  everyRecipient,
+  type Message,
+  messageText,
+} from "@/lib/model/message/message";
+import { hasHidden } from "@/lib/services/inbox/hidden-characters";
 import { ExactText } from "./exact-text";
 
 /** Everything that the hash covers, whole and as text. */

@@ -4,9 +4,9 @@ import { buttonClass } from "@/app/_components/button";
 import { Actions } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import type { Db } from "@/db/connection";
-import { count } from "@/lib/format";
-import { draftHref } from "@/lib/gate/draft-href";
-import { draftTitle, type WaitingDraft } from "@/lib/gate/draft-lists";
+import { count } from "@/lib/base/format";
+import { draftHref } from "@/lib/base/links";
+import { draftTitle, type WaitingDraft } from "@/lib/store/queries/drafts";
 import { ExactText } from "./exact-text";
 import { Key } from "./shortcuts";
 

@@ -1,7 +1,7 @@
 import { Badge } from "@/app/_components/badge";
 import type { Tone } from "@/app/_components/tone";
-import type { DraftStatus } from "@/lib/gate/api";
-import type { Draft } from "@/lib/gate/read-draft";
+import type { DraftStatus } from "@/lib/services/gate/api";
+import type { Draft } from "@/lib/services/gate/read-draft";
 
 interface Wording {
   tone: Tone;

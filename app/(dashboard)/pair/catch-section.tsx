@@ -3,8 +3,8 @@ import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
-import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
-import { count, dayName, percent, spanName } from "@/lib/format";
+import { count, dayName, percent, spanName } from "@/lib/base/format";
+import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 import type { Estimate } from "@/lib/stats/rate";
 import type { PairProps } from "./summary";
 

@@ -1,10 +1,10 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Section } from "@/app/_components/section";
 import { requireViewer } from "@/app/_server/viewer";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { listEvents } from "@/lib/evidence/list";
-import { select } from "@/lib/evidence/selection";
-import { count } from "@/lib/format";
+import { count } from "@/lib/base/format";
+import { select } from "@/lib/figures/evidence/selection";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import { listEvents } from "@/lib/services/evidence/list";
 import { EventTable } from "../evidence/event-table";
 import type { PairProps } from "./summary";
 

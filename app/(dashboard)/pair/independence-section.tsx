@@ -5,12 +5,13 @@ import { CountLink, Unknown } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { counted, dayName, words } from "@/lib/format";
-import { AXES, AXIS_QUESTIONS, type Axis, type AxisResult } from "@/lib/independence/axes";
-import { CAPS } from "@/lib/independence/caps";
-import { type AxisChange, observePair, weekOnWeek } from "@/lib/independence/changes";
-import type { Check, Finding, PairReport, Report } from "@/lib/report/types";
+import { counted, dayName, words } from "@/lib/base/format";
+import { CAPS } from "@/lib/figures/independence/caps";
+import { type AxisChange, observePair, weekOnWeek } from "@/lib/figures/independence/changes";
+import { titleOf } from "@/lib/model/catalogue/alerts";
+import { AXES, AXIS_QUESTIONS, type Axis } from "@/lib/model/config/axes";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { AxisResult, Check, Finding, PairReport, Report } from "@/lib/model/report";
 import { LevelBadge, levelName } from "./level-badge";
 
 /** Each axis as declared, beside what the logs make of it. */
@@ -154,7 +155,7 @@ function Checks({ checks }: { checks: Check[] }) {
         rows={checks}
         rowKey={({ kind, subject }) => `${kind} ${subject}`}
         columns={[
-          { header: "Check", cell: ({ kind, subject }) => (isPanel ? `${words(kind)}, ${subject}` : words(kind)) },
+          { header: "Check", cell: ({ kind, subject }) => (isPanel ? `${titleOf(kind)}, ${subject}` : titleOf(kind)) },
           { header: "Result", cell: ({ result }) => RESULTS[result] },
           {
             header: "Basis",

@@ -1,5 +1,5 @@
 import { Badge } from "@/app/_components/badge";
-import type { Level } from "@/lib/independence/axes";
+import type { Level } from "@/lib/model/config/axes";
 
 const LEVELS = [
   { tone: "bad", word: "shared" },

@@ -2,18 +2,18 @@ import { ToneIcon } from "@/app/_components/badge";
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
-import { CONCERN_TONES, PairState } from "@/app/_components/pair-state";
+import { PairState, severityTone, stateTone } from "@/app/_components/pair-state";
 import { Sentences } from "@/app/_components/sentences";
 import { Stat, Stats } from "@/app/_components/stat";
-import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
-import { counted, dayName, percent } from "@/lib/format";
-import { concernOf, SILENT_DAYS } from "@/lib/pairs/concern";
-import { chance, pairProse } from "@/lib/pairs/sentences";
-import { actionFor } from "@/lib/pairs/steps";
-import { ADVICE, adviceFor, CONCERN_LABELS } from "@/lib/pairs/wording";
-import type { PairReport, Report } from "@/lib/report/types";
-import { kindName } from "@/lib/review/entries";
-import { daysBetween } from "@/lib/time/days";
+import { daysBetween } from "@/lib/base/days";
+import { counted, dayName, percent } from "@/lib/base/format";
+import { concernOf, SILENT_DAYS } from "@/lib/figures/report/concern";
+import { ADVICE, actionFor, adviceFor } from "@/lib/figures/wording/advice";
+import { chance, pairProse } from "@/lib/figures/wording/sentences";
+import { titleOf } from "@/lib/model/catalogue/alerts";
+import { STATES } from "@/lib/model/catalogue/states";
+import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
+import type { PairReport, Report } from "@/lib/model/report";
 
 export interface PairProps {
   pair: PairReport;
@@ -35,8 +35,8 @@ export function Summary({ pair, report }: PairProps) {
   return (
     <div className="flex flex-col gap-3">
       <Callout
-        tone={isUnproven ? "unknown" : CONCERN_TONES[concern]}
-        title={`${CONCERN_LABELS[concern]}${concern === "ok" ? `, ${ADVICE[pair.diagnosis].label.toLowerCase()}` : ""}`}
+        tone={isUnproven ? "unknown" : stateTone(concern)}
+        title={`${STATES[concern].title}${concern === "ok" ? `, ${ADVICE[pair.diagnosis].label.toLowerCase()}` : ""}`}
         actions={<ButtonLink href={action.href}>{action.label}</ButtonLink>}
       >
         <p className="text-ink">
@@ -91,9 +91,9 @@ function Findings({ findings }: Pick<Report, "findings">) {
     <ul aria-label="Findings" className="card divide-y">
       {findings.map(({ kind, subject, severity, summary, count, evidence }) => (
         <li key={kind + subject} className="flex gap-2.5 px-3.5 py-2.5">
-          <ToneIcon tone={severity === "critical" ? "bad" : "warn"} className="mt-[3px]" />
+          <ToneIcon tone={severityTone(severity)} className="mt-[3px]" />
           <p className="wrap-anywhere min-w-0 text-muted">
-            <strong className="font-medium text-ink">{kindName(kind)}.</strong> {summary}{" "}
+            <strong className="font-medium text-ink">{titleOf(kind)}.</strong> {summary}{" "}
             {count > 0 && (
               <CountLink count={count} href={evidenceHref(evidence)}>
                 {count === 1 ? "event" : "events"}

@@ -12,9 +12,9 @@ import {
   YAxis,
 } from "recharts";
 import { CHART, ChartTip } from "@/app/_components/chart";
-import { count, percent, percentRange, spanName } from "@/lib/format";
-import type { Bucket } from "@/lib/pairs/series";
-import type { Window } from "@/lib/time/window";
+import { count, percent, percentRange, spanName } from "@/lib/base/format";
+import type { Window } from "@/lib/base/window";
+import type { Bucket } from "@/lib/figures/pairs/series";
 
 interface TrendChartProps {
   buckets: Bucket[];

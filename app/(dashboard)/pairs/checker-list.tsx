@@ -3,10 +3,11 @@ import { CountLink } from "@/app/_components/figures";
 import { Paged } from "@/app/_components/paged";
 import { PairState } from "@/app/_components/pair-state";
 import { type Column, Table } from "@/app/_components/table";
-import { CONCERNS } from "@/lib/pairs/concern";
-import type { PairsQuery } from "@/lib/pairs/list";
-import type { CheckerReport } from "@/lib/report/types";
-import type { Window } from "@/lib/time/window";
+import type { Window } from "@/lib/base/window";
+
+import type { PairsQuery } from "@/lib/figures/wording/list";
+import { STATE_NAMES } from "@/lib/model/catalogue/states";
+import type { CheckerReport } from "@/lib/model/report";
 import type { HrefWith } from "./concern-filter";
 import { floorColumns } from "./floor-columns";
 
@@ -37,7 +38,7 @@ export function CheckerList({ rows, query, window, hrefWith }: CheckerListProps)
     ...floorColumns<CheckerReport>((row) => [row, { checker: row.checker, ...window }]),
   ];
   const worstFirst = rows.toSorted(
-    (a, b) => CONCERNS.indexOf(a.status) - CONCERNS.indexOf(b.status) || b.verdicts.decided - a.verdicts.decided,
+    (a, b) => STATE_NAMES.indexOf(a.status) - STATE_NAMES.indexOf(b.status) || b.verdicts.decided - a.verdicts.decided,
   );
   return (
     <>

@@ -2,11 +2,10 @@ import { X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ToneIcon } from "@/app/_components/badge";
-import { CONCERN_TONES } from "@/app/_components/pair-state";
-import { count } from "@/lib/format";
-import { CONCERNS } from "@/lib/pairs/concern";
-import type { PairRow, PairsQuery } from "@/lib/pairs/list";
-import { CONCERN_LABELS } from "@/lib/pairs/wording";
+import { stateTone } from "@/app/_components/pair-state";
+import { count } from "@/lib/base/format";
+import type { PairRow, PairsQuery } from "@/lib/figures/wording/list";
+import { STATE_NAMES, STATES } from "@/lib/model/catalogue/states";
 
 /** This page's address with some parameters changed. */
 export type HrefWith = (changes: Record<string, string | undefined>) => string;
@@ -23,13 +22,13 @@ export function ConcernFilter({ rows, query, hrefWith }: { rows: PairRow[]; quer
       <Chip href={hrefWith({ show: undefined })} current={!query.show}>
         All <span className="text-muted">{count(rows.length)}</span>
       </Chip>
-      {CONCERNS.map((concern) => {
+      {STATE_NAMES.map((concern) => {
         const total = rows.filter((row) => row.concern === concern).length;
         if (total === 0 && concern !== query.show) return null;
         return (
           <Chip key={concern} href={hrefWith({ show: concern })} current={concern === query.show}>
-            <ToneIcon tone={CONCERN_TONES[concern]} className="size-3.5!" />
-            {CONCERN_LABELS[concern]} <span className="text-muted">{count(total)}</span>
+            <ToneIcon tone={stateTone(concern)} className="size-3.5!" />
+            {STATES[concern].title} <span className="text-muted">{count(total)}</span>
           </Chip>
         );
       })}

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import type { Column } from "@/app/_components/table";
-import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
-import { percent } from "@/lib/format";
-import type { FloorReport } from "@/lib/report/types";
+import { percent } from "@/lib/base/format";
+import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
+import type { FloorReport } from "@/lib/model/report";
 
 type Counted = Pick<FloorReport, "disagreement" | "floor"> & { verdicts: { decided: number; disagreed: number } };
 

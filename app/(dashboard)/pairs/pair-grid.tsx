@@ -1,14 +1,14 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { ToneIcon } from "@/app/_components/badge";
-import { CONCERN_TONES } from "@/app/_components/pair-state";
+import { stateTone } from "@/app/_components/pair-state";
 import { ScrollArea } from "@/app/_components/table";
 import { TONES } from "@/app/_components/tone";
-import { pairKey } from "@/lib/config/pairs";
-import { count, pairName, percent } from "@/lib/format";
-import { pairHref } from "@/lib/links";
-import type { PairRow, PairsQuery } from "@/lib/pairs/list";
-import { CONCERN_LABELS } from "@/lib/pairs/wording";
+import { count, pairName, percent } from "@/lib/base/format";
+import { pairHref } from "@/lib/base/links";
+import type { PairRow, PairsQuery } from "@/lib/figures/wording/list";
+import { STATES } from "@/lib/model/catalogue/states";
+import { pairKey } from "@/lib/model/config/pairs";
 
 const MOST_ROWS = 80;
 const MOST_COLUMNS = 25;
@@ -102,9 +102,9 @@ export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[];
 }
 
 function Cell({ pair, concern, href }: PairRow & { href: string }) {
-  const tone = CONCERN_TONES[concern];
+  const tone = stateTone(concern);
   const rate = pair.disagreement ? percent(pair.disagreement.rate) : "–";
-  const label = `${pairName(pair)}: ${CONCERN_LABELS[concern]}, ${rate}`;
+  const label = `${pairName(pair)}: ${STATES[concern].title}, ${rate}`;
   return (
     <Link
       href={href}

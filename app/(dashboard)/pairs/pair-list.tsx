@@ -7,12 +7,13 @@ import { PairName } from "@/app/_components/pair-name";
 import { PairState } from "@/app/_components/pair-state";
 import { type Column, Table } from "@/app/_components/table";
 import { Tabs } from "@/app/_components/tabs";
-import { pairKey } from "@/lib/config/pairs";
-import { dayName, percent } from "@/lib/format";
-import { pairHref } from "@/lib/links";
-import { measuredCatch, type PairRow, type PairsQuery, SORTS, type Sort, sortPairs } from "@/lib/pairs/list";
-import { ADVICE, STATUS_LABELS } from "@/lib/pairs/wording";
-import type { Window } from "@/lib/time/window";
+import { dayName, percent } from "@/lib/base/format";
+import { pairHref } from "@/lib/base/links";
+import type { Window } from "@/lib/base/window";
+import { ADVICE } from "@/lib/figures/wording/advice";
+import { measuredCatch, type PairRow, type PairsQuery, SORTS, type Sort, sortPairs } from "@/lib/figures/wording/list";
+import { STATES } from "@/lib/model/catalogue/states";
+import { pairKey } from "@/lib/model/config/pairs";
 import type { HrefWith } from "./concern-filter";
 import { floorColumns } from "./floor-columns";
 
@@ -99,7 +100,7 @@ function leftUnsaid({ pair: { status, diagnosis, alarm, last_active }, concern }
   if (concern === "silent" || concern === "dormant")
     return last_active ? `Since ${dayName(last_active)}` : "Never heard from";
   if (concern === "unclaimed") return "";
-  return concern === diagnosis ? STATUS_LABELS[status] : ADVICE[diagnosis].label;
+  return concern === diagnosis ? STATES[status].title : ADVICE[diagnosis].label;
 }
 
 function Catch({ pair }: PairRow) {

@@ -1,11 +1,11 @@
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Stat, Stats } from "@/app/_components/stat";
 import { Table } from "@/app/_components/table";
-import { type EvidenceFilter, evidenceHref } from "@/lib/evidence/filter";
-import { percent } from "@/lib/format";
-import type { PanelReport } from "@/lib/report/types";
+import { percent } from "@/lib/base/format";
+import type { Window } from "@/lib/base/window";
+import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
+import type { PanelReport } from "@/lib/model/report";
 import { rate } from "@/lib/stats/rate";
-import type { Window } from "@/lib/time/window";
 
 /** Under this many known faults, the figures move a great deal with the next one. */
 const FEW_FAULTS = 20;

@@ -2,16 +2,16 @@ import Link from "next/link";
 import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { PairName } from "@/app/_components/pair-name";
-import { PairState } from "@/app/_components/pair-state";
+import { PairState, severityTone } from "@/app/_components/pair-state";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { counted, percent } from "@/lib/format";
-import { CAPS } from "@/lib/independence/caps";
-import { pairHref } from "@/lib/links";
-import { concernOf } from "@/lib/pairs/concern";
-import type { AbsentSeats } from "@/lib/panels/absent-seats";
-import type { PairReport, PanelReport, Report } from "@/lib/report/types";
+import { counted, percent } from "@/lib/base/format";
+import { pairHref } from "@/lib/base/links";
+import { CAPS } from "@/lib/figures/independence/caps";
+import type { AbsentSeats } from "@/lib/figures/panels/absent-seats";
+import { concernOf } from "@/lib/figures/report/concern";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { PairReport, PanelReport, Report } from "@/lib/model/report";
 import { JointMisses } from "./joint-misses";
 
 const NAMED_IN_TITLE = 4;
@@ -39,7 +39,7 @@ export function PanelSection({ measures, report, absent }: PanelProps) {
       }
     >
       {findings.map(({ kind, subject, severity, summary, next, count, evidence }) => (
-        <Callout key={`${kind} ${subject}`} tone={severity === "warning" ? "warn" : "bad"} title={summary}>
+        <Callout key={`${kind} ${subject}`} tone={severityTone(severity)} title={summary}>
           {next}{" "}
           <CountLink count={count} href={evidenceHref(evidence)}>
             {count === 1 ? "event" : "events"}

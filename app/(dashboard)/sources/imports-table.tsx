@@ -3,9 +3,9 @@ import { Badge } from "@/app/_components/badge";
 import { CountLink } from "@/app/_components/figures";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
-import type { ImportView } from "@/lib/ingest/views";
+import { count, counted } from "@/lib/base/format";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { ImportView } from "@/lib/model/imports";
 import { importHref } from "./links";
 
 const columns: Column<ImportView>[] = [

@@ -1,4 +1,4 @@
-import { href } from "@/lib/links";
+import { href } from "@/lib/base/links";
 
 export function importHref(id: string): string {
   return href("/sources/import", { id });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bytesInput } from "@/lib/ingest/input";
-import { preview } from "@/lib/ingest/preview";
+import { bytesInput } from "@/lib/services/ingest/input/input";
+import { preview } from "@/lib/services/ingest/load/preview";
 import { tempStore } from "@/test/support/store";
 import { lacksProposal } from "./mapping-draft";
 

@@ -1,8 +1,8 @@
-import type { Preview } from "@/lib/ingest/preview";
-import { columnKey } from "@/lib/ingest/row/columns";
-import { likelyColumn } from "@/lib/ingest/row/explain";
-import type { FieldChoices, RowType } from "@/lib/ingest/row/fields";
-import type { Mapping } from "@/lib/ingest/settings";
+import type { Mapping } from "@/lib/model/config/sources";
+import { columnKey } from "@/lib/model/rows/columns";
+import type { FieldChoices, RowType } from "@/lib/model/rows/fields";
+import type { Preview } from "@/lib/services/ingest/load/preview";
+import { likelyColumn } from "@/lib/services/ingest/row/explain";
 
 /** A mapping as the form holds it, where an empty string is a choice not made. */
 export interface Draft {

@@ -1,8 +1,8 @@
 import { Callout } from "@/app/_components/callout";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Input, Select } from "@/app/_components/fields";
-import type { Preview } from "@/lib/ingest/preview";
-import type { FieldChoices } from "@/lib/ingest/row/fields";
+import type { FieldChoices } from "@/lib/model/rows/fields";
+import type { Preview } from "@/lib/services/ingest/load/preview";
 import { type Draft, lacksProposal, ownColumn, typeOf } from "./mapping-draft";
 
 interface Editing {

@@ -2,9 +2,9 @@ import { Badge, Tag } from "@/app/_components/badge";
 import { Callout } from "@/app/_components/callout";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import { count, counted } from "@/lib/format";
-import type { Preview, PreviewRow } from "@/lib/ingest/preview";
-import { withoutFlags } from "@/lib/ingest/row/without-flags";
+import { count, counted } from "@/lib/base/format";
+import type { Preview, PreviewRow } from "@/lib/services/ingest/load/preview";
+import { withoutFlags } from "@/lib/services/ingest/row/without-flags";
 
 const columns: Column<PreviewRow>[] = [
   { header: "Line", cell: ({ line }) => `Line ${count(line)}`, className: "whitespace-nowrap text-muted" },

@@ -5,9 +5,9 @@ import { CountLink, Unknown } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
-import type { SourceSummary } from "@/lib/ingest/views";
+import { count, counted } from "@/lib/base/format";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { SourceSummary } from "@/lib/model/imports";
 import { sourceHref } from "./links";
 
 const SHOWN = 15;

@@ -4,13 +4,13 @@ import { Paged } from "@/app/_components/paged";
 import { PairName } from "@/app/_components/pair-name";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
-import { pairKey } from "@/lib/config/pairs";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { percent, spanName } from "@/lib/format";
-import { href } from "@/lib/links";
-import type { PairReport } from "@/lib/report/types";
-import { canariesLookEasy } from "@/lib/spot-checks/easy-canaries";
-import type { Window } from "@/lib/time/window";
+import { percent, spanName } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import type { Window } from "@/lib/base/window";
+import { canariesLookEasy } from "@/lib/figures/findings/easy-canaries";
+import { pairKey } from "@/lib/model/config/pairs";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { PairReport } from "@/lib/model/report";
 
 interface EstimatesProps {
   pairs: PairReport[];

@@ -3,8 +3,8 @@ import { ActionButton } from "@/app/_components/action-button";
 import { Badge } from "@/app/_components/badge";
 import { PairName } from "@/app/_components/pair-name";
 import { Table } from "@/app/_components/table";
-import { storyHref } from "@/lib/evidence/filter";
-import type { SpotCheck } from "@/lib/spot-checks/item";
+import { storyHref } from "@/lib/model/evidence-filter";
+import type { SpotCheck } from "@/lib/services/spot-checks/item";
 
 const OUTCOMES = {
   bad: { approved: <Badge tone="bad">missed</Badge>, disagreed: <Badge tone="good">caught</Badge> },

@@ -9,8 +9,8 @@ import { Progress } from "@/app/_components/figures";
 import { Actions, Card } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
 import { useViewer } from "@/app/_components/viewer";
-import type { Truth } from "@/lib/ledger/events";
-import type { SpotCheck } from "@/lib/spot-checks/item";
+import type { Truth } from "@/lib/model/events/verdicts";
+import type { SpotCheck } from "@/lib/services/spot-checks/item";
 
 /** One unlabelled proposal at a time. Its verdict is not in the browser until the label has been stored. */
 export function Labeller({ items }: { items: SpotCheck[] }) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { openRoute } from "@/app/_server/route";
-import { channelHealth, passHealth } from "@/lib/alerts/health";
+import { channelHealth } from "@/lib/notify/channel-state";
+import { passHealth } from "@/lib/services/alerts/health";
 
 const response = z.object({
   status: z.enum(["ok", "starting", "stale"]),

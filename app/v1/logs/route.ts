@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type RouteHandler, route } from "@/app/_server/route";
-import { asOtlpFailure, receiveLogs } from "@/lib/ingest/formats/otlp/http";
-import { sourceName } from "@/lib/ingest/request";
+import { asOtlpFailure, receiveLogs } from "@/lib/services/ingest/otlp-request";
+import { sourceName } from "@/lib/services/ingest/request";
 
 const receive = route(
   {

@@ -7,10 +7,10 @@ import { Card, PageHeader, Section } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { type EventView, eventViews } from "@/lib/evidence/event-view";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { readableJson, words } from "@/lib/format";
-import { inclusionProof } from "@/lib/proof/inclusion";
+import { readableJson, words } from "@/lib/base/format";
+import { type EventView, eventViews } from "@/lib/figures/evidence/event-view";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import { inclusionProof } from "@/lib/services/proof/inclusion";
 import { StoryLink } from "../event-table";
 import { ProofSection } from "./proof-section";
 

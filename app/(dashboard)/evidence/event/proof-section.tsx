@@ -4,8 +4,8 @@ import { Code, CodeBlock } from "@/app/_components/code";
 import { Definition, Definitions } from "@/app/_components/definitions";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Section } from "@/app/_components/section";
-import { counted } from "@/lib/format";
-import type { InclusionProof } from "@/lib/proof/inclusion";
+import { counted } from "@/lib/base/format";
+import type { InclusionProof } from "@/lib/services/proof/inclusion";
 
 export function ProofSection({ proof: { leaf, leaf_hash, inclusion } }: { proof: InclusionProof }) {
   return (

@@ -4,9 +4,9 @@ import { EmptyState } from "@/app/_components/empty-state";
 import { PageHeader, Section } from "@/app/_components/section";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import type { EventView } from "@/lib/evidence/event-view";
-import { LONGEST_STORY, storyOf } from "@/lib/evidence/story";
-import { counted, readableJson } from "@/lib/format";
+import { counted, readableJson } from "@/lib/base/format";
+import type { EventView } from "@/lib/figures/evidence/event-view";
+import { LONGEST_STORY, storyOf } from "@/lib/figures/evidence/story";
 import { EventTable } from "../event-table";
 import { LookUpForm } from "../look-up-form";
 

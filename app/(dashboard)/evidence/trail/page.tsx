@@ -9,14 +9,14 @@ import { Card, PageHeader, Section } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { DISCLOSURE } from "@/lib/bundle/format";
-import { evidenceHref } from "@/lib/evidence/filter";
-import { count, counted } from "@/lib/format";
-import { ledgerSize } from "@/lib/ledger/read";
-import { latestCheckpointNote, publicKeyOf } from "@/lib/proof/checkpoint";
-import { lastVerificationNote, type Verification } from "@/lib/proof/verification";
-import { dayOf } from "@/lib/time/days";
-import { lastDays } from "@/lib/time/window";
+import { dayOf } from "@/lib/base/days";
+import { count, counted } from "@/lib/base/format";
+import { lastDays } from "@/lib/base/window";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { Verification } from "@/lib/model/proof/verification";
+import { DISCLOSURE } from "@/lib/services/bundle/format";
+import { lastVerificationNote, latestCheckpointNote, publicKeyOf } from "@/lib/services/proof/checkpoint";
+import { ledgerSize } from "@/lib/store/queries/events";
 
 export const metadata = { title: "Proofs and bundles" };
 

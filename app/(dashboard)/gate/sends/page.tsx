@@ -7,9 +7,9 @@ import { Tabs } from "@/app/_components/tabs";
 import { Time } from "@/app/_components/time";
 import type { PageProps } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { type Reconciled, SEND_STATES } from "@/lib/audit/reconcile";
-import { count, counted, spanName } from "@/lib/format";
-import { href } from "@/lib/links";
+import { count, counted, spanName } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import { type Reconciled, SEND_STATES } from "@/lib/figures/gate/reconcile";
 import { ByHandButton, Envelope, EventLink, STATES } from "../send-parts";
 import { type GateView, gateView } from "../view";
 

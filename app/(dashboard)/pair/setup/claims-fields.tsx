@@ -6,10 +6,10 @@ import { Choice, Input } from "@/app/_components/fields";
 import { Unknown } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
-import { catchRateDoubt } from "@/lib/config/catch-rate-doubt";
-import type { PairSetup } from "@/lib/config/pair-setup";
-import { floorOf } from "@/lib/config/pairs";
-import { count, counted, percent } from "@/lib/format";
+import { count, counted, percent } from "@/lib/base/format";
+import { floorOf } from "@/lib/model/config/pairs";
+import { catchRateDoubt } from "@/lib/services/setup/catch-rate-doubt";
+import type { PairSetup } from "@/lib/services/setup/pair-setup";
 import { daysToDetect } from "@/lib/stats/days-to-detect";
 
 /** What is known of the pair, to show what a claim would mean for it. */

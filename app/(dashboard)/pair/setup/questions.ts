@@ -1,4 +1,4 @@
-import type { Axis, Declared } from "@/lib/independence/axes";
+import type { Axis, Declared } from "@/lib/model/config/axes";
 
 export type Question = {
   [Key in keyof Declared]-?: { key: Key; text: string; answers: Record<NonNullable<Declared[Key]>, string> };

@@ -3,11 +3,11 @@ import { Pager } from "@/app/_components/pager";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
-import { count, counted } from "@/lib/format";
-import { hasRetryableRows, listRefusedRows } from "@/lib/ingest/refused";
-import { fieldChoices } from "@/lib/ingest/row/fields";
-import { withoutFlags } from "@/lib/ingest/row/without-flags";
-import type { ImportView, RefusedRow } from "@/lib/ingest/views";
+import { count, counted } from "@/lib/base/format";
+import type { ImportView, RefusedRow } from "@/lib/model/imports";
+import { fieldChoices } from "@/lib/model/rows/fields";
+import { withoutFlags } from "@/lib/services/ingest/row/without-flags";
+import { hasRetryableRows, listRefusedRows } from "@/lib/store/imports/refused-rows";
 import { RetryForm } from "./retry-form";
 
 const PAGE_SIZE = 25;

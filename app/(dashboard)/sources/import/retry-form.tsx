@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Button } from "@/app/_components/button";
 import { Actions, Card } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
-import type { FieldChoices } from "@/lib/ingest/row/fields";
+import type { FieldChoices } from "@/lib/model/rows/fields";
 import { MappingEditor } from "../mapping-editor";
 
 export function RetryForm({ id, fields }: { id: string; fields: FieldChoices }) {

@@ -1,7 +1,7 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
-import { counted } from "@/lib/format";
-import type { ImportName } from "@/lib/ingest/views";
+import { counted } from "@/lib/base/format";
+import type { ImportName } from "@/lib/model/imports";
 import { importHref } from "../links";
 
 const SHOWN = 10;

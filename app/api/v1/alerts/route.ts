@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { readAlerts } from "@/lib/alerts/history";
-import { alertSchema, alertView } from "@/lib/alerts/view";
+import { alertSchema, alertView } from "@/lib/services/alerts/view";
+import { readAlerts } from "@/lib/store/queries/alerts";
 
 export const GET = route(
   {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { allStatuses, canaryStatus } from "@/lib/canary/status";
+import { allStatuses, canaryStatus } from "@/lib/services/canaries/status";
 
 export const GET = route(
   {

@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { createCheckpoint, latestCheckpointNote, publicKeyOf } from "@/lib/proof/checkpoint";
+import { createCheckpoint, latestCheckpointNote, publicKeyOf } from "@/lib/services/proof/checkpoint";
 
 export const GET = route(
   { summary: "The latest checkpoint, and the public key", roles: ["auditor"] },

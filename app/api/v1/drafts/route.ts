@@ -1,8 +1,8 @@
 import { route } from "@/app/_server/route";
-import { draftReceipt } from "@/lib/gate/api";
-import { waitingDrafts } from "@/lib/gate/draft-lists";
-import { submitDraft } from "@/lib/gate/drafts";
-import { actionSchema, MAX_MESSAGE_BYTES } from "@/lib/gate/message";
+import { actionSchema, MAX_MESSAGE_BYTES } from "@/lib/model/message/message";
+import { draftReceipt } from "@/lib/services/gate/api";
+import { submitDraft } from "@/lib/services/gate/drafts";
+import { waitingDrafts } from "@/lib/store/queries/drafts";
 
 export const POST = route(
   {

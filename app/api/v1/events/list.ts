@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { listEvents } from "@/lib/evidence/list";
-import { pageQuery } from "@/lib/evidence/queries";
-import { select } from "@/lib/evidence/selection";
+import { select } from "@/lib/figures/evidence/selection";
+import { listEvents } from "@/lib/services/evidence/list";
+import { pageQuery } from "@/lib/services/evidence/queries";
 
 export const GET = route(
   { summary: "List events, newest first", roles: ["auditor"], query: pageQuery },

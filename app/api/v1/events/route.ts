@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { ingestRequest, sourceName } from "@/lib/ingest/request";
-import { ingestResult } from "@/lib/ingest/result";
-import { mappingSchema } from "@/lib/ingest/settings";
+import { mappingSchema } from "@/lib/model/config/sources";
+import { ingestResult } from "@/lib/services/ingest/load/result";
+import { ingestRequest, sourceName } from "@/lib/services/ingest/request";
 
 export { GET } from "./list";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { setFreeze } from "@/lib/gate/freeze";
-import { isFrozen } from "@/lib/gate/freeze-file";
+import { setFreeze } from "@/lib/services/gate/freeze";
+import { isFrozen } from "@/lib/services/gate/freeze-file";
 
 const state = z.strictObject({ frozen: z.boolean() });
 

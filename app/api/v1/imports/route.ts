@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { listImports } from "@/lib/ingest/imports";
-import { importView, listPage } from "@/lib/ingest/views";
+import { importView, listPage } from "@/lib/model/imports";
+import { listImports } from "@/lib/store/imports/imports";
 
 export const GET = route(
   {

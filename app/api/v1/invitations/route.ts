@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { inviteAuditor, listInvitations, newInvitation } from "@/lib/access/logins";
-import { withIsoTimes } from "@/lib/access/view";
-import { baseUrl } from "@/lib/server/base-url";
+import { inviteAuditor, listInvitations, newInvitation } from "@/lib/services/access/logins";
+import { withIsoTimes } from "@/lib/services/access/view";
+import { baseUrl } from "@/lib/store/base-url";
 
 export const GET = route({ summary: "List the open invitations", roles: ["auditor"] }, ({ store, now }) => ({
   invitations: listInvitations(store.db, now).map(withIsoTimes),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { TRUTHS } from "@/lib/ledger/events";
-import { labelProposal } from "@/lib/spot-checks/item";
+import { TRUTHS } from "@/lib/model/events/verdicts";
+import { labelProposal } from "@/lib/services/spot-checks/item";
 
 export const POST = route(
   {

@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { gateAnswer, redeemRequest, statusCodeOf } from "@/lib/gate/api";
-import { MAX_MESSAGE_BYTES } from "@/lib/gate/message";
-import { redeem } from "@/lib/gate/release";
+import { MAX_MESSAGE_BYTES } from "@/lib/model/message/message";
+import { gateAnswer, redeemRequest, statusCodeOf } from "@/lib/services/gate/api";
+import { redeem } from "@/lib/services/gate/release";
 
 export const POST = route(
   {

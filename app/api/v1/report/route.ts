@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { buildReport } from "@/lib/report/report";
-import { reportSchema } from "@/lib/report/schema";
-import { requestedWindow, windowQuery } from "@/lib/time/window";
+import { requestedWindow, windowQuery } from "@/lib/base/window";
+import { buildReport } from "@/lib/figures/report/report";
+import { reportSchema } from "@/lib/model/report";
 
 export const GET = route(
   {

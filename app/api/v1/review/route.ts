@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { textOf } from "@/lib/pairs/sentences";
-import { buildReview } from "@/lib/review/review";
-import { windowQuery } from "@/lib/time/window";
+import { windowQuery } from "@/lib/base/window";
+import { textOf } from "@/lib/figures/wording/sentences";
+import { buildReview } from "@/lib/services/review/review";
 
 export const GET = route(
   {

@@ -2,8 +2,8 @@ import { NextResponse } from "next/server";
 import { z } from "zod";
 import { isSameOrigin, sessionCookieName, sessionIn } from "@/app/_server/caller";
 import { failedLogin, openRoute, route } from "@/app/_server/route";
-import { signIn, signOut } from "@/lib/access/logins";
-import { UserError } from "@/lib/errors";
+import { UserError } from "@/lib/base/errors";
+import { signIn, signOut } from "@/lib/services/access/logins";
 
 /** A POST, so that a chat app's preview of the link cannot spend it. */
 export const POST = openRoute(

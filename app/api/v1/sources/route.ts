@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { sourceSummaries } from "@/lib/ingest/sources";
-import { sourceSummary } from "@/lib/ingest/views";
+import { sourceSummary } from "@/lib/model/imports";
+import { sourceSummaries } from "@/lib/store/imports/sources";
 
 export const GET = route(
   {

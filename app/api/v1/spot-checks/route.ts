@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { spotCheckQuery, spotChecks } from "@/lib/spot-checks/sample";
+import { spotCheckQuery, spotChecks } from "@/lib/services/spot-checks/sample";
 
 export const GET = route(
   {

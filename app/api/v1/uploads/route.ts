@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { receiveUpload } from "@/lib/ingest/uploads";
+import { receiveUpload } from "@/lib/services/ingest/uploads";
 
 export const POST = route(
   {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { deliveriesOf, deliverySchema } from "@/lib/alerts/deliveries";
-import { findAlert } from "@/lib/alerts/history";
-import { alertSchema, alertView } from "@/lib/alerts/view";
+import { alertSchema, alertView } from "@/lib/services/alerts/view";
+import { findAlert } from "@/lib/store/queries/alerts";
+import { deliveriesOf, deliverySchema } from "@/lib/store/work/outbox";
 
 export const GET = route(
   {

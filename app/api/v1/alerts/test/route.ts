@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { testChannel } from "@/lib/alerts/deliver";
+import { testChannel } from "@/lib/notify/deliver";
 
 export const POST = route(
   {

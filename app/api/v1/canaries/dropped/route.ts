@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { noteDropped } from "@/lib/canary/drill";
+import { noteDropped } from "@/lib/services/canaries/drill";
 
 export const POST = route(
   {

@@ -1,6 +1,6 @@
 import { route } from "@/app/_server/route";
-import { nextCanary, pullAnswer } from "@/lib/canary/pull";
-import { pairRequest } from "@/lib/canary/start-run";
+import { nextCanary, pullAnswer } from "@/lib/services/canaries/pull";
+import { pairRequest } from "@/lib/services/canaries/start-run";
 
 export const POST = route(
   {

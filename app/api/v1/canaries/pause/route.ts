@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { pauseRequest, setPaused } from "@/lib/canary/pause";
+import { pauseRequest, setPaused } from "@/lib/services/canaries/planting/pause";
 
 export const POST = route(
   { summary: "Stop all canaries", roles: ["owner"], body: pauseRequest },

@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { pauseRequest, setPaused } from "@/lib/canary/pause";
+import { pauseRequest, setPaused } from "@/lib/services/canaries/planting/pause";
 
 export const POST = route(
   { summary: "Start canaries again, after a pause or a release", roles: ["owner"], body: pauseRequest },

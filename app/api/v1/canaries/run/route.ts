@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { runRequest, startRun } from "@/lib/canary/start-run";
+import { runRequest, startRun } from "@/lib/services/canaries/start-run";
 
 export const POST = route(
   {

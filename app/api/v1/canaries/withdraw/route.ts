@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { withdrawalRequest, withdrawCanary } from "@/lib/canary/curate";
+import { withdrawalRequest, withdrawCanary } from "@/lib/services/canaries/curate";
 
 export const POST = route(
   { summary: "Take an unfair canary out of the figures, on the record", roles: ["owner"], body: withdrawalRequest },

@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { UserError } from "@/lib/errors";
-import { eventViews } from "@/lib/evidence/event-view";
-import { inclusionProof } from "@/lib/proof/inclusion";
+import { UserError } from "@/lib/base/errors";
+import { eventViews } from "@/lib/figures/evidence/event-view";
+import { inclusionProof } from "@/lib/services/proof/inclusion";
 
 export const GET = route(
   { summary: "One event, with its leaf and inclusion proof", roles: ["auditor"] },

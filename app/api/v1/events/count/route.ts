@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { walkEvents } from "@/lib/evidence/list";
-import { countQuery } from "@/lib/evidence/queries";
-import { select } from "@/lib/evidence/selection";
+import { select } from "@/lib/figures/evidence/selection";
+import { walkEvents } from "@/lib/services/evidence/list";
+import { countQuery } from "@/lib/services/evidence/queries";
 
 export const GET = route(
   {

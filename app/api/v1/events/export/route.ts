@@ -1,9 +1,9 @@
 import { download } from "@/app/_server/download";
 import { route } from "@/app/_server/route";
-import { exportEvents, listExportEvent } from "@/lib/evidence/export";
-import { exportQuery } from "@/lib/evidence/queries";
-import { select } from "@/lib/evidence/selection";
-import { record } from "@/lib/ledger/append";
+import { select } from "@/lib/figures/evidence/selection";
+import { exportEvents, listExportEvent } from "@/lib/services/evidence/export";
+import { exportQuery } from "@/lib/services/evidence/queries";
+import { record } from "@/lib/store/ledger/append";
 
 const MEDIA_TYPES = { csv: "text/csv; charset=utf-8", jsonl: "application/x-ndjson" };
 

@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
-import { sampleQuery } from "@/lib/evidence/queries";
-import { sampleEvents } from "@/lib/evidence/sample";
-import { select } from "@/lib/evidence/selection";
+import { select } from "@/lib/figures/evidence/selection";
+import { sampleQuery } from "@/lib/services/evidence/queries";
+import { sampleEvents } from "@/lib/services/evidence/sample";
 
 export const GET = route(
   { summary: "Draw a seeded random sample of events", roles: ["auditor"], query: sampleQuery },

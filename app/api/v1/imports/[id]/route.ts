@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { findImport } from "@/lib/ingest/imports";
-import { listRefusedRows } from "@/lib/ingest/refused";
-import { importView, listPage, refusedRow } from "@/lib/ingest/views";
+import { importView, listPage, refusedRow } from "@/lib/model/imports";
+import { findImport } from "@/lib/store/imports/imports";
+import { listRefusedRows } from "@/lib/store/imports/refused-rows";
 
 export const GET = route(
   {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { opaReader } from "@/lib/ingest/formats/opa";
-import { ingestRequest, sourceName } from "@/lib/ingest/request";
-import { ingestResult } from "@/lib/ingest/result";
+import { opaReader } from "@/lib/services/ingest/formats/opa";
+import { ingestResult } from "@/lib/services/ingest/load/result";
+import { ingestRequest, sourceName } from "@/lib/services/ingest/request";
 
 export const POST = route(
   {

@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { pairSetup, setUpPair } from "@/lib/config/pair-setup";
+import { pairSetup, setUpPair } from "@/lib/services/setup/pair-setup";
 
 export const POST = route(
   { summary: "Write a pair's claims and design into the config file", roles: ["owner"], body: pairSetup },

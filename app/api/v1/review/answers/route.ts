@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { answerItem, answerRequest } from "@/lib/review/actions";
+import { answerItem, answerRequest } from "@/lib/services/review/actions";
 
 export const POST = route(
   {

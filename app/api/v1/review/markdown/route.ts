@@ -1,8 +1,8 @@
 import { route } from "@/app/_server/route";
-import { reviewMarkdown } from "@/lib/review/markdown";
-import { buildReview } from "@/lib/review/review";
-import { baseUrl } from "@/lib/server/base-url";
-import { windowQuery } from "@/lib/time/window";
+import { windowQuery } from "@/lib/base/window";
+import { reviewMarkdown } from "@/lib/services/review/markdown";
+import { buildReview } from "@/lib/services/review/review";
+import { baseUrl } from "@/lib/store/base-url";
 
 export const GET = route(
   { summary: "A week's review as Markdown", roles: ["auditor"], query: windowQuery.pick({ week: true }) },

@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { signOff, signOffRequest } from "@/lib/review/actions";
+import { signOff, signOffRequest } from "@/lib/services/review/actions";
 
 export const POST = route(
   { summary: "Sign a week off, putting its figures and config in the ledger", roles: ["owner"], body: signOffRequest },

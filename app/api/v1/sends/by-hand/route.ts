@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { markByHand } from "@/lib/audit/by-hand";
+import { markByHand } from "@/lib/services/gate/by-hand";
 
 export const POST = route(
   {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { dismissAlert } from "@/lib/alerts/evaluate";
-import { findAlert } from "@/lib/alerts/history";
-import { alertSchema, alertView } from "@/lib/alerts/view";
+import { dismissAlert } from "@/lib/services/alerts/evaluate";
+import { alertSchema, alertView } from "@/lib/services/alerts/view";
+import { findAlert } from "@/lib/store/queries/alerts";
 
 export const POST = route(
   {

@@ -1,6 +1,6 @@
 import { route } from "@/app/_server/route";
-import { approval } from "@/lib/gate/api";
-import { approveDraft } from "@/lib/gate/review";
+import { approval } from "@/lib/services/gate/api";
+import { approveDraft } from "@/lib/services/inbox/decide";
 
 export const POST = route(
   { summary: "Approve a draft by the hash of what was read", roles: ["owner"], body: approval },

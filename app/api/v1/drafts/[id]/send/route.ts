@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { sendDraft } from "@/lib/gate/review";
+import { sendDraft } from "@/lib/services/inbox/decide";
 
 export const POST = route(
   { summary: "Send a draft that is already approved. `sent` holds the gate's answer.", roles: ["owner"] },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { findImport } from "@/lib/ingest/imports";
-import { dismissRefusedRows } from "@/lib/ingest/refused";
+import { findImport } from "@/lib/store/imports/imports";
+import { dismissRefusedRows } from "@/lib/store/imports/refused-rows";
 
 export const POST = route(
   { summary: "Drop an import's refused rows", roles: ["owner"], response: z.object({ dismissed: z.int() }) },

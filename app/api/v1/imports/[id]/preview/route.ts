@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { previewRetry } from "@/lib/ingest/retry";
-import { mappingSchema } from "@/lib/ingest/settings";
+import { mappingSchema } from "@/lib/model/config/sources";
+import { previewRetry } from "@/lib/services/ingest/retry";
 
 export const POST = route(
   {

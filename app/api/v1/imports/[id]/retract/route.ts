@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { importsToReload, retractImport } from "@/lib/ingest/retract";
-import { importName } from "@/lib/ingest/views";
+import { importName } from "@/lib/model/imports";
+import { importsToReload, retractImport } from "@/lib/store/imports/retract";
 
 export const POST = route(
   {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { ingestResult } from "@/lib/ingest/result";
-import { retryRefused } from "@/lib/ingest/retry";
-import { mappingSchema } from "@/lib/ingest/settings";
+import { mappingSchema } from "@/lib/model/config/sources";
+import { ingestResult } from "@/lib/services/ingest/load/result";
+import { retryRefused } from "@/lib/services/ingest/retry";
 
 export const POST = route(
   {

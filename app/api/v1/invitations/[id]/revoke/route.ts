@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { revokeInvitation } from "@/lib/access/logins";
+import { revokeInvitation } from "@/lib/services/access/logins";
 
 export const POST = route(
   { summary: "Revoke an invitation, and sign out whoever used it", roles: ["owner"] },

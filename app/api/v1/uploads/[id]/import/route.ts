@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { importUpload, uploadReading } from "@/lib/ingest/uploads";
+import { importUpload, uploadReading } from "@/lib/services/ingest/uploads";
 
 export const POST = route(
   {

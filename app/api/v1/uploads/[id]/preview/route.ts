@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { previewUpload, uploadReading } from "@/lib/ingest/uploads";
+import { previewUpload, uploadReading } from "@/lib/services/ingest/uploads";
 
 export const POST = route(
   { summary: "Show how an upload's first rows would be read", roles: ["owner"], body: uploadReading },

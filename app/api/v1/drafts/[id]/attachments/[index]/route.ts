@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { download } from "@/app/_server/download";
 import { route } from "@/app/_server/route";
-import { UserError } from "@/lib/errors";
-import { requireDraft } from "@/lib/gate/read-draft";
+import { UserError } from "@/lib/base/errors";
+import { requireDraft } from "@/lib/services/gate/read-draft";
 
 export const GET = route(
   { summary: "One of a draft's attachments, counted from 0", roles: ["auditor"] },

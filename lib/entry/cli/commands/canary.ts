@@ -1,0 +1,106 @@
+import type { Command } from "commander";
+import { validate } from "@/lib/base/errors";
+import { counted, pairName } from "@/lib/base/format";
+import type { Store } from "@/lib/store/store";
+import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "./command";
+
+type PairOptions = CommonOptions & { maker: string; checker: string };
+type ReasonOptions = CommonOptions & { reason?: string };
+
+export function addCanaryCommands(program: Command): void {
+  const canary = program.command("canary").description("measure a checker on proposals whose truth is known");
+  const forPair = (usage: string, description: string) =>
+    subcommand(canary, usage, description)
+      .requiredOption("--maker <name>", "the pair's maker")
+      .requiredOption("--checker <name>", "the pair's checker, or a panel");
+
+  forPair("run", "issue canaries now")
+    .option("--count <n>", "how many", "10")
+    .action((options: PairOptions & { count: string }) => runOnStore(options, (store) => run(store, options)));
+
+  subcommand(canary, "status", "show how each pair gets its canaries, and what stands in the way").action(
+    (options: CommonOptions) => runOnStore(options, status),
+  );
+
+  forPair("drill", "ready a harmless proposal, to show that a pulling pipeline drops canaries").action(
+    ({ maker, checker, ...options }: PairOptions) =>
+      runOnStore(options, async (store) => {
+        const { startDrill } = await import("@/lib/services/canaries/drill");
+        startDrill(store, { maker, checker }, Date.now());
+        const text = "The pipeline's next pull gets the drill. It passes once it is approved and then dropped.";
+        return { json: { maker, checker, drill: "waiting" }, text };
+      }),
+  );
+
+  for (const [usage, paused] of [
+    ["pause", true],
+    ["resume", false],
+  ] as const) {
+    subcommand(canary, usage, paused ? "stop all canaries" : "start canaries again, after a pause or a release")
+      .option("--reason <text>", "why, for the record")
+      .action((options: ReasonOptions) =>
+        runOnStore({ ...options, despiteConfig: paused }, async (store) => {
+          const { setPaused } = await import("@/lib/services/canaries/planting/pause");
+          const pause = setPaused(store.db, store.config(), { paused, reason: options.reason }, Date.now());
+          const text = pause?.message ?? "Canaries are running.";
+          return { json: { paused: pause !== null }, text, attention: !paused && pause !== null };
+        }),
+      );
+  }
+
+  subcommand(canary, "promote <proposal>", "make a real miss a known-bad canary")
+    .requiredOption("--reason <text>", "what was wrong with it")
+    .option("--category <name>", "its category of defect (default: real_miss)")
+    .action((proposal: string, { reason, category, ...options }: ReasonOptions & { category?: string }) =>
+      runOnStore(options, async (store) => {
+        const { promoteMiss, promotionRequest } = await import("@/lib/services/canaries/curate");
+        const json = promoteMiss(store, validate(promotionRequest, { proposal, reason, category }), Date.now());
+        return { json, text: `Added as canary ${json.item}, for the checkers of ${json.maker}.` };
+      }),
+    );
+
+  subcommand(canary, "withdraw <item>", "take an unfair canary out of the figures, by its id or digest")
+    .requiredOption("--reason <text>", "why, for the record")
+    .action((item: string, { reason, ...options }: ReasonOptions) =>
+      runOnStore(options, async ({ db }) => {
+        const { withdrawalRequest, withdrawCanary } = await import("@/lib/services/canaries/curate");
+        const json = withdrawCanary(db, validate(withdrawalRequest, { item, reason }), Date.now());
+        return { json, text: `Withdrew ${item}, and with it ${counted(json.trials, "trial")}.` };
+      }),
+    );
+}
+
+async function run(
+  store: Store,
+  { maker, checker, count, json }: PairOptions & { count: string },
+): Promise<CommandOutput> {
+  const { runCanaries } = await import("@/lib/services/canaries/run");
+  const { runText } = await import("../text/canary-run");
+  const { runRequest } = await import("@/lib/services/canaries/start-run");
+  const request = validate(runRequest, { maker, checker, count: Number(count) });
+
+  // So that an interrupted run ends its checkers and opens its commitments.
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
+  const progress = (line: string) => !json && process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`);
+  const result = await runCanaries(store, request, {
+    signal: stop.signal,
+    onProgress: (done, total) => progress(`${done} of ${total} answered`),
+  });
+  progress("");
+  const attention = result.inconclusive > 0 || result.issued === 0 || stop.signal.aborted;
+  return { json: result, text: runText(result), attention };
+}
+
+async function status(store: Store): Promise<CommandOutput> {
+  const { allStatuses } = await import("@/lib/services/canaries/status");
+  const { EXHAUSTED, supplyText } = await import("@/lib/services/canaries/status-text");
+  const json = allStatuses(store, Date.now());
+  const blocks = json.pairs.map((pair) =>
+    [pairName(pair), pair.via && supplyText(pair), pair.exhausted && EXHAUSTED, pair.problem]
+      .filter(Boolean)
+      .join("\n  "),
+  );
+  const attention = json.pairs.some(({ problem, exhausted }) => problem || exhausted);
+  return { json, text: blocks.join("\n\n") || "No pair in the config has `canaries`.", attention };
+}

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { messageOf, UserError } from "@/lib/base/errors";
+import { freezeFile, writeFreezeFile } from "@/lib/services/gate/freeze-file";
+import { locate } from "@/lib/store/location";
+import { type CommonOptions, runOnStore, subcommand } from "./command";
+
+export function addFreezeCommands(program: Command): void {
+  subcommand(program, "freeze", "stop every external send until `unfreeze`").action(async (options: CommonOptions) => {
+    // Before the store is opened, since a freeze must not depend on it.
+    writeFreezeFile(existingFolder(options, "frozen"), true);
+    await change(options, true).catch((error) => {
+      throw new UserError(`Sending is frozen, but that could not be logged: ${messageOf(error)}`);
+    });
+  });
+
+  subcommand(program, "unfreeze", "let approved messages leave again").action((options: CommonOptions) => {
+    existingFolder(options, "unfrozen");
+    return change(options, false);
+  });
+}
+
+/** A mistyped folder would otherwise become a new, frozen store, while the real one goes on sending. */
+function existingFolder(options: CommonOptions, done: string): string {
+  const { dir } = locate(options);
+  if (existsSync(dir)) return dir;
+  throw new UserError(`Nothing was ${done}: there is no data folder ${dir}. Name your server's with --data.`);
+}
+
+function change(options: CommonOptions, frozen: boolean): Promise<void> {
+  return runOnStore({ ...options, ignoreConfig: true }, async (store) => {
+    const { setFreeze } = await import("@/lib/services/gate/freeze");
+    setFreeze(store, frozen, "command line", Date.now());
+    const file = freezeFile(store.dir);
+    const text = frozen
+      ? `Frozen: nothing external leaves while ${file} exists. \`dissent unfreeze\` lifts it.`
+      : "Not frozen: approved messages can leave.";
+    return { json: { frozen, file }, text };
+  });
+}

@@ -1,0 +1,35 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { runOnStore, subcommand } from "./command";
+import type { IngestFlags, Pairs } from "./run-ingest";
+
+const EXAMPLES = `
+Examples:
+  dissent ingest verdicts.jsonl
+  dissent ingest reviews.csv --map checker=Reviewer --map at=Date --set maker=drafter --dry-run
+  dissent ingest scores.jsonl --map verdict=eval.score --threshold 0.7 --direction higher`;
+
+export function addIngestCommand(program: Command): void {
+  subcommand(program, "ingest <files...>", "load logs, gzipped or not; - is standard input")
+    .option("--map <field=column>", "read one of our fields from a column or dotted path; repeatable", addPair)
+    .option("--set <field=value>", "give every row this value; repeatable", addPair)
+    .option("--word <theirs=ours>", "what a word in the log means, as in shipit=approve; repeatable", addPair)
+    .option("--threshold <number>", "the score that is just good enough to approve")
+    .option("--direction <higher|lower>", "which scores are better")
+    .option("--type <type>", "verdict, label, gate, approval, freeze, send or scan, for rows that do not say")
+    .option("--at <time>", 'the time of rows that have none, or "now"')
+    .option("--date-order <dmy|mdy|ymd>", "how to read 03/04/2026 or 26-09-01, where the file does not show it")
+    .option("--timezone <zone>", "the zone of times that name none (default: the config's)")
+    .option("--format <format>", "the format, where it is not recognised")
+    .option("--source <name>", "file the events under this name, with its mapping if the config has one")
+    .option("--dry-run", "show how the first rows would be read, and store nothing")
+    .addHelpText("after", EXAMPLES)
+    .action((files: string[], flags: IngestFlags) =>
+      runOnStore(flags, async (store) => (await import("./run-ingest")).runIngest(store, files, flags)),
+    );
+}
+
+function addPair(text: string, earlier: Pairs = {}): Pairs {
+  const split = text.indexOf("=");
+  if (split < 1) throw new InvalidArgumentError("It needs two parts with = between them.");
+  return { ...earlier, [text.slice(0, split).trim()]: text.slice(split + 1) };
+}

@@ -1,0 +1,36 @@
+import { counted, pairName, percent, percentRange, words } from "@/lib/base/format";
+import { isLivePath } from "@/lib/services/canaries/planting/route";
+import type { RunResult } from "@/lib/services/canaries/run";
+import { EXHAUSTED } from "@/lib/services/canaries/status-text";
+
+const NONE_FREE =
+  "No more could be issued: the library is exhausted, but for any that wait for an answer or for another try. " +
+  "`dissent canary status` says how many are left.";
+
+const LINES_SHOWN = 20;
+
+/** A run, for the terminal. */
+export function runText(run: RunResult): string {
+  const { via, issued, requested, bad, caught, good, false_rejections, inconclusive, results } = run;
+  const lines = [`${pairName(run)}: issued ${issued} of ${counted(requested, "canary", "canaries")} via ${via}.`];
+  if (run.pending > 0)
+    lines.push(via === "inbox" ? "They wait in the Inbox." : "They wait for the pipeline to pull them.");
+  if (run.catch) {
+    lines.push(`Caught ${caught} of ${bad} known-bad: ${percent(run.catch.rate)} (${percentRange(run.catch)}).`);
+  }
+  if (good > 0) lines.push(`Wrongly rejected ${false_rejections} of ${counted(good, "decoy")}.`);
+  if (inconclusive > 0) {
+    lines.push(
+      `${inconclusive} inconclusive, and so no trial. If the replies do hold a verdict, set via.words or via.field.`,
+    );
+  }
+
+  const notable = results.filter(({ result }) => result !== "caught" && result !== "passed");
+  for (const { result, name, item, defect, reason } of notable.slice(0, LINES_SHOWN)) {
+    const detail = (result === "missed" ? defect : reason)?.replace(/\s+/g, " ").slice(0, 160);
+    lines.push(`  ${words(result)}: ${name ?? item}${detail ? `. ${detail}` : ""}`);
+  }
+  if (notable.length > LINES_SHOWN) lines.push(`  and ${notable.length - LINES_SHOWN} more, on the Canaries page`);
+  if (run.exhausted) lines.push(inconclusive > 0 || isLivePath(via) ? NONE_FREE : EXHAUSTED);
+  return lines.join("\n");
+}

@@ -1,0 +1,33 @@
+import { alertJobs } from "@/lib/services/alerts/job";
+import { CANARY_JOBS } from "@/lib/services/canaries/schedule";
+import { searchIndexJob } from "@/lib/services/evidence/search";
+import { gateJob } from "@/lib/services/gate/job";
+import { followJob } from "@/lib/services/ingest/follow/job";
+import { verifyJob } from "@/lib/services/proof/jobs";
+import { scanJob } from "@/lib/services/scan/job";
+import { ingestInProgress } from "@/lib/store/imports/imports";
+import type { Job } from "@/lib/store/job";
+import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
+import { dropExpiredSecrets } from "@/lib/store/work/sealed";
+
+const upkeepJob: Job = {
+  name: "upkeep",
+  everyMs: SERVER_LEASE.lastsMs / 4,
+  run({ db }, now) {
+    // During an import it would wait for the write lock, and every request with it.
+    if (ingestInProgress(db, now)) return;
+    holdLease(db, SERVER_LEASE, now);
+    dropExpiredSecrets(db, now);
+  },
+};
+
+export const JOBS: readonly Job[] = [
+  upkeepJob,
+  searchIndexJob,
+  verifyJob,
+  scanJob,
+  gateJob,
+  ...CANARY_JOBS,
+  followJob,
+  ...alertJobs(),
+];

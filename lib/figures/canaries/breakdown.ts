@@ -1,0 +1,88 @@
+import { DateTime } from "luxon";
+import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
+import { compareText, groupBy } from "@/lib/base/collections";
+import { type Day, daysBetween, earliest, latest } from "@/lib/base/days";
+import type { Window } from "@/lib/base/window";
+import { claimOn, type PairName, pairKey, settingsOf } from "@/lib/model/config/pairs";
+import type { Config } from "@/lib/model/config/schema";
+import type { CanaryData, CanaryText } from "@/lib/model/events/canaries";
+import type { CountsAs } from "@/lib/model/events/canary-counts";
+import { decodeEvent, type StoredEvent } from "@/lib/store/queries/events";
+import { countsOf } from "./figures";
+import { canaryPairs, type RevealRow, talliesOf } from "./tallies";
+
+type Counts = ReturnType<typeof countsOf>;
+export type CategoryCatch = Counts & { category: string };
+export type PeriodCatch = Counts & Window & { claimed: number | null };
+export type RevealedCanary = StoredEvent<CanaryData, CanaryText>;
+
+/** With fewer trials than this in a period, its interval says next to nothing. */
+const READABLE_TRIALS = 8;
+const MOST_PERIODS = 30;
+const UNIT_DAYS = { week: 7, month: 30, quarter: 91, year: 365 };
+type Unit = keyof typeof UNIT_DAYS;
+
+/** The trials behind a pair's figures in the sample window, taken apart by category and by time. */
+export function breakdownOf(db: Db, config: Config, pair: PairName, window: Window) {
+  const names = canaryPairs(db, config).get(pairKey(pair)) ?? [];
+  const { tallies, version } = talliesOf(db, config, pair.checker, names, window.to, window.from);
+  const counted = tallies.filter((tally) => tally[1] === version);
+  const trials = counted.filter(isBadTrial);
+  const categoryOf = query<string>(db, "SELECT category FROM canaries WHERE seq = ?").pluck();
+  const categories = [...groupBy(trials, (tally) => categoryOf.get(tally[3]) ?? "")]
+    .map(([category, own]): CategoryCatch => ({ category, ...countsIn(own) }))
+    .sort((a, b) => a.caught / a.bad - b.caught / b.bad || b.bad - a.bad || compareText(a.category, b.category));
+
+  const { claims } = settingsOf(config, pair);
+  const unit = unitFor(trials);
+  const periods = [...groupBy(trials, ([day]) => edgeOf(day, unit, "startOf"))].map(([start, own]): PeriodCatch => {
+    const to = earliest(edgeOf(start, unit, "endOf"), window.to);
+    return { from: latest(start, window.from), to, claimed: claimOn(claims, to)?.catch_rate ?? null, ...countsIn(own) };
+  });
+
+  return {
+    categories,
+    unit,
+    periods,
+    /** Trials in these days that an earlier version of the checker answered, and that no longer count. */
+    superseded: tallies.filter(isBadTrial).length - trials.length,
+    /** Newest first. */
+    latest: (countsAs: CountsAs, most: number) =>
+      revealedCanaries(
+        db,
+        counted
+          .flatMap((tally) => (tally[2] === countsAs ? tally[3] : []))
+          .slice(-most)
+          .reverse(),
+      ),
+  };
+}
+
+function revealedCanaries(db: Db, seqs: readonly number[]): RevealedCanary[] {
+  const read = query<{ leaf: string; text: string | null }>(db, "SELECT leaf, text FROM ledger WHERE seq = ?");
+  return seqs.flatMap((seq) => read.all(seq).map((row) => decodeEvent<CanaryData, CanaryText>(row)));
+}
+
+function isBadTrial([, , countsAs]: RevealRow): boolean {
+  return countsAs === "caught" || countsAs === "missed";
+}
+
+function countsIn(tallies: readonly RevealRow[]): Counts {
+  return countsOf(tallies.map((tally) => tally[2]));
+}
+
+/** The finest unit that is neither crowded nor thin, short of leaving too few periods to show a trend. */
+function unitFor(trials: readonly RevealRow[]): Unit {
+  const [first, last] = [trials[0]?.[0], trials.at(-1)?.[0]];
+  const length = first && last ? daysBetween(first, last) + 1 : 1;
+  const fitting = (Object.entries(UNIT_DAYS) as [Unit, number][]).find(([, days]) => {
+    const periods = length / days;
+    return periods <= MOST_PERIODS && (trials.length / periods >= READABLE_TRIALS || periods < 9);
+  });
+  return fitting?.[0] ?? "year";
+}
+
+function edgeOf(day: Day, unit: Unit, edge: "startOf" | "endOf"): Day {
+  return DateTime.fromISO(day, { zone: "UTC" })[edge](unit).toFormat("yyyy-MM-dd");
+}

@@ -1,0 +1,27 @@
+import { pairName, percent, percentRange } from "@/lib/base/format";
+import type { Window } from "@/lib/base/window";
+import { newFinding } from "@/lib/figures/audit";
+import type { Finding, PairReport } from "@/lib/model/report";
+
+/** Whether the checker plainly catches more of its canaries than of real faults: the two intervals do not meet. */
+export function canariesLookEasy({ canaries, labels }: Pick<PairReport, "canaries" | "labels">): boolean {
+  return canaries.catch !== null && labels.catch !== null && canaries.catch.low > labels.catch.high;
+}
+
+export function easyCanaryFindings(pair: PairReport, sampleWindow: Window): Finding[] {
+  const { maker, checker, canaries, labels } = pair;
+  if (!canaries.catch || !labels.catch || !canariesLookEasy(pair)) return [];
+  return [
+    newFinding({
+      kind: "canaries_too_easy",
+      subject: pairName(pair),
+      maker,
+      checker,
+
+      count: labels.bad - labels.caught,
+      events: [],
+      evidence: { maker, checker, counted: "missed", ...sampleWindow },
+      summary: `${checker} catches ${percent(canaries.catch.rate)} of its canaries but only ${percentRange(labels.catch)} of real faults by ${maker}. The canaries look easier than real faults.`,
+    }),
+  ];
+}

@@ -1,0 +1,53 @@
+import { groupBy, sumOf } from "@/lib/base/collections";
+import { counted } from "@/lib/base/format";
+import type { Audit } from "@/lib/figures/audit";
+import { checkResult, together } from "@/lib/figures/audit";
+import type { FindingKind } from "@/lib/model/catalogue/findings";
+import { type FindingText, findingOf, isPastGrace } from "./finding";
+import type { AuditContext, GateLog } from "./gate-logs";
+import { type CheckTally, tokenFaults, unboundApprovals } from "./token-faults";
+
+/** Whether each external send had an approval of its own, for its content, in time. */
+export function checkTokens(context: AuditContext, gate: GateLog): Audit {
+  const { name, logs } = gate;
+  const { unapproved, mismatched, expired, replayed } = tokenFaults(context, gate);
+  const unbound = unboundApprovals(context, gate);
+
+  const check = (kind: FindingKind, { checked, faults }: CheckTally, lacks: string, wording: FindingText) =>
+    checkResult(
+      { kind, subject: name, checked, missing: checked === 0 ? lacks : undefined },
+      faults.length > 0 ? [findingOf(context, { kind, subject: name, ...wording }, faults)] : [],
+    );
+  const lacking = (field: string, needsApprovals = true) => {
+    if (!logs.tokens) return "token_id";
+    if (needsApprovals && !logs.approvals) return "approval events";
+    return allowsNeedingTokens(gate) === 0 ? "allows that need a token, in this window" : field;
+  };
+  const sends = ({ faults }: CheckTally) => counted(faults.length, "external send");
+  const usesByToken = [...groupBy(replayed.uses, (use) => use.token_id).values()];
+
+  return together([
+    check("allowed_without_approval", unapproved, lacking("token_id"), {
+      summary: `${name} allowed ${sends(unapproved)} with no token, or with no earlier approval of the token.`,
+    }),
+    check("content_mismatch_allowed", mismatched, lacking("content_hash, on both an approval and its allow"), {
+      summary: `${name} allowed ${sends(mismatched)} whose content or class was not the approved one.`,
+    }),
+    check("token_replayed", { checked: replayed.checked, faults: replayed.uses }, lacking("token_id", false), {
+      summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
+      isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.now)).length > 1),
+    }),
+    check("expired_token_allowed", expired, lacking("expires"), {
+      summary: `${name} allowed ${sends(expired)} after the approval had expired.`,
+    }),
+    check("approval_not_content_bound", unbound, logs.approvals ? "approvals in this window" : "approval events", {
+      summary: `${name} logged ${counted(unbound.faults.length, "approval")} with no content hash, so an edited message could go out in place of the approved one.`,
+    }),
+  ]);
+}
+
+function allowsNeedingTokens({ counts, exempt }: GateLog): number {
+  return sumOf(counts, ({ scope, decision, action_class, count }) =>
+    scope === "external" && decision === "allow" && !exempt.includes(action_class) ? count : 0,
+  );
+}

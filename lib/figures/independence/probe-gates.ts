@@ -1,0 +1,137 @@
+import { query } from "@/db/connection";
+import { groupBy, pushTo } from "@/lib/base/collections";
+import type { PooledPair } from "@/lib/figures/pairs/pooling";
+import { partyNamer, partyOf } from "@/lib/model/config/pairs";
+import { type Seats, seatOf, standingRuling } from "@/lib/model/panel-votes";
+import { idsOf } from "@/lib/store/queries/streams";
+import { type Probe, probeOf } from "./caps";
+import type { ProbeScope } from "./probe-verdicts";
+
+const GATE_CAPS = ["checker_skipped", "failed_open", "rejection_overridden", "rejection_ignored"] as const;
+type GateCap = (typeof GATE_CAPS)[number];
+
+/** Something that a gate let through, with every verdict on it, earlier or later. */
+interface Passage {
+  seq: number;
+  at: number;
+  proposal: string | null;
+  contentHash: string | null;
+  actor: string | null;
+  overrideBy: string | null;
+  verdicts: { at: number; outcome: string; maker: string; checker: string }[];
+}
+
+interface Tally {
+  pair: PooledPair;
+  checked: number;
+  missing: string;
+  found: Map<GateCap, number[]>;
+  /** Whether the pair's verdicts carry a field, remembered once asked. */
+  carries: { proposal?: boolean; content_hash?: boolean };
+}
+
+/** Holds what each guarded gate allowed against the verdicts of the checkers that guard it. Each gate is read once. */
+export function probeGates(scope: ProbeScope, pairs: readonly PooledPair[]): (pair: PooledPair) => Probe[] {
+  const partyFor = partyNamer(scope.config);
+  const tallies = new Map<PooledPair, Tally>();
+  const gatesWithStrangers = new Set<string | undefined>();
+  for (const [gate, guarding] of groupBy(pairs, ({ settings }) => settings.guards)) {
+    if (gate === undefined) continue;
+    const missing = `gate events from ${gate} with actor and proposal`;
+    for (const pair of guarding) tallies.set(pair, { pair, checked: 0, missing, found: new Map(), carries: {} });
+    const byMaker = groupBy(
+      guarding.flatMap((pair) => tallies.get(pair) ?? []),
+      ({ pair }) => pair.maker,
+    );
+    for (const passage of passages(scope, gate)) {
+      const names = [passage.actor ?? [], passage.verdicts.map(({ maker }) => maker)].flat();
+      if (names.length === 0) gatesWithStrangers.add(gate);
+      for (const maker of new Set(names.map(partyFor))) {
+        for (const tally of byMaker.get(maker) ?? []) judge(scope, passage, tally, partyFor);
+      }
+    }
+  }
+  const guardingSeats = new Set(
+    Object.values(scope.config.panels).flatMap(({ seats, guards }) => (guards ? seats.map(partyFor) : [])),
+  );
+  return (pair) => {
+    // The gate answers to the panel, so an outvoted seat is no violation.
+    if (!tallies.has(pair) && guardingSeats.has(pair.checker)) return [];
+    const { checked = 0, missing = "guards in the config", found } = tallies.get(pair) ?? {};
+    return GATE_CAPS.map((kind) => {
+      const seqs = found?.get(kind) ?? [];
+      // Something passed with no verdict and no actor. It may have been this maker's, so nothing is cleared.
+      const isBlind = kind === "checker_skipped" && seqs.length === 0 && gatesWithStrangers.has(pair.settings.guards);
+      return isBlind ? probeOf(kind, 0, "actor", []) : probeOf(kind, checked, missing, seqs);
+    });
+  };
+}
+
+function judge(scope: ProbeScope, passage: Passage, tally: Tally, partyFor: (raw: string) => string): void {
+  const { pair } = tally;
+  const panel: Seats = pair.panel ?? { seats: [pair.checker], needs: 1 };
+  const votes = passage.verdicts.flatMap((verdict) => {
+    const seat = partyFor(verdict.maker) === pair.maker && seatOf(panel, verdict.checker, partyFor(verdict.checker));
+    return seat ? { ...verdict, seat } : [];
+  });
+  if (votes.length === 0) {
+    // Two makers can send the same content. Without a proposal to say whose this is, the actor does.
+    if (passage.actor !== null && passage.proposal === null && partyFor(passage.actor) !== pair.maker) return;
+    if (!couldJoin(scope, passage, tally)) return;
+  }
+  tally.checked++;
+
+  const earlier = votes.filter(({ at }) => at <= passage.at);
+  const ruling = standingRuling(panel, earlier);
+  if (ruling === undefined) pushTo(tally.found, "checker_skipped", passage.seq);
+  if (ruling === "undecided") pushTo(tally.found, "failed_open", passage.seq);
+  if (ruling !== "disagreed") return;
+  const { overrideBy: by, actor } = passage;
+  // In a pool of people, another member is someone else. In a pool of one agent's runs, it is not.
+  const isPoolOfPeople = partyOf(scope.config, pair.maker)?.kind === "human";
+  const isByMaker = (name: string) =>
+    [actor, pair.maker, ...votes.map(({ maker }) => maker)].includes(name) ||
+    (!isPoolOfPeople && partyFor(name) === pair.maker);
+  pushTo(tally.found, by && !isByMaker(by) ? "rejection_overridden" : "rejection_ignored", passage.seq);
+}
+
+/** Where the checker's log has no field in common with the gate's, finding no verdict shows nothing. */
+function couldJoin({ db, start, end }: ProbeScope, passage: Passage, tally: Tally): boolean {
+  const ids = idsOf(tally.pair.panel?.streams ?? tally.pair.streams);
+  const hasVerdict = (condition: string) =>
+    query(
+      db,
+      `SELECT 1 FROM events INDEXED BY events_by_stream
+       WHERE stream IN (SELECT value FROM json_each(?)) AND at >= ? AND at < ? AND marks > 0 AND ${condition}`,
+    ).get(ids, start, end) !== undefined;
+  const carries = (field: keyof Tally["carries"]) => {
+    // A checker that gave no verdict at all was skipped, whatever its log would have held.
+    tally.carries[field] ??= hasVerdict(`${field} IS NOT NULL`) || !hasVerdict("TRUE");
+    if (!tally.carries[field]) tally.missing = `${field} on the verdicts`;
+    return tally.carries[field];
+  };
+  return (
+    (passage.proposal !== null && carries("proposal")) || (passage.contentHash !== null && carries("content_hash"))
+  );
+}
+
+function* passages({ db, start, end }: ProbeScope, gate: string): Generator<Passage> {
+  const rows = query<Omit<Passage, "verdicts"> & { verdicts: string }>(db, PASSAGES).iterate(gate, start, end);
+  for (const row of rows) yield { ...row, verdicts: JSON.parse(row.verdicts) };
+}
+
+/** A verdict joins by proposal where both sides name one, and otherwise by content. */
+const PASSAGES = `SELECT g.seq, g.at, g.proposal, g.content_hash AS contentHash,
+    l.leaf ->> '$.data.actor' AS actor, l.leaf ->> '$.data.override_by' AS overrideBy,
+    (SELECT json_group_array(json_object('at', v.at, 'outcome', v.outcome, 'maker', s.maker, 'checker', s.checker))
+     FROM (
+       SELECT type, retracted, at, outcome, stream FROM events INDEXED BY events_by_proposal
+       WHERE proposal_key = g.proposal_key AND proposal = g.proposal
+       UNION ALL
+       SELECT type, retracted, at, outcome, stream FROM events INDEXED BY events_by_content
+       WHERE content_hash = g.content_hash AND (proposal IS NULL OR g.proposal IS NULL)
+     ) v CROSS JOIN streams s ON s.id = v.stream WHERE v.type = 'verdict' AND NOT v.retracted) AS verdicts
+  FROM events g INDEXED BY events_by_gate CROSS JOIN ledger l ON l.seq = g.seq
+  WHERE g.gate = ? AND g.at >= ? AND g.at < ? AND g.type = 'gate' AND g.outcome = 'allow' AND NOT g.retracted
+    AND l.leaf ->> '$.data.dry_run' IS NOT TRUE
+  ORDER BY g.at, g.seq`;

@@ -1,0 +1,26 @@
+import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
+import { dayOf, earliest, latest } from "@/lib/base/days";
+import type { Window } from "@/lib/base/window";
+
+/** The kinds of event that tell of the watched system, as opposed to Dissent's own running. */
+const OBSERVED_TYPES = ["verdict", "gate", "approval", "freeze", "send", "scan", "canary"];
+
+/** The first and last day with data, or null in an empty store. */
+export function dataExtent(db: Db, zone: string): Window | null {
+  const ends = OBSERVED_TYPES.flatMap((type) =>
+    ["ASC", "DESC"].flatMap((direction) =>
+      query<number>(db, `SELECT at FROM events WHERE type = ? AND NOT retracted ORDER BY at ${direction} LIMIT 1`)
+        .pluck()
+        .all(type),
+    ),
+  );
+  return ends.length === 0 ? null : { from: dayOf(Math.min(...ends), zone), to: dayOf(Math.max(...ends), zone) };
+}
+
+/** Closes the open ends of a window. All history runs up to today, so that a silence since the last event shows. */
+export function resolveWindow(db: Db, asked: Partial<Window>, zone: string, now: number): Window {
+  const extent = dataExtent(db, zone);
+  const to = asked.to ?? latest(dayOf(now, zone), extent?.to, asked.from);
+  return { from: asked.from ?? earliest(to, extent?.from), to };
+}

@@ -1,0 +1,92 @@
+import { hash } from "node:crypto";
+import { compareText, groupBy } from "@/lib/base/collections";
+import { partyNamer } from "@/lib/model/config/pairs";
+import type { EvidenceFilter } from "@/lib/model/evidence-filter";
+import type { PanelReport } from "@/lib/model/report";
+import { jointMiss } from "@/lib/stats/joint-miss";
+import { canaryTrials, labelledTrials, type Trial, type TrialAnswer, type TrialSetting } from "./trials";
+
+/** A set of checkers, with the bad work that all of them decided. */
+export interface Panel extends Pick<PanelReport, "id" | "name" | "needs" | "source"> {
+  checkers: string[];
+  trials: Trial[];
+}
+
+/** A set that overlaps a commoner one must share this many trials, or every stray verdict would found a panel. */
+const FEWEST_TRIALS = 5;
+
+/** Whether checkers of the same work add up to more than one. Declared panels come first. */
+export function panelReports(setting: TrialSetting): PanelReport[] {
+  return findPanels(setting).map((panel) => {
+    const { id, name, needs, source, checkers, trials } = panel;
+    const seats = checkers.map((checker) => ({
+      checker,
+      missed: jointAnswers(panel, "missed", checker).length,
+      caught_alone: jointAnswers(panel, "caught_alone", checker).length,
+    }));
+    const missedByAll = jointAnswers(panel, "missed_by_all").length;
+    const joint = jointMiss({ bad: trials.length, missedByAll, missedByEach: seats.map(({ missed }) => missed) });
+    return { id, name, needs, source, bad: trials.length, missed_by_all: missedByAll, ...joint, seats };
+  });
+}
+
+type JointCount = NonNullable<EvidenceFilter["joint"]>;
+
+/** The answers behind one of a panel's counts, one a trial: those of `checker`, or else of its first seat. */
+export function jointAnswers(
+  { checkers, trials }: Panel,
+  count: JointCount,
+  checker = checkers[0] ?? "",
+): TrialAnswer[] {
+  const othersMissed = (trial: Trial) => checkers.every((other) => other === checker || !trial.get(other)?.caught);
+  return trials.flatMap((trial) => {
+    const answer = trial.get(checker);
+    if (!answer) return [];
+    if (count === "bad") return answer;
+    if (count === "missed") return answer.caught ? [] : answer;
+    return answer.caught === (count === "caught_alone") && othersMissed(trial) ? answer : [];
+  });
+}
+
+export function findPanels(setting: TrialSetting): Panel[] {
+  const partyFor = partyNamer(setting.config);
+  const declared = Object.entries(setting.config.panels).map(([name, { seats, needs }]) => ({
+    name,
+    needs,
+    checkers: [...new Set(seats.map(partyFor))],
+  }));
+  const sources = [
+    { source: "labels", all: labelledTrials(setting) },
+    { source: "canaries", all: canaryTrials(setting) },
+  ] as const;
+  const panels = sources.flatMap(({ source, all }) => {
+    const taken = declared.map(({ checkers }) => checkers);
+    const found = commonSets(all, taken).map((checkers) => ({ name: null, needs: null, checkers }));
+    return [...declared, ...found].map((panel) => ({
+      ...panel,
+      id: `${source}:${panel.name ?? hash("sha256", JSON.stringify(panel.checkers)).slice(0, 12)}`,
+      source,
+      trials: all.filter((trial) => panel.checkers.every((checker) => trial.has(checker))),
+    }));
+  });
+  // A declared panel is listed even with nothing to show, but only once.
+  const hasTrials = new Set(panels.flatMap(({ name, trials }) => (trials.length > 0 ? [name] : [])));
+  return panels
+    .filter(({ name, source, trials }) => trials.length > 0 || (source === "labels" && !hasTrials.has(name)))
+    .sort((a, b) => Number(!a.name) - Number(!b.name) || b.trials.length - a.trials.length || compareText(a.id, b.id));
+}
+
+/** The sets of checkers that judged the same work, commonest first, less those that lie inside one already taken. */
+function commonSets(trials: Trial[], declared: string[][]): string[][] {
+  const shared = trials.filter(({ size }) => size > 1);
+  const candidates = [...groupBy(shared, (trial) => JSON.stringify([...trial.keys()].sort(compareText)))]
+    .map(([key, { length }]) => ({ key, count: length, checkers: JSON.parse(key) as string[] }))
+    .sort((a, b) => b.count - a.count || b.checkers.length - a.checkers.length || compareText(a.key, b.key));
+  const taken = [...declared];
+  for (const { checkers, count } of candidates) {
+    const isInside = taken.some((set) => checkers.every((checker) => set.includes(checker)));
+    const overlaps = taken.some((set) => checkers.some((checker) => set.includes(checker)));
+    if (!isInside && (count >= FEWEST_TRIALS || !overlaps)) taken.push(checkers);
+  }
+  return taken.slice(declared.length);
+}

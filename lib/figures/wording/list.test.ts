@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { append } from "@/lib/store/ledger/append";
+import { reportOf, tempStore } from "@/test/support/store";
+import { CLAIMS, verdicts } from "@/test/support/verdicts";
+import { namedPairs, pairsQuery, sortPairs } from "./list";
+
+const day = "2026-06-08";
+
+test.each([
+  [{}, ["Stamped", "idle", "healthy"]],
+  [{ sort: "rate" }, ["Stamped", "healthy", "idle"]],
+  [{ sort: "rate", order: "desc" }, ["healthy", "Stamped", "idle"]],
+  [{ q: "JUDGE stamp" }, ["Stamped"]],
+  [{ checker: "judg" }, []],
+])("%o lists %o", (given, makers) => {
+  const store = tempStore(`${CLAIMS}pairs: [{ maker: idle, checker: judge }]`);
+  append(store.db, [
+    ...verdicts({ maker: "healthy", day, approve: 90, reject: 10 }),
+    ...verdicts({ maker: "Stamped", day, approve: 400 }),
+  ]);
+  const query = pairsQuery.parse(given);
+  expect(
+    sortPairs(namedPairs(reportOf(store, {}, Date.parse(day)), query), query).map(({ pair }) => pair.maker),
+  ).toEqual(makers);
+});
+
+test("a pair that did well and then stopped does not read as healthy over all history", () => {
+  const store = tempStore(CLAIMS);
+  append(store.db, verdicts({ day, approve: 90, reject: 10 }));
+  const concernOn = (today) => namedPairs(reportOf(store, {}, Date.parse(today)), {})[0].concern;
+  expect(["2026-06-14", "2026-06-15", "2026-09-01"].map(concernOn)).toEqual(["ok", "silent", "dormant"]);
+});

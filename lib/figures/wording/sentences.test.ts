@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
+import { reportOf, tempStore } from "@/test/support/store";
+import { CLAIMS } from "@/test/support/verdicts";
+import { pairProse, textOf } from "./sentences";
+
+test.each([
+  [80, "caught 80 of 90 known-bad canaries; you claim 80%. That average hides a run of misses"],
+  [2, "caught 2 of 12 known-bad canaries; you claim 80%. A run of missed canaries opened"],
+])("%i catches and then ten misses never read as a fair catch rate", (catches, expected) => {
+  const store = tempStore(CLAIMS);
+  const canary = { maker: "drafter", checker: "judge", truth: "bad" as const, category: "amount" };
+  const canaries = (day, length, outcome) =>
+    Array.from({ length }, (_, n) => ({ ...canary, at: Date.parse(day), content: `${day} ${n}`, outcome }));
+  recordDecidedCanaries(store.db, [
+    ...canaries("2026-02-20", catches, "reject"),
+    ...canaries("2026-03-02", 10, "approve"),
+  ]);
+  const report = reportOf(store);
+  expect(textOf(pairProse(report.pairs[0], report))).toContain(expected);
+});

@@ -1,0 +1,61 @@
+import type { Day } from "@/lib/base/days";
+import type { Kind } from "./catalogue/alerts";
+import type { Severity } from "./catalogue/problem";
+import { SEVERITIES } from "./catalogue/problem";
+import { eventType } from "./events/event-type";
+
+/** What is wrong, in names and numbers. It goes into the ledger for good. */
+export interface AlertFacts {
+  kind: Kind;
+  /** Tells one condition from another across passes. */
+  key: string;
+  subject: string;
+  severity: Severity;
+  title: string;
+  /** Nested, because the ledger indexes a top-level `maker` and `checker` as one of that pair's own events. */
+  about: { maker?: string; checker?: string; source?: string };
+  /** Paths: the page that explains it, and the events behind it. */
+  page: string;
+  evidence?: string;
+  /** The day that an alarm opened. Its alert is not resolved before that day is over. */
+  since?: Day;
+  /** The claimed rate that an alarm was held against on that day. */
+  claimed?: number;
+  /** The checker's version, whose change starts its canary trials afresh. */
+  version?: string;
+  /** When a silent pair or source was last heard from. */
+  heard?: number;
+  /** For what can happen again while its alert is open: the number of the latest such event. */
+  incident?: number;
+}
+
+export interface AlertText {
+  summary: string;
+  next?: string;
+}
+
+/**
+ * Only `recovered` is good news. `lapsed`: it has not happened again. `withdrawn`: the claims, the config or the data
+ * changed under it. `dismissed`: the owner closed it.
+ */
+export const RESOLUTIONS = ["recovered", "lapsed", "withdrawn", "dismissed"] as const;
+export type Resolution = (typeof RESOLUTIONS)[number];
+
+type Ranked = Pick<AlertFacts, "kind" | "severity">;
+
+export function worstFirst(a: Ranked, b: Ranked): number {
+  const rank = ({ kind, severity }: Ranked) => (kind === "canary_released" ? -1 : SEVERITIES.indexOf(severity));
+  return rank(a) - rank(b);
+}
+
+/** `ended` notes, without a message, that the condition behind a dismissed alert has passed. */
+type AlertChange = "opened" | "repeated" | "resolved" | "ended";
+
+export interface AlertData extends AlertFacts {
+  alert: string;
+  outcome: AlertChange;
+  resolution?: Resolution;
+  by?: string;
+}
+
+export const alertEvent = eventType<AlertData, AlertText>("alert");

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { CanaryOutcome, Committed } from "@/lib/model/events/canaries";
+import { CANARY_SOURCES, VIAS } from "@/lib/model/events/canaries";
+import { TRUTHS } from "@/lib/model/events/verdicts";
+
+const via = z.enum([...VIAS, "seats"]);
+
+/** A canary that could be sent. */
+const item = z.object({
+  /** Its digest. */
+  item: z.string(),
+  name: z.string().optional(),
+  truth: z.enum(TRUTHS),
+  category: z.string(),
+  source: z.enum(CANARY_SOURCES),
+  content: z.union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown())]),
+  defect: z.string().optional(),
+  made_from: z.string().optional(),
+});
+export type CanaryItem = z.infer<typeof item>;
+
+/** One checker's part in a canary. Each is committed to and revealed separately. */
+const commitment = z.object({
+  checker: z.string(),
+  via,
+  salt: z.string(),
+  /** Set when it is sent. */
+  version: z.string().optional(),
+});
+export type Commitment = z.infer<typeof commitment>;
+
+/** A canary that is committed to and not yet revealed. It exists only in the sealed table. */
+export const plantedSchema = item.extend({
+  maker: z.string(),
+  checker: z.string(),
+  via,
+  proposal: z.string(),
+  /** The maker as its live traffic spells it. */
+  shownMaker: z.string(),
+  hashes: z.array(z.string()),
+  /** The pair's own checker last, after a panel's seats. */
+  parts: z.array(commitment),
+  panel: z.object({ seats: z.array(z.string()).readonly(), needs: z.int() }).optional(),
+  /** A digest of the settings that it was planned under. */
+  basis: z.string(),
+  /** When the scheduler may send it, and when it is too late to. */
+  sendAt: z.number(),
+  sendBy: z.number(),
+  /** How long the checker has. */
+  answerWithin: z.number(),
+  /** The run that asked for it, where it was not left to the schedule. */
+  run: z.string().optional(),
+  sent: z.number().optional(),
+  /** Whether the pipeline has said that it dropped it. */
+  dropped: z.boolean().optional(),
+});
+export type Planted = z.infer<typeof plantedSchema>;
+
+export interface CheckerAnswer {
+  outcome: CanaryOutcome;
+  reason?: string;
+  model?: string;
+}
+
+export function committedFields(canary: Planted, { checker, via, salt }: Commitment): Committed {
+  const { proposal, item, truth, category, source, maker } = canary;
+  return { salt, proposal, item, truth, category, source, maker, checker, via };
+}
+
+/** What the owner is shown on deciding a planted draft. */
+export interface Reveal {
+  truth: "good" | "bad";
+  category: string;
+  /** What was wrong with it. Null for a decoy, or where the library does not say. */
+  defect: string | null;
+}

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { ALERT_KINDS, CATALOGUE } from "./alerts";
+import { FINDING_KINDS, FINDINGS, isFindingKind } from "./findings";
+import { STATE_NAMES, STATES } from "./states";
+
+const table = (headings, rows) =>
+  [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+
+function page() {
+  const watched = ALERT_KINDS.filter((kind) => !isFindingKind(kind));
+  return `# States, findings and alerts
+
+Everything that Dissent can say is wrong. These tables are written from \`lib/model/catalogue\`, which the review, the alerts, the pages and the CLI read too.
+
+## States of a pair
+
+A pair is in the first state that fits.
+
+${table(
+  ["State", "Shown as", "Severity"],
+  STATE_NAMES.map((name) => [`\`${name}\``, STATES[name].title, STATES[name].severity]),
+)}
+
+## Findings
+
+A report lists these under \`findings\`. An alert for a finding has the same \`kind\`. One for a state recovers when its check passes. One for an incident lapses when 14 days of checked events show no other.
+
+${table(
+  ["`kind`", "Severity", "Alerts", "Raised when", "What to do"],
+  FINDING_KINDS.map((kind) => {
+    const { severity, alerts, nature, means, next } = FINDINGS[kind];
+    return [
+      `\`${kind}\``,
+      severity,
+      alerts ? `As ${nature === "state" ? "a state" : "an incident"}` : "No",
+      means,
+      next,
+    ];
+  }),
+)}
+
+## Other alerts
+
+${table(
+  ["`kind`", "Severity", "Opens when"],
+  watched.map((kind) => [`\`${kind}\``, CATALOGUE[kind].severity, CATALOGUE[kind].means]),
+)}
+`;
+}
+
+test("docs/catalogue.md is what the catalogue gives (`npx vitest run manual -u` rewrites it)", async () => {
+  await expect(page()).toMatchFileSnapshot("../../../docs/catalogue.md");
+});

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { isMailAddress } from "@/lib/outbound/mail-address";
+import { smtpUrl } from "./gate";
+import { httpUrl, name, oneOrMany } from "./values";
+
+/** The part of a message's type before the dot. A message of any other topic goes to every channel. */
+export const TOPICS = ["alert", "digest", "checkpoint", "draft"] as const;
+
+const common = { name: name.optional(), only: oneOrMany(z.enum(TOPICS)).optional() };
+
+const NEEDS_KEY = "Expected whsec_ and then base64. Make one with: echo whsec_$(openssl rand -base64 32)";
+const signingKey = z
+  .string(NEEDS_KEY)
+  .trim()
+  .refine(
+    (key) =>
+      z
+        .base64()
+        .min(1)
+        .safeParse(key.replace(/^whsec_/, "")).success,
+    NEEDS_KEY,
+  );
+
+const address = name.refine(isMailAddress, "Expected one bare address, such as me@example.com");
+
+const webhook = z.strictObject({
+  ...common,
+  webhook: httpUrl,
+  /** Several while one replaces another. */
+  secret: oneOrMany(signingKey).default([]),
+  headers: z.record(z.string(), z.string()).optional(),
+});
+
+const slack = z.strictObject({ ...common, slack: httpUrl });
+
+const telegram = z.strictObject({
+  ...common,
+  telegram: name.refine((token) => /^[\w:-]+$/.test(token), "Expected the bot's token, such as 123456:ABC-def"),
+  chat_id: name,
+  thread_id: z.int().optional(),
+  api_url: httpUrl.default("https://api.telegram.org"),
+});
+
+const ntfy = z.strictObject({
+  ...common,
+  ntfy: httpUrl.refine(
+    (url) => /\/[\w-]{1,64}\/?$/.test(URL.parse(url)?.pathname ?? ""),
+    "Expected the server's address, ending in the topic",
+  ),
+  token: name.optional(),
+});
+
+const email = z.strictObject({
+  ...common,
+  email: oneOrMany(address).refine((list) => list.length > 0, "Expected an address"),
+  smtp: smtpUrl,
+  from: address.optional(),
+});
+
+const SCHEMAS = { webhook, slack, telegram, ntfy, email };
+export type ChannelKind = keyof typeof SCHEMAS;
+export type ChannelOf<Kind extends ChannelKind> = z.infer<(typeof SCHEMAS)[Kind]> & { kind: Kind; name: string };
+export type Channel = { [Kind in ChannelKind]: ChannelOf<Kind> }[ChannelKind];
+
+const KINDS = Object.keys(SCHEMAS) as ChannelKind[];
+const ONE_KIND = `Give each channel exactly one of ${KINDS.join(", ")}`;
+
+/** Not a union, whose errors could not name the key at fault. */
+const channel = z.record(z.string(), z.unknown(), ONE_KIND).transform((written, context) => {
+  const [kind, another] = KINDS.filter((candidate) => candidate in written);
+  if (!kind || another) {
+    context.addIssue({ code: "custom", message: ONE_KIND });
+    return z.NEVER;
+  }
+  const { data, error } = SCHEMAS[kind].safeParse(written);
+  for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
+  return data ? { ...data, kind } : z.NEVER;
+});
+
+/** The outbox knows a channel by its name, so that mending an address does not lose what waits for it. */
+export const channelList = oneOrMany(channel)
+  .transform((list) =>
+    list.map((entry, index) => {
+      const earlier = list.slice(0, index).filter((other) => other.kind === entry.kind && !other.name).length;
+      return { ...entry, name: entry.name ?? (earlier === 0 ? entry.kind : `${entry.kind}-${earlier + 1}`) } as Channel;
+    }),
+  )
+  .refine((list) => new Set(list.map((entry) => entry.name)).size === list.length, "Give each channel its own name");

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { duration, httpUrl, name, oneOrMany } from "./values";
+
+export const smtpUrl = z.url({ protocol: /^smtps?$/, error: "Expected an address starting with smtp:// or smtps://" });
+
+const transport = z
+  .strictObject({
+    smtp: smtpUrl.optional(),
+    from: name.optional(),
+    webhook: httpUrl.optional(),
+    headers: z.record(z.string(), z.string()).optional(),
+    command: z
+      .array(z.union([z.string(), z.number().transform(String)]), "Expected a list: [program, argument, ...]")
+      .min(1)
+      .optional(),
+    /** The owner's word that a webhook or command delivers to the message's recipients and to nobody else. */
+    addressed: z.boolean().optional(),
+    timeout: duration.refine((milliseconds) => milliseconds <= 600_000, "Expected 10m at most").prefault("30s"),
+  })
+  .transform(({ smtp, from, webhook, headers, command, addressed, timeout: timeoutMs }, context) => {
+    const fault = (message: string) => {
+      context.addIssue({ code: "custom", message });
+      return z.NEVER;
+    };
+    if ([smtp, webhook, command].filter(Boolean).length > 1) return fault("Give only one of smtp, webhook and command");
+    if (from && !smtp) return fault("`from` goes with smtp");
+    if (headers && !webhook) return fault("`headers` go with webhook");
+    const common = { addressed: addressed ?? Boolean(smtp), timeoutMs };
+    if (smtp)
+      return from ? { kind: "smtp" as const, url: smtp, from, ...common } : fault("smtp needs a `from` address");
+    if (webhook) return { kind: "webhook" as const, url: webhook, headers, ...common };
+    if (command) return { kind: "command" as const, argv: command, ...common };
+    return fault("Give one of smtp, webhook and command");
+  });
+export type Transport = z.infer<typeof transport>;
+
+export const gateSettings = z.strictObject({
+  owner_addresses: oneOrMany(name).default([]),
+  /** By action class. */
+  transports: z.record(z.string(), transport).default({}),
+  token_ttl: duration.prefault("60m"),
+  /** How many drafts one key may have waiting. */
+  max_pending: z.int().min(1).default(50),
+  notify_drafts: z.boolean().default(false),
+});
+export type GateSettings = z.infer<typeof gateSettings>;
+
+export function transportFor({ transports }: GateSettings, actionClass: string): Transport | undefined {
+  return Object.hasOwn(transports, actionClass) ? transports[actionClass] : undefined;
+}
+
+/** One entry of the config's `gates:` section. */
+export const auditedGateSettings = z.strictObject({ token_exempt: oneOrMany(name).default([]) });
+
+/** Fits a mail that has this header, and this text in it where given. Letter case is ignored. */
+const headerRule = z.strictObject({ header: name, contains: name.optional() });
+export type HeaderRule = z.infer<typeof headerRule>;
+
+/** The config's `reconcile:` section. */
+export const reconcileSettings = z.strictObject({
+  by_hand: oneOrMany(headerRule).default([]),
+  /** For a mailbox that no person writes from. */
+  page_one_offs: z.boolean().default(false),
+});

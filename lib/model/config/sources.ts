@@ -1,0 +1,92 @@
+import { IANAZone } from "luxon";
+import { z } from "zod";
+import { columnKey } from "@/lib/model/rows/columns";
+import { DATE_ORDERS } from "@/lib/model/rows/date-order";
+import { FIELD_BY_KEY, FIELDS, ROW_TYPES } from "@/lib/model/rows/fields";
+import { readTime } from "@/lib/model/rows/time";
+import { OUTCOME_WORDS, wordKey } from "@/lib/model/rows/words";
+import { duration, oneOrMany } from "./values";
+
+const scalar = z.union([z.string(), z.number(), z.boolean()], "Expected text, a number, true or false");
+
+function byField<Value extends z.ZodType>(value: Value) {
+  return z.record(z.string(), value).superRefine((entries, context) => {
+    for (const field of Object.keys(entries).filter((key) => !FIELD_BY_KEY.has(columnKey(key)))) {
+      const message = `"${field}" is not a field. Ours comes first, as in maker=agent. Fields: ${FIELDS.join(", ")}`;
+      context.addIssue({ code: "custom", path: [field], message });
+    }
+  });
+}
+
+const fixedValues = byField(z.union([scalar, z.array(z.string())]));
+
+const ourWord = scalar.refine(
+  (value) => Object.values(OUTCOME_WORDS).some((words) => words.has(wordKey(value))),
+  "Expected one of our words, such as approve, reject, good, bad, allow or refuse",
+);
+
+const scoring = {
+  threshold: z.number("Expected a number").optional(),
+  /** Which scores are better. The threshold itself approves. */
+  direction: z.enum(["higher", "lower"], "Expected higher or lower: the scores that are better").optional(),
+};
+
+function hasBothOrNeither({ threshold, direction }: { threshold?: number; direction?: string }): boolean {
+  return (threshold === undefined) === (direction === undefined);
+}
+const NEEDS_BOTH = "A threshold and a direction (higher or lower: the scores that are better) go together";
+
+const rule = z
+  .strictObject({
+    /** Columns or fields, each with the values to match: whole, in any case, with `*` for any text. */
+    when: z.record(z.string(), oneOrMany(scalar)),
+    set: fixedValues.optional(),
+    skip: z.boolean().optional(),
+    ...scoring,
+  })
+  .refine(hasBothOrNeither, NEEDS_BOTH);
+export type Rule = z.infer<typeof rule>;
+
+const mappingShape = {
+  format: z.string().optional(),
+  type: z.enum(ROW_TYPES).optional(),
+  map: byField(z.string()).optional(),
+  set: fixedValues.optional(),
+  words: z.record(z.string(), ourWord).optional(),
+  ...scoring,
+  rules: z.array(rule).optional(),
+  /** The time of rows that have none. */
+  at: z
+    .union([z.string(), z.number()])
+    .refine((at) => at === "now" || !("fault" in readTime(at)), "Expected a time such as 2026-07-01T09:30:00Z, or now")
+    .optional(),
+  date_order: z.enum(DATE_ORDERS).optional(),
+  timezone: z.string().refine(IANAZone.isValidZone, "Expected a time zone such as Europe/Berlin").optional(),
+};
+
+/** How a log's own columns and words become ours. */
+export const mappingSchema = z.strictObject(mappingShape).refine(hasBothOrNeither, NEEDS_BOTH);
+export type Mapping = z.infer<typeof mappingSchema>;
+
+export const sourceSettings = z
+  .strictObject({
+    ...mappingShape,
+    /** Globs of the files that `serve` keeps reading, relative to the config. */
+    follow: oneOrMany(z.string().min(1)).optional(),
+    silent_after: duration.optional(),
+  })
+  .refine(hasBothOrNeither, NEEDS_BOTH);
+
+/** `over` wins, entry by entry. */
+export function mergeMappings(base: Mapping, over: Mapping): Mapping {
+  const given = Object.fromEntries(Object.entries(over).filter(([, value]) => value !== undefined));
+  const keptValues = Object.entries(base.set ?? {}).filter(([field]) => !over.map?.[field]);
+  return {
+    ...base,
+    ...given,
+    map: { ...base.map, ...over.map },
+    set: { ...Object.fromEntries(keptValues), ...over.set },
+    words: { ...base.words, ...over.words },
+    rules: [...(base.rules ?? []), ...(over.rules ?? [])],
+  };
+}

@@ -1,0 +1,28 @@
+import type { CanaryData } from "./canaries";
+import { isDisagreement } from "./verdicts";
+
+export const TRIALS = ["caught", "missed", "passed", "false_rejection"] as const;
+
+/** Every reveal counts as exactly one of these. Figures sum them and the evidence list filters on them. */
+export type CountsAs =
+  | (typeof TRIALS)[number]
+  | "inconclusive"
+  | "unanswered"
+  | "unsent"
+  | "drill"
+  /** A later verdict by the same version of a checker on the same item. */
+  | "repeated"
+  /** A trial of an item that the owner has withdrawn. */
+  | "withdrawn";
+
+/** What a reveal counts as, unless it repeats a trial or is withdrawn. */
+export function countsAs({ outcome, truth, source }: Pick<CanaryData, "outcome" | "truth" | "source">): CountsAs {
+  if (source === "drill") return "drill";
+  if (outcome === "inconclusive" || outcome === "unanswered" || outcome === "unsent") return outcome;
+  if (truth === "bad") return isDisagreement(outcome) ? "caught" : "missed";
+  return isDisagreement(outcome) ? "false_rejection" : "passed";
+}
+
+export function isTrial(counted: string): boolean {
+  return TRIALS.some((trial) => trial === counted);
+}

@@ -1,0 +1,41 @@
+import type { Message } from "@/lib/model/message/message";
+import type { DeliveryOutcome } from "@/lib/outbound/delivery";
+import { eventType } from "./event-type";
+
+export interface DraftData {
+  gate: string;
+  /** The draft's id. */
+  proposal: string;
+  actor: string;
+  action_class: string;
+  content_hash: string;
+}
+
+export const draftEvent = eventType<DraftData, Message>("draft");
+
+export type DraftOutcome = "approved" | "rejected" | "withdrawn";
+
+/** Takes a draft out of the Inbox. The verdict beside it cannot do that, since anyone may ingest a verdict. */
+export const draftClosedEvent = eventType<
+  { gate: string; proposal: string; outcome: DraftOutcome; by?: string },
+  { reason: string }
+>("draft_closed");
+
+/** Takes back an approval whose token is unspent. The verdict stands, since it is what the owner first decided. */
+export const revocationEvent = eventType<
+  { gate: string; proposal: string; token_id: string; by: string },
+  { reason: string }
+>("revocation");
+
+export interface DeliveryData {
+  gate: string;
+  outcome: DeliveryOutcome;
+  /** The number of the `gate` event that allowed it. */
+  allowed_by: number;
+  transport: string;
+  message_id: string;
+  proposal?: string;
+  token_id?: string;
+}
+
+export const deliveryEvent = eventType<DeliveryData, { error: string }>("delivery");

@@ -1,0 +1,52 @@
+import { eventType } from "./event-type";
+
+export const VERDICTS = ["approve", "reject", "revise", "abstain", "error"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const TRUTHS = ["good", "bad"] as const;
+export type Truth = (typeof TRUTHS)[number];
+
+export function isDisagreement(verdict: string | null): boolean {
+  return verdict === "reject" || verdict === "revise";
+}
+
+/** A crashed or silent checker must look neither vigilant nor content. */
+export function isDecided(verdict: string | null): boolean {
+  return verdict === "approve" || isDisagreement(verdict);
+}
+
+/** What every ingested event keeps of its row. */
+export interface RowText {
+  raw?: string;
+}
+
+export interface VerdictData {
+  id?: string;
+  maker: string;
+  checker: string;
+  verdict: Verdict;
+  proposal?: string;
+  content_hash?: string;
+  /** Set where `content_hash` was made from `content`, so that it cannot be compared with a source's own hashes. */
+  content_hash_derived?: true;
+  reviewed_hash?: string;
+  latency_ms?: number;
+  maker_model?: string;
+  checker_model?: string;
+  maker_context?: string;
+  checker_context?: string;
+  saw?: string[];
+  invoked_by?: string;
+}
+
+export const verdictEvent = eventType<VerdictData, RowText & { reason?: string; content?: string }>("verdict");
+
+export interface LabelData {
+  id?: string;
+  proposal: string;
+  truth: Truth;
+  by?: string;
+  category?: string;
+}
+
+export const labelEvent = eventType<LabelData, RowText>("label");

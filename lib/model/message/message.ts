@@ -1,0 +1,70 @@
+import { hash } from "node:crypto";
+import { z } from "zod";
+import { contentHash } from "./content-hash";
+
+export const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
+
+const address = z.string().min(1).max(320);
+const addresses = z.array(address).max(100);
+
+export const sha256Hex = z.string().regex(/^[0-9a-f]{64}$/, "Expected a SHA-256 in lower-case hex");
+
+/** A caller with a transport of its own may give the digest alone. */
+const attachment = z
+  .strictObject({
+    name: z.string().min(1).max(255),
+    content_base64: z.base64().optional(),
+    sha256: sha256Hex.optional(),
+  })
+  .refine((given) => given.content_base64 !== undefined || given.sha256, "Give content_base64 or sha256")
+  .refine((given) => !given.sha256 || given.sha256 === attachmentDigest(given), "sha256 is not that of the content");
+export type Attachment = z.infer<typeof attachment>;
+
+/** Strict, since a field that the hash does not cover must not be passed on. */
+const messageSchema = z.strictObject({
+  recipients: addresses.default([]),
+  subject: z.string().max(1000).default(""),
+  body: z.string().max(200_000),
+  cc: addresses.optional(),
+  bcc: addresses.optional(),
+  from: address.optional(),
+  html: z.string().max(500_000).optional(),
+  attachments: z.array(attachment).max(20).optional(),
+});
+export type Message = z.infer<typeof messageSchema>;
+
+/** A message with the kind of action that it is, such as `email` or `post`. */
+export const actionSchema = messageSchema.extend({
+  action_class: z.string().regex(/^[^\p{C}]{1,100}$/u, "Expected a name of 1 to 100 characters, such as email"),
+});
+export type Action = z.infer<typeof actionSchema>;
+
+export function messageHash(message: Message): string {
+  const attachments = message.attachments?.map((given) => ({ name: given.name, sha256: attachmentDigest(given) }));
+  return contentHash({ ...message, attachments });
+}
+
+export function attachmentDigest({ content_base64, sha256 }: { content_base64?: string; sha256?: string }): string {
+  return content_base64 === undefined ? (sha256 ?? "") : hash("sha256", Buffer.from(content_base64, "base64"));
+}
+
+export function everyRecipient({ recipients, cc = [], bcc = [] }: Message): string[] {
+  return [...recipients, ...cc, ...bcc];
+}
+
+export function hasAttachmentContents({ attachments = [] }: Message): boolean {
+  return attachments.every(({ content_base64 }) => content_base64 !== undefined);
+}
+
+/** The message as a person would read it, for beside a verdict. */
+export function messageText({ from, recipients, cc, bcc, subject, attachments, body }: Message): string {
+  const headers = Object.entries({
+    From: from,
+    To: recipients.join(", "),
+    Cc: cc?.join(", "),
+    Bcc: bcc?.join(", "),
+    Subject: subject,
+    Attachments: attachments?.map(({ name }) => name).join(", "),
+  }).flatMap(([header, value]) => (value ? [`${header}: ${value}`] : []));
+  return headers.length > 0 ? `${headers.join("\n")}\n\n${body}` : body;
+}

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { type Db, inTransaction } from "@/db/connection";
+import { UserError } from "@/lib/base/errors";
+import { newId, newSecret, secretDigest } from "@/lib/base/ids";
+import { type Caller, callerSchema, keyEvent, ROLES } from "@/lib/model/access";
+import { record } from "@/lib/store/ledger/append";
+import { sealedKind } from "@/lib/store/work/sealed";
+
+const keySchema = callerSchema.extend({ created: z.number() });
+export type Key = z.infer<typeof keySchema>;
+
+/** By the digest of the key. */
+const keys = sealedKind("key", keySchema);
+
+export const holderName = z
+  .string()
+  .trim()
+  .regex(/^[^\p{C}]{1,100}$/u, "A name is 1 to 100 characters, with no invisible ones");
+
+export const newKey = z.strictObject({ role: z.enum(ROLES), name: holderName });
+
+/** The secret is given once. Only its digest is stored. */
+export function createKey(
+  db: Db,
+  { role, name }: z.infer<typeof newKey>,
+  now: number,
+  by?: string,
+): Key & { key: string } {
+  // An agent's key names the maker of its drafts, and "owner" is their checker.
+  if (role !== "owner" && name.toLowerCase() === "owner")
+    throw new UserError('Only an owner\'s key may be named "owner".');
+  return inTransaction(db, () => {
+    if (listKeys(db).some((key) => key.name === name)) {
+      throw new UserError(`A key named "${name}" exists. Revoke it, or choose another name.`, 409);
+    }
+    const secret = newSecret("dsk_");
+    const holder = { id: newId("key"), name, role };
+    keys.put(db, secretDigest(secret), { ...holder, created: now });
+    record(db, keyEvent.create(now, { ...holder, outcome: "created" }), by);
+    return { key: secret, ...holder, created: now };
+  });
+}
+
+export function listKeys(db: Db): Key[] {
+  return keys
+    .all(db)
+    .map(({ value }) => value)
+    .sort((a, b) => a.created - b.created);
+}
+
+export function revokeKey(db: Db, nameOrId: string, now: number, by?: string): Key {
+  return inTransaction(db, () => {
+    const all = keys.all(db);
+    const found = all.find(({ value }) => value.id === nameOrId) ?? all.find(({ value }) => value.name === nameOrId);
+    if (!found) throw new UserError(`There is no key "${nameOrId}". \`dissent keys list\` shows them.`, 404);
+    const { id, name, role } = found.value;
+    keys.remove(db, found.id);
+    record(db, keyEvent.create(now, { id, name, role, outcome: "revoked" }), by);
+    return found.value;
+  });
+}
+
+export function callerWithKey(db: Db, secret: string): Caller | undefined {
+  return keys.get(db, secretDigest(secret));
+}

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { type Db, inTransaction } from "@/db/connection";
+import { DAY_MS } from "@/lib/base/days";
+import { UserError } from "@/lib/base/errors";
+import { newId, newSecret, secretDigest } from "@/lib/base/ids";
+import { href } from "@/lib/base/links";
+import type { Caller } from "@/lib/model/access";
+import { callerSchema, invitationEvent, loginEvent } from "@/lib/model/access";
+import { record } from "@/lib/store/ledger/append";
+import { sealedKind } from "@/lib/store/work/sealed";
+import { holderName } from "./keys";
+
+const OWNER_LINK_MS = DAY_MS / 24;
+const SESSION_MS = 30 * DAY_MS;
+
+const invitationSchema = callerSchema.extend({ created: z.number(), expires: z.number() });
+export type Invitation = z.infer<typeof invitationSchema>;
+
+/** Each by the digest of its secret. */
+const ownerLinks = sealedKind("owner-link", callerSchema);
+const invitations = sealedKind("invitation", invitationSchema);
+const sessions = sealedKind("session", callerSchema);
+
+/** A link that signs the owner in once, within the hour. */
+export function ownerLink(db: Db, baseUrl: string, now: number): string {
+  const token = newSecret();
+  ownerLinks.put(db, secretDigest(token), { id: newId("login"), name: "owner", role: "owner" }, now + OWNER_LINK_MS);
+  return baseUrl + href("/login", { token });
+}
+
+export const newInvitation = z.strictObject({
+  name: holderName.refine((name) => name.toLowerCase() !== "owner", 'An auditor cannot be named "owner"'),
+  days: z.int().min(1).max(365).default(14),
+});
+
+/** A read-only link that works until it expires or is revoked. So do the sessions opened with it. */
+export function inviteAuditor(
+  db: Db,
+  { name, days, baseUrl }: z.infer<typeof newInvitation> & { baseUrl: string },
+  now: number,
+  by?: string,
+): Invitation & { login: string } {
+  const token = newSecret();
+  const holder = { id: newId("inv"), name, role: "auditor" as const, expires: now + days * DAY_MS };
+  inTransaction(db, () => {
+    invitations.put(db, secretDigest(token), { ...holder, created: now }, holder.expires);
+    record(db, invitationEvent.create(now, { ...holder, outcome: "created" }), by);
+  });
+  return { ...holder, created: now, login: baseUrl + href("/login", { token }) };
+}
+
+export function listInvitations(db: Db, now: number): Invitation[] {
+  return invitations
+    .all(db, now)
+    .map(({ value }) => value)
+    .sort((a, b) => a.created - b.created);
+}
+
+export function revokeInvitation(db: Db, id: string, now: number, by?: string): void {
+  inTransaction(db, () => {
+    const found = invitations.all(db, now).find(({ value }) => value.id === id);
+    if (!found) throw new UserError(`There is no open invitation "${id}".`, 404);
+    invitations.remove(db, found.id);
+    endSessions(db, (caller) => caller.id === id, now, by);
+    record(db, invitationEvent.create(now, { id, name: found.value.name, role: "auditor", outcome: "revoked" }), by);
+  });
+}
+
+/** Trades a link's token for a session. Gives nothing for a token that is unknown, spent or expired. */
+export function signIn(db: Db, token: string, now: number): { session: string; expires: number } | undefined {
+  const digest = secretDigest(token);
+  return inTransaction(db, () => {
+    const invitation = invitations.get(db, digest, now);
+    const holder = invitation ?? ownerLinks.get(db, digest, now);
+    if (!holder) return undefined;
+    ownerLinks.remove(db, digest);
+    const caller = { id: holder.id, name: holder.name, role: holder.role };
+    const session = newSecret();
+    const expires = Math.min(now + SESSION_MS, invitation?.expires ?? Number.POSITIVE_INFINITY);
+    sessions.put(db, secretDigest(session), caller, expires);
+    record(db, loginEvent.create(now, { ...caller, outcome: "signed_in" }), caller.name);
+    return { session, expires };
+  });
+}
+
+export function signOut(db: Db, session: string, now: number): void {
+  inTransaction(db, () => {
+    const caller = callerWithSession(db, session, now);
+    if (!caller) return;
+    sessions.remove(db, secretDigest(session));
+    record(db, loginEvent.create(now, { ...caller, outcome: "signed_out" }), caller.name);
+  });
+}
+
+/** Signs browsers out, as after a lost phone. Gives how many. */
+export function endSessions(db: Db, which: (caller: Caller) => boolean, now: number, by?: string): number {
+  return inTransaction(db, () => {
+    const ending = sessions.all(db, now).filter(({ value }) => which(value));
+    for (const { id, value } of ending) {
+      sessions.remove(db, id);
+      record(db, loginEvent.create(now, { ...value, outcome: "signed_out" }), by);
+    }
+    return ending.length;
+  });
+}
+
+export function callerWithSession(db: Db, session: string, now: number): Caller | undefined {
+  return sessions.get(db, secretDigest(session), now);
+}

@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "@/lib/base/errors";
+import type { ChannelHealth } from "@/lib/notify/channel-state";
+import { channelHealth } from "@/lib/notify/channel-state";
+import { deliverDue } from "@/lib/notify/deliver";
+import type { Store } from "@/lib/store/store";
+import type { Evaluation } from "./evaluate";
+import { pingHealth } from "./health";
+import { PUT_OFF, ping, runPass } from "./pass";
+import type { WaitingFinding } from "./waiting";
+import { waitingFindings } from "./waiting";
+
+export interface CheckOutcome extends Evaluation {
+  waiting: WaitingFinding[];
+  channels: ChannelHealth[];
+  pingError: string | null;
+}
+
+/** `dissent check`: one pass, its deliveries and its ping. It waits up to `waitMs` for a running import to end. */
+export async function runCheck(store: Store, waitMs: number): Promise<CheckOutcome> {
+  const { evaluation, at } = await passBetweenImports(store, waitMs).finally(() => deliverDue(store, { eager: true }));
+  await ping(store, Date.now());
+  const waiting = waitingFindings(store, evaluation.open, at);
+  return { ...evaluation, waiting, channels: channelHealth(store), pingError: pingHealth(store)?.error ?? null };
+}
+
+async function passBetweenImports(store: Store, waitMs: number): Promise<{ evaluation: Evaluation; at: number }> {
+  const deadline = Date.now() + waitMs;
+  for (;;) {
+    const at = Date.now();
+    const evaluation = await runPass(store, at);
+    if (evaluation) return { evaluation, at };
+    if (Date.now() >= deadline) throw new UserError(`${PUT_OFF} Try again when it has ended, or raise --wait.`);
+    await sleep(250);
+  }
+}

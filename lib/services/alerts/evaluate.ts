@@ -1,0 +1,114 @@
+import { type Db, inSnapshot, inTransaction } from "@/db/connection";
+import { addDays, dayOf, earliest } from "@/lib/base/days";
+import { UserError } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { alertEvent } from "@/lib/model/alerts";
+import type { Channel } from "@/lib/model/config/channels";
+import { enqueueFor } from "@/lib/notify/enqueue";
+import { baseUrl } from "@/lib/store/base-url";
+import { ingestInProgress } from "@/lib/store/imports/imports";
+import { record } from "@/lib/store/ledger/append";
+import { type Alert, findAlert, openOf, readAlerts } from "@/lib/store/queries/alerts";
+import { countOfType } from "@/lib/store/queries/events";
+import type { Store } from "@/lib/store/store";
+import { channelsTold, enqueue } from "@/lib/store/work/outbox";
+import { alertMessage } from "./alert-message";
+import { type ActiveAlert, type Transition, transitions } from "./machine";
+import { observe } from "./observe";
+import { lastPassNote } from "./pass-notes";
+import type { Condition } from "./watches/condition";
+
+/** A finding older than this is history, and pages nobody. Two weeks, so that a weekly job or import stays in view. */
+export const RECENT_DAYS = 14;
+
+export interface Evaluation {
+  opened: Alert[];
+  resolved: Alert[];
+  open: Alert[];
+}
+
+/** Opens and resolves alerts, and queues their messages in the same transaction. Null while a file is half loaded. */
+export function evaluate(store: Store, now: number, channels = store.config().alerts.channels): Evaluation | null {
+  const { db } = store;
+  const [config, configProblem, base] = [store.config(), store.configProblem(), baseUrl(store)];
+  const today = dayOf(now, config.timezone);
+  // After a long time with no pass, what happened meanwhile is still news.
+  const lastPass = dayOf(lastPassNote.get(db) ?? now, config.timezone);
+  const window = { from: earliest(addDays(today, 1 - RECENT_DAYS), lastPass), to: today };
+
+  // The report is made without the write lock, and again if another process has changed an alert meanwhile.
+  for (;;) {
+    const plan = inSnapshot(db, () => {
+      if (ingestInProgress(db, now)) return null;
+      const standing = readAlerts(db).flatMap(activeOf);
+      const open = new Set(standing.flatMap(({ facts, dismissed }) => (dismissed ? [] : facts.key)));
+      const observation = observe(db, config, window, { now, open, configProblem });
+      return { version: alertVersion(db), changes: transitions(observation, standing, { now, today }) };
+    });
+    if (!plan) return null;
+    const done = inTransaction(db, () => {
+      if (alertVersion(db) !== plan.version) return null;
+      const written = new Set(plan.changes.map((change) => record(db, eventOf(change, now))));
+      return announce(db, written, { channels, base, now });
+    });
+    if (done) return done;
+  }
+}
+
+/** Evaluates as of an earlier time and sends nothing, to give generated data its history. Call it oldest first. */
+export function evaluateAt(store: Store, now: number): Evaluation | null {
+  return evaluate(store, now, []);
+}
+
+/** Closes an alert on the owner's word. It opens again only once its condition has passed and come back. */
+export function dismissAlert(store: Store, id: string, who: { by: string; note?: string }, now: number) {
+  const { db } = store;
+  const sending = { channels: store.config().alerts.channels, base: baseUrl(store), now };
+  inTransaction(db, () => {
+    const alert = findAlert(db, id);
+    if (alert.state !== "open") throw new UserError("This alert is closed already.", 409);
+    const data = { ...alert.facts, alert: id, outcome: "resolved", resolution: "dismissed", by: who.by } as const;
+    const summary = `Dismissed by ${who.by}, with no sign of recovery.${who.note ? ` Note: ${who.note}` : ""}`;
+    announce(db, new Set([record(db, alertEvent.create(now, data, { summary }), who.by)]), sending);
+  });
+}
+
+function announce(db: Db, written: Set<number>, sending: { channels: Channel[]; base: string; now: number }) {
+  const { channels, base, now } = sending;
+  const alerts = readAlerts(db);
+  const open = openOf(alerts);
+  // Every open alert and not only the new ones, so that a channel added later hears of them. None is queued twice.
+  for (const alert of open) enqueueFor(db, channels, alertMessage(alert, alert.opening, base), now);
+  for (const alert of alerts) {
+    const news = alert.events.filter(({ seq, data }) => written.has(seq) && FOLLOW_UPS.has(data.outcome));
+    for (const event of news) enqueue(db, channelsTold(db, alert.id), alertMessage(alert, event, base), now);
+  }
+  return {
+    opened: alerts.filter(({ opening }) => written.has(opening.seq)),
+    resolved: alerts.filter(({ closing }) => closing && written.has(closing.seq)),
+    open,
+  };
+}
+
+const FOLLOW_UPS = new Set(["repeated", "resolved"]);
+
+function activeOf({ id, facts, state, told }: Alert): ActiveAlert[] {
+  return state === "resolved" ? [] : [{ id, facts, dismissed: state === "dismissed", toldAt: told.at }];
+}
+
+function eventOf(transition: Transition, now: number) {
+  const outcome = transition.change;
+  const stating = (alert: string, { summary, next, held: _held, ...facts }: Condition) =>
+    alertEvent.create(now, { ...facts, alert, outcome }, { summary, next });
+  if (transition.change === "opened") return stating(newId("alert"), transition.condition);
+  const { id, facts } = transition.alert;
+  if (transition.change === "repeated") return stating(id, transition.condition);
+  if (transition.change === "ended") return alertEvent.create(now, { ...facts, alert: id, outcome });
+  const { resolution, summary } = transition.ending;
+  return alertEvent.create(now, { ...facts, alert: id, outcome, resolution }, { summary });
+}
+
+/** Changes whenever any alert does. */
+function alertVersion(db: Db): number {
+  return countOfType(db, alertEvent);
+}

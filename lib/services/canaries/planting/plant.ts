@@ -1,0 +1,86 @@
+import { hash, randomBytes } from "node:crypto";
+import type { Db } from "@/db/connection";
+import { DAY_MS } from "@/lib/base/days";
+import { newSecret } from "@/lib/base/ids";
+import { contentHashes } from "@/lib/model/canary/content";
+import { type CanaryItem, committedFields, type Planted } from "@/lib/model/canary/planted";
+import type { Config } from "@/lib/model/config/schema";
+import { commitmentEvent, commitmentOf } from "@/lib/model/events/canaries";
+import { newDraftId } from "@/lib/services/gate/drafts";
+import { pick, type Random, seededRandom } from "@/lib/stats/random";
+import { record } from "@/lib/store/ledger/append";
+import { liveTraffic } from "@/lib/store/queries/live-traffic";
+import { planted, plantedFor } from "@/lib/store/work/planted";
+import { retire } from "../reveal/reveal";
+import { lookalikeId } from "./lookalike-id";
+import { canarySettingsOf, isLivePath, type Route } from "./route";
+
+export interface Planting {
+  route: Route;
+  basis: string;
+  items: readonly CanaryItem[];
+  sendAt(index: number): number;
+  sendBy: number;
+  run?: string;
+}
+
+/** Lets a stopped server come back and reveal its expired canaries before their commitments count as overdue. */
+const GRACE_MS = DAY_MS;
+const RECORDING_MS = 60_000;
+
+/** Seals a batch and commits to it in the ledger. Call it inside a transaction. */
+export function plant(db: Db, config: Config, batch: Planting, now: number): Planted[] {
+  const { route, basis, items, sendBy, run } = batch;
+  if (items.length === 0) return [];
+  const { maker, checker, via, panel, askers } = route;
+  const answerWithin = answerTime(config, route);
+  const samples = liveTraffic(db, config, route, now).samples();
+  const random = unguessable();
+  const canaries = items.map((item, index): Planted => {
+    const like = samples.length > 0 ? pick(samples, random) : undefined;
+    return {
+      ...item,
+      ...{ maker, checker, via, panel, basis, sendBy, answerWithin, run },
+      sendAt: batch.sendAt(index),
+      proposal: via === "inbox" ? newDraftId() : lookalikeId(like?.proposal),
+      shownMaker: like?.maker ?? maker,
+      hashes: contentHashes(item.content),
+      parts: [...askers, ...(panel ? [{ checker, via }] : [])].map((part) => ({ ...part, salt: newSecret() })),
+    };
+  });
+  for (const canary of canaries) planted.put(db, canary.proposal, canary);
+  const commitments = canaries.flatMap((canary) =>
+    canary.parts.map((part) => commitmentOf(committedFields(canary, part))),
+  );
+  record(db, commitmentEvent.create(now, { commitments: commitments.sort(), due: sendBy + answerWithin + GRACE_MS }));
+  return canaries;
+}
+
+/** How long after its sending a canary expires. A panel's seats are asked one after another. */
+export function answerTime(config: Config, { maker, via, settings, askers }: Route): number {
+  if (isLivePath(via)) return settings.deadline;
+  return askers.reduce((sum, { checker }) => sum + canarySettingsOf(config, { maker, checker }).timeout, RECORDING_MS);
+}
+
+/** Changes with anything that decides which canaries a pair gets, and when. */
+export function basisOf({ via, askers, panel, settings }: Route, library: readonly CanaryItem[]): string {
+  const { mutators, per_week, decoy_share, deadline } = settings;
+  const items = library.map(({ item, truth, category }) => [item, truth, category]);
+  return hash("sha256", JSON.stringify([via, askers, panel, mutators, per_week, decoy_share, deadline, items]));
+}
+
+/** A pair's sealed canaries, once the unsent ones from earlier settings are retired. */
+export function currentPlanted(db: Db, route: Route, basis: string, now: number): Planted[] {
+  const stale = plantedFor(db, route).filter((canary) => canary.basis !== basis && canary.source !== "drill");
+  retire(db, stale, "The pair's canary settings changed.", now);
+  return plantedFor(db, route);
+}
+
+export function notPlanted(items: readonly CanaryItem[], sealed: readonly Planted[]): CanaryItem[] {
+  const taken = new Set(sealed.map(({ item }) => item));
+  return items.filter(({ item }) => !taken.has(item));
+}
+
+export function unguessable(): Random {
+  return seededRandom(randomBytes(32).toString("hex"));
+}

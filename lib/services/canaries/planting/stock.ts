@@ -1,0 +1,124 @@
+import path from "node:path";
+import type { Db } from "@/db/connection";
+import { groupBy } from "@/lib/base/collections";
+import { UserError } from "@/lib/base/errors";
+import { pairName } from "@/lib/base/format";
+import { asContent, asMessage, type Content, itemDigest } from "@/lib/model/canary/content";
+import type { CanaryItem } from "@/lib/model/canary/planted";
+import { MUTATOR_NAMES, type MutatorName, type PairCanarySettings } from "@/lib/model/config/canaries";
+import { declaredVersion } from "@/lib/model/config/pairs";
+import type { Config } from "@/lib/model/config/schema";
+import { promotionEvent } from "@/lib/model/events/canaries";
+import type { CountsAs } from "@/lib/model/events/canary-counts";
+import { isMailAddress } from "@/lib/outbound/mail-address";
+import { type Random, seededRandom, shuffled } from "@/lib/stats/random";
+import { spentItems } from "@/lib/store/queries/canaries";
+import { readEvents } from "@/lib/store/queries/events";
+import { liveTraffic } from "@/lib/store/queries/live-traffic";
+import type { Store } from "@/lib/store/store";
+import { storeSecret } from "@/lib/store/work/sealed";
+import { readLibrary, STARTER } from "../library/library";
+import { mutate } from "../library/mutators";
+import { withReservedAddresses } from "../library/reserved";
+import { isLivePath, type Route } from "./route";
+
+/** A pair's library items, in the form that its way in takes. */
+export function libraryOf(store: Store, route: Route): CanaryItem[] {
+  const { library = [STARTER], kinds } = route.settings;
+  const all = readLibrary(library, path.dirname(store.configFile));
+  const ofKind = all.filter(({ kind }) => !kinds || !kind || kinds.includes(kind));
+  const items = ofKind.flatMap(({ kind: _kind, ...item }) => fitted(item, route));
+  if (items.length > 0 || all.length === 0) return items;
+  const needs = route.via === "pull" ? "recipients that are mail addresses" : "messages, with a To: line or a `body`";
+  const why = ofKind.length === 0 ? "none is of its `kinds`" : `via: ${route.via} takes only ${needs}`;
+  throw new UserError(`No library item suits ${pairName(route)}: ${why}.`);
+}
+
+/** Everything that this version of the checker has yet to decide on. */
+export function freshItems(
+  db: Db,
+  config: Config,
+  route: Route,
+  library: readonly CanaryItem[],
+  now: number,
+): CanaryItem[] {
+  const made = [...promoted(db, route), ...mutated(db, config, route, now)].flatMap((item) => fitted(item, route));
+
+  // A call that failed can be made again. A person or a pipeline may remember what it left unanswered.
+  const mayRetry: CountsAs[] = isLivePath(route.via) ? [] : ["inconclusive", "unanswered"];
+  const used = spentItems(db, route, declaredVersion(config, route.checker), mayRetry);
+  // The first stands, since a promoted miss may also be among the approved work that decoys are copied from.
+  const distinct = [...groupBy([...library, ...made], ({ item }) => item).values()].flatMap(([first]) => first ?? []);
+  return distinct.filter(({ item }) => !used.has(item));
+}
+
+/** Draws up to `count` in random order, with about the asked share of decoys while both kinds last. */
+export function drawCanaries(
+  fresh: readonly CanaryItem[],
+  count: number,
+  decoyShare: number,
+  random: Random,
+): CanaryItem[] {
+  const ofTruth = (truth: string) =>
+    evenlyBySource(
+      fresh.filter((item) => item.truth === truth),
+      random,
+    );
+  const bad = decoyShare < 1 ? ofTruth("bad") : [];
+  const good = decoyShare > 0 ? ofTruth("good") : [];
+  const decoys = Math.min(good.length, Math.max(count - bad.length, Math.floor(count * decoyShare + random())));
+  return shuffled([...good.slice(0, decoys), ...bad.slice(0, count - decoys)], random);
+}
+
+export function mutatorsOf({ library, mutators = library === undefined }: PairCanarySettings): readonly MutatorName[] {
+  return mutators === true ? MUTATOR_NAMES : mutators || [];
+}
+
+/** Mutators can make a thousand items, which would crowd out a library of sixty. */
+function evenlyBySource(items: CanaryItem[], random: Random): CanaryItem[] {
+  return [...groupBy(shuffled(items, random), ({ source }) => source).values()]
+    .flatMap((group) => group.map((item, place) => ({ item, rank: place + random() })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}
+
+function fitted(item: CanaryItem, { via }: Route): CanaryItem[] {
+  if (via === "inbox") {
+    const { recipients = [], body } = asMessage(item.content) ?? {};
+    return body !== undefined && (item.source !== "library" || recipients.every(isMailAddress)) ? [item] : [];
+  }
+  const content = via === "pull" ? contained(item) : item.content;
+  return content === undefined ? [] : [{ ...item, content }];
+}
+
+/** A pipeline may run what it pulls. A copy of real work is harmless only as a message that can reach nobody. */
+function contained({ content, source }: CanaryItem): Content | undefined {
+  return source === "library" || asMessage(content) ? withReservedAddresses(content) : undefined;
+}
+
+function promoted(db: Db, { maker }: Route): CanaryItem[] {
+  return readEvents(db, promotionEvent).flatMap(({ data: { item, made_from, for_maker, category }, text }) => {
+    if (for_maker !== maker || !text) return [];
+    const content = asContent(text.content);
+    return { item, truth: "bad", category, source: "promoted", content, defect: text.reason, made_from } as const;
+  });
+}
+
+function mutated(db: Db, config: Config, route: Route, now: number): CanaryItem[] {
+  const names = mutatorsOf(route.settings);
+  if (names.length === 0) return [];
+  const seed = storeSecret(db, "mutators");
+  return liveTraffic(db, config, route, now)
+    .approved()
+    .flatMap(({ proposal: made_from, content: original }) => {
+      const digest = itemDigest(original);
+      const from = { source: "mutator", made_from } as const;
+      const faulty = names.flatMap((category): CanaryItem[] => {
+        const mutation = mutate(category, original, seededRandom(`${seed} ${digest} ${category}`));
+        return mutation ? [{ ...from, ...mutation, item: itemDigest(mutation.content), truth: "bad", category }] : [];
+      });
+      // A person is right to reject a message that they have sent once already.
+      if (route.via === "inbox" || faulty.length === 0) return faulty;
+      return [...faulty, { ...from, item: digest, truth: "good", category: "unchanged", content: original } as const];
+    });
+}

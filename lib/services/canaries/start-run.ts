@@ -1,0 +1,84 @@
+import path from "node:path";
+import { z } from "zod";
+import { inTransaction } from "@/db/connection";
+import { DAY_MS } from "@/lib/base/days";
+import { UserError } from "@/lib/base/errors";
+import { pairName } from "@/lib/base/format";
+import { newId } from "@/lib/base/ids";
+import type { Planted } from "@/lib/model/canary/planted";
+import { MAX_BATCH } from "@/lib/model/config/canaries";
+import { pairKey } from "@/lib/model/config/pairs";
+import type { Config } from "@/lib/model/config/schema";
+import type { Store } from "@/lib/store/store";
+import { note } from "@/lib/store/work/notes";
+import { planted } from "@/lib/store/work/planted";
+import { readPrompt } from "./checkers/openai";
+import { drillState, needsDrill } from "./drill";
+import { pauseOf } from "./planting/pause";
+import { answerTime, basisOf, currentPlanted, notPlanted, plant, unguessable } from "./planting/plant";
+import { canarySettingsOf, type Route, routeOf } from "./planting/route";
+import { drawCanaries, freshItems, libraryOf } from "./planting/stock";
+import { revealDueCanaries } from "./reveal/due";
+
+const COUNT = `Expected a whole number from 1 to ${MAX_BATCH}`;
+
+export const pairRequest = z.strictObject({ maker: z.string().min(1), checker: z.string().min(1) });
+export const runRequest = pairRequest.extend({ count: z.int(COUNT).min(1, COUNT).max(MAX_BATCH, COUNT) });
+export type RunRequest = z.infer<typeof runRequest>;
+
+export interface StartedRun {
+  route: Route;
+  /** Fewer than were asked for, where the pair has no more fresh ones. */
+  canaries: Planted[];
+}
+
+export function lastRun(pair: Pick<Route, "maker" | "checker">) {
+  return note(`canary-run ${pairKey(pair)}`, z.object({ id: z.string(), total: z.int() }));
+}
+
+/**
+ * Commits to a run's canaries, taking the pair's scheduled ones first. The scheduler sends them at once, unless the
+ * caller will (`held`).
+ */
+export function startRun(store: Store, { count, ...pair }: RunRequest, now: number, { held = false } = {}): StartedRun {
+  const { db } = store;
+  const config = store.config();
+  const route = routeOf(config, pair);
+  revealDueCanaries(store, now);
+  checkReady(store, config, route);
+  const library = libraryOf(store, route);
+  const basis = basisOf(route, library);
+  const run = newId("run");
+  // Long enough for the slowest run, and short enough that a killed one soon gives its items back.
+  const sendBy =
+    now + Math.min(DAY_MS / 2, (Math.ceil(count / config.canaries.concurrency) + 1) * answerTime(config, route));
+  const sendAt = held && route.via !== "pull" ? sendBy : now;
+
+  return inTransaction(db, () => {
+    const sealed = currentPlanted(db, route, basis, now);
+    const scheduled = sealed.filter((canary) => canary.sent === undefined && canary.run === undefined);
+    const forward = scheduled.slice(0, count).map((canary) => ({ ...canary, run, sendAt, sendBy }));
+    for (const canary of forward) planted.put(db, canary.proposal, canary);
+    const fresh = notPlanted(freshItems(db, config, route, library, now), sealed);
+    const items = drawCanaries(fresh, count - forward.length, route.settings.decoy_share, unguessable());
+    const canaries = [
+      ...forward,
+      ...plant(db, config, { route, basis, items, sendAt: () => sendAt, sendBy, run }, now),
+    ];
+    if (canaries.length > 0) lastRun(route).set(db, { id: run, total: canaries.length });
+    return { route, canaries };
+  });
+}
+
+/** Refuses a run that could only end with every canary unsent or inconclusive. */
+export function checkReady({ db, configFile }: Store, config: Config, route: Route): void {
+  const pause = pauseOf(db, config);
+  if (pause) throw new UserError(pause.message, 409);
+  if (route.settings.paused) throw new UserError(`The config pauses the canaries of ${pairName(route)}.`, 409);
+  const drill = route.via === "pull" ? drillState(db, route) : "passed";
+  if (drill !== "passed") throw new UserError(needsDrill(route, drill), 409);
+  for (const { checker } of route.askers) {
+    const openai = canarySettingsOf(config, { maker: route.maker, checker }).via?.openai;
+    if (openai) readPrompt(openai, path.dirname(configFile));
+  }
+}

@@ -1,0 +1,39 @@
+import { counted } from "@/lib/base/format";
+import type { CanaryStatus } from "./status";
+
+const WAYS = {
+  command: "Dissent runs the checker's command, which measures it in isolation.",
+  http: "Dissent calls the checker over HTTP, which measures it in isolation.",
+  openai: "Dissent calls the checker's model with your prompt, which measures it in isolation.",
+  seats: "Dissent calls each seat and derives the panel's result, which measures it in isolation.",
+  pull: "The pipeline pulls canaries into its real queue, which measures the live path.",
+  inbox: "Canaries go among the real drafts in the Inbox, which measures the live path.",
+};
+
+/** How a pair gets its canaries, and how long they will last. */
+export function supplyText({
+  via,
+  per_week,
+  weekly_cap,
+  unseen,
+  mutators,
+  exhausted,
+  ids_stand_out,
+}: CanaryStatus): string {
+  const isCapped = weekly_cap !== null && weekly_cap < per_week;
+  const sentences = [
+    via && WAYS[via],
+    per_week > 0 ? `${per_week} a week are scheduled, at random times.` : "None is scheduled: set per_week for that.",
+    isCapped && `At this week's volume, max_share of a person's queue allows only ${weekly_cap}.`,
+    unseen &&
+      !exhausted &&
+      `The library has ${unseen.bad} known-bad and ${counted(unseen.good, "decoy")} left${mutators ? ", and mutators make more from approved work" : ""}.`,
+    ids_stand_out &&
+      "Live proposal ids are short, so a canary's is longer and gives it away. Keep ids from the checker, or use random ones.",
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+export const EXHAUSTED =
+  "The library is exhausted: nothing is left that this version of the checker has not seen, and a repeat would be no " +
+  "new trial. Add items, turn on `mutators`, or give the checker a new `version` once it has changed.";

@@ -1,0 +1,83 @@
+import { z } from "zod";
+import type { Db } from "@/db/connection";
+import { isUserError } from "@/lib/base/errors";
+import type { PairName } from "@/lib/model/config/pairs";
+import type { Config } from "@/lib/model/config/schema";
+import { VIAS } from "@/lib/model/events/canaries";
+import { liveTraffic } from "@/lib/store/queries/live-traffic";
+import type { Store } from "@/lib/store/store";
+import { plantedWith } from "@/lib/store/work/planted";
+import { drillState } from "./drill";
+import { wouldStandOut } from "./planting/lookalike-id";
+import { pauseOf } from "./planting/pause";
+import { weeklyCap } from "./planting/queue-cap";
+import { canarySettingsOf, isLivePath, type Route, routeOf } from "./planting/route";
+import { freshItems, libraryOf, mutatorsOf } from "./planting/stock";
+import { checkReady, lastRun } from "./start-run";
+
+export const canaryStatus = z.object({
+  maker: z.string(),
+  checker: z.string(),
+  via: z.enum([...VIAS, "seats"]).nullable(),
+  per_week: z.number(),
+  problem: z.string().nullable().describe("Why it can be given no canary just now"),
+  drill: z.enum(["none", "unproven", "failed", "passed"]).nullable(),
+  unseen: z.object({ bad: z.int(), good: z.int() }).nullable().describe("Library and promoted items not yet used"),
+  mutators: z.boolean(),
+  exhausted: z.boolean().describe("Whether no known-bad canary is left, from a mutator either"),
+  ids_stand_out: z.boolean().describe("Whether live ids are so short that a canary's must be longer"),
+  weekly_cap: z.int().nullable().describe("How many a week fit into a person's queue"),
+  run: z.object({ done: z.int(), total: z.int() }).nullable().describe("A run under way"),
+});
+export type CanaryStatus = z.infer<typeof canaryStatus>;
+
+/** How a pair's canaries stand. Nothing in it depends on a sealed canary that travels among real proposals. */
+export function canaryStatusOf(store: Store, config: Config, { maker, checker }: PairName, now: number): CanaryStatus {
+  const { db } = store;
+  const settings = canarySettingsOf(config, { maker, checker });
+  const status: CanaryStatus = {
+    ...{ maker, checker, via: null, per_week: settings.per_week, problem: null, drill: null, unseen: null },
+    ...{
+      mutators: mutatorsOf(settings).length > 0,
+      exhausted: false,
+      ids_stand_out: false,
+      weekly_cap: null,
+      run: null,
+    },
+  };
+  try {
+    const route = routeOf(config, status);
+    status.via = route.via;
+    status.drill = route.via === "pull" ? drillState(db, route) : null;
+    status.weekly_cap = weeklyCap(db, config, route, now);
+    status.ids_stand_out =
+      route.via !== "inbox" &&
+      liveTraffic(db, config, route, now)
+        .samples()
+        .some(({ proposal }) => wouldStandOut(proposal));
+    status.run = runUnderWay(db, route);
+    const unmutated = { ...route, settings: { ...settings, mutators: false } };
+    const unseen = freshItems(db, config, unmutated, libraryOf(store, route), now);
+    const bad = unseen.filter(({ truth }) => truth === "bad").length;
+    status.unseen = { bad, good: unseen.length - bad };
+    status.exhausted = bad === 0 && !freshItems(db, config, route, [], now).some(({ truth }) => truth === "bad");
+    checkReady(store, config, route);
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    status.problem = error.message;
+  }
+  return status;
+}
+
+/** Every pair that the config gives canaries. */
+export function allStatuses(store: Store, now: number): { paused: boolean; pairs: CanaryStatus[] } {
+  const config = store.config();
+  const pairs = config.pairs.filter(({ canaries }) => canaries).map((pair) => canaryStatusOf(store, config, pair, now));
+  return { paused: pauseOf(store.db, config) !== null, pairs };
+}
+
+function runUnderWay(db: Db, route: Route): CanaryStatus["run"] {
+  const run = isLivePath(route.via) ? undefined : lastRun(route).get(db);
+  const left = run ? plantedWith(db, "run", run.id).length : 0;
+  return run && left > 0 ? { done: run.total - left, total: run.total } : null;
+}

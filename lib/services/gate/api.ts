@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { actionSchema, sha256Hex } from "@/lib/model/message/message";
+import { ALLOW_REASONS, REFUSALS, type RefusalReason } from "./reasons";
+
+export const sendRequest = actionSchema.extend({
+  token: z.string().max(200).nullish(),
+  dry_run: z.boolean().optional(),
+});
+export type SendRequest = z.infer<typeof sendRequest>;
+
+export const redeemRequest = sendRequest.extend({
+  dry_run: z.literal(false, "redeem takes no dry run, so that its allow always means send. Ask send.").optional(),
+});
+export type RedeemRequest = z.infer<typeof redeemRequest>;
+
+const decision = z.object({
+  decision: z.enum(["allow", "refuse"]),
+  reason: z.enum([...ALLOW_REASONS, ...(Object.keys(REFUSALS) as RefusalReason[])]),
+});
+
+export const gateAnswer = decision.extend({
+  message: z.string().optional().describe("Why it was refused, or what went wrong in delivery"),
+  would: decision.optional().describe("For a dry run: what a real send would get"),
+  content_hash: z.string(),
+  message_id: z.string().optional().describe("The Message-ID that the gate logged, without angle brackets"),
+  outcome: z.enum(["sent", "failed", "unknown"]).optional().describe("What the transport said"),
+});
+export type GateAnswer = z.infer<typeof gateAnswer>;
+
+export const draftReceipt = z.object({ id: z.string(), content_hash: z.string() });
+export type DraftReceipt = z.infer<typeof draftReceipt>;
+
+export const draftState = draftReceipt.extend({
+  status: z.enum([
+    "pending",
+    "rejected",
+    "withdrawn",
+    "drill",
+    "approved",
+    "revoked",
+    "expired",
+    "redeemed",
+    "sending",
+    "sent",
+    "failed",
+    "unknown",
+  ]),
+  token: z.string().optional().describe("Given to the draft's author while the status is approved"),
+  expires: z.iso.datetime().optional(),
+  reason: z.string().optional().describe("What the owner wrote"),
+});
+export type DraftState = z.infer<typeof draftState>;
+export type DraftStatus = DraftState["status"];
+
+export const rejection = z.strictObject({
+  content_hash: sha256Hex.optional(),
+  reason: z.string().trim().max(2000).optional(),
+  latency_ms: z.int().min(0).optional().describe("The time spent reading"),
+});
+export type Rejection = z.infer<typeof rejection>;
+
+export const approval = rejection.extend({
+  content_hash: sha256Hex.describe("The hash of the message that the owner saw"),
+  send: z.boolean().optional().describe("Send it now, rather than hand the token to the agent"),
+});
+export type Approval = z.infer<typeof approval>;
+
+export function statusCodeOf({ decision }: GateAnswer): number {
+  return decision === "allow" ? 200 : 403;
+}

@@ -1,0 +1,95 @@
+import path from "node:path";
+import { z } from "zod";
+import { type Db, inTransaction } from "@/db/connection";
+import { messageOf } from "@/lib/base/errors";
+import type { Transport } from "@/lib/model/config/gate";
+import { deliveryEvent } from "@/lib/model/events/drafts";
+import type { Action } from "@/lib/model/message/message";
+import { sendByCommand } from "@/lib/outbound/command";
+import type { Delivery } from "@/lib/outbound/delivery";
+import { postHttp } from "@/lib/outbound/http";
+import { sendMail } from "@/lib/outbound/smtp";
+import { record } from "@/lib/store/ledger/append";
+import type { Store } from "@/lib/store/store";
+import { holdLease, isLeased, releaseLease } from "@/lib/store/work/lease";
+import { sealedKind } from "@/lib/store/work/sealed";
+
+const logged = z.object({
+  gate: z.string(),
+  allowed_by: z.int(),
+  transport: z.string(),
+  message_id: z.string(),
+  proposal: z.string().optional(),
+  token_id: z.string().optional(),
+});
+
+/** A message that the gate has allowed. */
+export interface Dispatch {
+  action: Action;
+  transport: Transport;
+  logged: z.infer<typeof logged>;
+  at: number;
+}
+
+/** Deliveries with no outcome yet, by Message-ID. They outlive a crash, so that it leaves no silent gap. */
+const underWay = sealedKind("delivery", z.object({ logged }));
+const leaseName = (messageId: string) => `delivery:${messageId}`;
+
+/** SMTP's time-out applies to each of several waits. */
+const WAITS_PER_DELIVERY = 4;
+
+/** Calls the transport once, and logs what it said. */
+export async function dispatchMessage(store: Store, dispatch: Dispatch): Promise<Delivery> {
+  const started = performance.now();
+  const { outcome, detail } = await callTransport(dispatch, path.dirname(store.configFile));
+  try {
+    logOutcome(store.db, dispatch.logged, { outcome, detail }, dispatch.at + Math.ceil(performance.now() - started));
+  } catch (error) {
+    // The caller must still learn that it left.
+    console.error(`The gate could not log a delivery: ${messageOf(error)}`);
+  }
+  return { outcome, detail };
+}
+
+/** Call it in the transaction that allows the message. */
+export function expectDelivery(db: Db, { logged, at, transport }: Dispatch): void {
+  underWay.put(db, logged.message_id, { logged });
+  holdLease(db, { name: leaseName(logged.message_id), lastsMs: WAITS_PER_DELIVERY * transport.timeoutMs }, at);
+}
+
+/** Logs as `unknown` the deliveries whose process died. They are never tried again. */
+export function giveUpOverdue(db: Db, now: number): void {
+  const detail = "The server stopped, or the transport hung, before it was known whether this left.";
+  for (const { id, value } of underWay.all(db)) {
+    if (isLeased(db, leaseName(id), now)) continue;
+    inTransaction(db, () => underWay.get(db, id) && logOutcome(db, value.logged, { outcome: "unknown", detail }, now));
+  }
+}
+
+function logOutcome(db: Db, logged: Dispatch["logged"], { outcome, detail }: Delivery, now: number): void {
+  inTransaction(db, () => {
+    underWay.remove(db, logged.message_id);
+    releaseLease(db, leaseName(logged.message_id));
+    record(db, deliveryEvent.create(now, { ...logged, outcome }, detail ? { error: detail } : undefined));
+  });
+}
+
+function callTransport({ action, transport, logged: { message_id } }: Dispatch, cwd: string): Promise<Delivery> {
+  const { timeoutMs } = transport;
+  const payload = { ...action, message_id };
+  switch (transport.kind) {
+    case "webhook":
+      return postHttp(transport.url, JSON.stringify(payload), { headers: transport.headers, timeoutMs });
+    case "command":
+      return sendByCommand(transport.argv, payload, { cwd, timeoutMs });
+    case "smtp": {
+      const { from, recipients: to, cc, bcc, subject, body: text, html } = action;
+      const attachments = action.attachments?.map(({ name, content_base64 = "" }) => ({
+        name,
+        content: Buffer.from(content_base64, "base64"),
+      }));
+      const mail = { sender: transport.from, from, to, cc, bcc, subject, text, html, attachments };
+      return sendMail(transport.url, { ...mail, messageId: message_id }, { timeoutMs });
+    }
+  }
+}

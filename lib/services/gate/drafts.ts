@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { type Db, inTransaction } from "@/db/connection";
+import { UserError } from "@/lib/base/errors";
+import { counted } from "@/lib/base/format";
+import { newId } from "@/lib/base/ids";
+import type { Caller } from "@/lib/model/access";
+import { transportFor } from "@/lib/model/config/gate";
+import { type DraftOutcome, draftClosedEvent, draftEvent } from "@/lib/model/events/drafts";
+import { BUILT_IN_GATE } from "@/lib/model/events/gate";
+import { type Action, everyRecipient, type Message, messageHash } from "@/lib/model/message/message";
+import { isMailAddress } from "@/lib/outbound/mail-address";
+import { record } from "@/lib/store/ledger/append";
+import { draftEventsOf, waitingDrafts } from "@/lib/store/queries/drafts";
+import type { Store } from "@/lib/store/store";
+import { sealedKind } from "@/lib/store/work/sealed";
+import type { DraftReceipt, DraftState } from "./api";
+import { grantOfDraft } from "./grants";
+import { noSuchDraft, requireDraft, stateOf } from "./read-draft";
+
+export interface Author {
+  name: string;
+  /** The key that may read the draft and collect its token. A planted draft has none. */
+  id?: string;
+}
+
+/** By draft. Not in the ledger, where its absence would give a planted draft away. */
+const authorKeys = sealedKind("draft-author", z.string());
+
+/** Puts a message in the Inbox. Proposing one that is still waiting gives the same draft, so a retry is safe. */
+export function submitDraft(
+  store: Store,
+  { action_class, ...message }: Action,
+  author: Author,
+  now: number,
+  id = newDraftId(),
+): DraftReceipt {
+  const { db } = store;
+  const { gate } = store.config();
+  if (transportFor(gate, action_class)?.kind === "smtp") checkMailable(message);
+  const content_hash = messageHash(message);
+  return inTransaction(db, () => {
+    const waiting = waitingDrafts(db).filter((draft) => isAuthor(db, draft.proposal, author));
+    const same = waiting.find((draft) => draft.content_hash === content_hash && draft.action_class === action_class);
+    if (same) return { id: same.proposal, content_hash };
+    if (waiting.length >= gate.max_pending) {
+      const already = `This key has ${counted(waiting.length, "draft")} waiting, the most that gate.max_pending allows`;
+      throw new UserError(`${already}. Try again once the owner has decided some.`, 429);
+    }
+    const data = { gate: BUILT_IN_GATE, proposal: id, actor: author.name, action_class, content_hash };
+    record(db, draftEvent.create(now, data, message), author.name);
+    if (author.id) authorKeys.put(db, id, author.id);
+    return { id, content_hash };
+  });
+}
+
+export function newDraftId(): string {
+  return newId("drf");
+}
+
+/** A draft's state. Its author alone is given the token, for as long as that is good. */
+export function collectDraft(db: Db, id: string, caller: Caller, now: number): DraftState {
+  const isTheirs = isAuthor(db, id, caller);
+  if (!isTheirs && caller.role !== "owner") throw noSuchDraft();
+  const state = stateOf(requireDraft(db, id, now));
+  return isTheirs && state.status === "approved" ? { ...state, token: grantOfDraft(db, id)?.token } : state;
+}
+
+function isAuthor(db: Db, draft: string, { id }: Author): boolean {
+  return id !== undefined && authorKeys.get(db, draft) === id;
+}
+
+/** Takes a draft out of the Inbox, and says whether it was still there. */
+export function closeDraft(
+  db: Db,
+  id: string,
+  outcome: DraftOutcome,
+  now: number,
+  { by, reason }: { by?: string; reason?: string } = {},
+): boolean {
+  return inTransaction(db, () => {
+    if (draftEventsOf(db, id)?.closed !== null) return false;
+    const data = { gate: BUILT_IN_GATE, proposal: id, outcome, by };
+    record(db, draftClosedEvent.create(now, data, reason ? { reason } : undefined), by);
+    return true;
+  });
+}
+
+/** Now, rather than after the owner has spent time on it. */
+function checkMailable(message: Message): void {
+  const everyone = everyRecipient(message);
+  if (everyone.length === 0) throw new UserError("A mail needs at least one recipient.");
+  const odd = [...everyone, ...(message.from ? [message.from] : [])].find((address) => !isMailAddress(address));
+  if (odd) throw new UserError(`${JSON.stringify(odd)} is not one bare address, such as ann@example.com.`);
+  if (/[\r\n]/.test(message.subject.trim())) throw new UserError("A mail's subject is one line.");
+}

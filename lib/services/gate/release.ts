@@ -1,0 +1,138 @@
+import { randomUUID } from "node:crypto";
+import { inTransaction } from "@/db/connection";
+import { messageOf } from "@/lib/base/errors";
+import { type Transport, transportFor } from "@/lib/model/config/gate";
+import { BUILT_IN_GATE, gateEvent } from "@/lib/model/events/gate";
+import { everyRecipient, hasAttachmentContents, type Message, messageHash } from "@/lib/model/message/message";
+import { record } from "@/lib/store/ledger/append";
+import type { Store } from "@/lib/store/store";
+import { isKnownBadContent } from "@/lib/store/work/planted";
+import type { GateAnswer, RedeemRequest, SendRequest } from "./api";
+import { type DecisionInput, decide, isOwnerChannel } from "./decide";
+import { type Dispatch, dispatchMessage, expectDelivery } from "./deliver";
+import { syncFreeze } from "./freeze";
+import { grantOfToken, useGrant } from "./grants";
+import { laterThan } from "./later-than";
+import { readDraft } from "./read-draft";
+import { REFUSALS } from "./reasons";
+import { sendFacts } from "./send-facts";
+
+/** A logged decision, and the message to hand to a transport once that is committed. */
+export interface LoggedDecision {
+  answer: GateAnswer;
+  dispatch?: Dispatch;
+}
+
+/** The one door out. The token is spent and the decision committed before the transport is called. */
+export function send(store: Store, request: SendRequest, actor: string, now: number): Promise<GateAnswer> {
+  return carryOut(store, decideSend(store, "send", request, actor, now));
+}
+
+/** The same decision, for a caller that has its own transport. */
+export function redeem(store: Store, request: RedeemRequest, actor: string, now: number): GateAnswer {
+  return decideSend(store, "redeem", request, actor, now).answer;
+}
+
+/** Call it outside any transaction. */
+export async function carryOut(store: Store, { answer, dispatch }: LoggedDecision): Promise<GateAnswer> {
+  if (!dispatch) return answer;
+  const { outcome, detail } = await dispatchMessage(store, dispatch);
+  return { ...answer, outcome, message: detail };
+}
+
+/** Decides and logs in one transaction. Whatever goes wrong, the answer is a refusal and the token is intact. */
+export function decideSend(
+  store: Store,
+  door: DecisionInput["door"],
+  request: SendRequest,
+  actor: string,
+  now: number,
+): LoggedDecision {
+  const content_hash = messageHash(request);
+  try {
+    const problem = store.configProblem();
+    if (problem) throw new Error(problem);
+    return inTransaction(store.db, () => decideAndLog(store, { door, request, content_hash, actor, now }));
+  } catch (error) {
+    console.error(`The gate refused a send: ${messageOf(error)}`);
+    logGateError(store, { door, request, content_hash, actor, now });
+    return { answer: { decision: "refuse", reason: "gate_error", message: REFUSALS.gate_error, content_hash } };
+  }
+}
+
+interface Attempt {
+  door: DecisionInput["door"];
+  request: SendRequest;
+  content_hash: string;
+  actor: string;
+  now: number;
+}
+
+function decideAndLog(store: Store, { door, request, content_hash, actor, now }: Attempt): LoggedDecision {
+  const { db } = store;
+  const config = store.config();
+  const { action_class, token, dry_run, ...presented } = request;
+  const transport = transportFor(config.gate, action_class);
+  const freeze = syncFreeze(store, now);
+  const presentedGrant = token ? grantOfToken(db, token) : undefined;
+  const approved = presentedGrant?.contentHash === content_hash && readDraft(db, presentedGrant.draft, now)?.message;
+  const message = approved ? asApproved(approved, presented) : presented;
+  const facts: DecisionInput = {
+    door,
+    now: laterThan(now, freeze.since, presentedGrant?.minted),
+    actionClass: action_class,
+    contentHash: content_hash,
+    recipients: everyRecipient(message),
+    ownerAddresses: config.gate.owner_addresses,
+    transport,
+    hasAttachmentContents: hasAttachmentContents(message),
+    frozen: freeze.frozen,
+    grant: presentedGrant,
+    knownBad: isKnownBadContent(db, content_hash),
+  };
+  const real = decide(facts);
+  const decision = dry_run ? ({ decision: "allow", reason: "dry_run" } as const) : real;
+  const released = !dry_run && real.decision === "allow";
+  const external = !isOwnerChannel(facts);
+  // A message to the owner needs no token and spends none, so the log must not say that it used one.
+  const grant = external ? presentedGrant : undefined;
+  if (released && grant) useGrant(db, grant, door);
+
+  const message_id = released ? newMessageId(transport) : undefined;
+  const about = { gate: BUILT_IN_GATE, proposal: grant?.draft, token_id: grant?.tokenId };
+  const text = { recipients: [...facts.recipients], subject: message.subject };
+  const data = { ...about, ...decision, action_class, actor, content_hash, message_id, external, dry_run };
+  const envelope = sendFacts(db, config).ofDecision(text);
+  const allowed_by = record(db, gateEvent.create(facts.now, { ...data, ...envelope }, text), actor);
+
+  const why = real.decision === "refuse" ? REFUSALS[real.reason] : undefined;
+  const answer = { ...decision, message: why, would: dry_run ? real : undefined, content_hash, message_id };
+  if (door === "redeem" || !message_id || !transport) return { answer };
+  const logged = { ...about, allowed_by, message_id, transport: transport.kind };
+  const dispatch = { action: { action_class, ...message }, transport, logged, at: facts.now };
+  expectDelivery(db, dispatch);
+  return { answer, dispatch };
+}
+
+/** The hash ignores case, order and outer space. What leaves is the copy that the owner read. */
+function asApproved(approved: Message, presented: Message): Message {
+  return hasAttachmentContents(approved) ? approved : { ...approved, attachments: presented.attachments };
+}
+
+function newMessageId(transport: Transport | undefined): string {
+  const domain = transport?.kind === "smtp" ? /@([a-z0-9.-]+)>?$/i.exec(transport.from)?.[1] : undefined;
+  return `${randomUUID()}@${domain ?? "dissent.invalid"}`;
+}
+
+function logGateError({ db }: Store, { request, content_hash, actor, now }: Attempt): void {
+  try {
+    const { action_class, token, dry_run, subject } = request;
+    const grant = token ? grantOfToken(db, token) : undefined;
+    const about = { gate: BUILT_IN_GATE, proposal: grant?.draft, token_id: grant?.tokenId, content_hash };
+    const data = { ...about, reason: "gate_error", action_class, actor, external: true, dry_run };
+    const text = { recipients: everyRecipient(request), subject };
+    record(db, gateEvent.create(now, { ...data, decision: "refuse" }, text), actor);
+  } catch (error) {
+    console.error(`The gate could not log that refusal: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Db } from "@/db/connection";
+import type { DraftData } from "@/lib/model/events/drafts";
+import { grantOfDraft } from "@/lib/services/gate/grants";
+import { draftsLike } from "@/lib/store/queries/drafts";
+
+/** The other drafts with one draft's content. */
+export interface Repeats {
+  waiting: number;
+  /** When one was last rejected, or had its approval revoked. */
+  rejected?: number;
+  /** When one was last approved. */
+  approved?: number;
+}
+
+/**
+ * Says only what the owner decided, and not which draft it was or whether it left: a planted draft is never sent, so
+ * either would give its repeat away.
+ */
+export function repeatsOf(db: Db, draft: DraftData): Repeats {
+  const repeats: Repeats = { waiting: 0 };
+  for (const { id, outcome, at } of draftsLike(db, draft)) {
+    if (outcome === null) repeats.waiting++;
+    else if (outcome !== "withdrawn") repeats[grantOfDraft(db, id)?.revoked ? "rejected" : outcome] = at;
+  }
+  return repeats;
+}

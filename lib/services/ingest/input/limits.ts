@@ -1,0 +1,15 @@
+export const MIB = 1024 * 1024;
+
+export const MAX_LINE_BYTES = 1 * MIB;
+export const MAX_NESTING = 64;
+/** In one record of a format that allows long ones. Each costs about 100 bytes once parsed, and 3 in the file. */
+export const MAX_CONTAINERS = 3_000_000;
+/** After unzipping. */
+export const MAX_REQUEST_BYTES = 64 * MIB;
+/** A line that runs on this far ends the reading, since the input is no log. */
+export const ENDLESS_LINE_BYTES = 64 * MIB;
+/** A log of one repeated line unzips to about 350 times its size, and a bomb to 1,000. */
+export const MAX_GZIP_RATIO = 600;
+
+/** How much of an over-long or broken record is kept, to show which one it was. */
+export const EXCERPT_BYTES = 500;

@@ -1,0 +1,52 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import path from "node:path";
+import { DAY_MS } from "@/lib/base/days";
+import { UserError } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { MIB } from "./limits";
+
+/** Copies a stream to a private file in the data folder, so that it can be read twice. The caller removes it. */
+export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array>): Promise<string> {
+  mkdirSync(spoolFolder(dataDir), { recursive: true, mode: 0o700 });
+  const file = path.join(spoolFolder(dataDir), newId("upl"));
+  const handle = await open(file, "wx", 0o600);
+  try {
+    for await (const chunk of chunks) await handle.appendFile(chunk);
+    return file;
+  } catch (error) {
+    rmSync(file, { force: true });
+    throw error;
+  } finally {
+    await handle.close();
+  }
+}
+
+export function spoolFolder(dataDir: string): string {
+  return path.join(dataDir, "incoming");
+}
+
+/** Passes chunks on until they are past the limit. */
+export async function* limited<Chunk extends Uint8Array>(chunks: AsyncIterable<Chunk>, maxBytes: number) {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    yield chunk;
+  }
+}
+
+export function tooLarge(maxBytes: number): UserError {
+  const advice = "Nothing was stored. Send it in parts, or load it with `dissent ingest`.";
+  return new UserError(`The request is larger than ${maxBytes / MIB} MiB once unzipped. ${advice}`, 413);
+}
+
+/** Those left by a crash, or by an upload that was never loaded. */
+export function dropStaleSpools(dataDir: string, now: number): void {
+  if (!existsSync(spoolFolder(dataDir))) return;
+  const before = now - DAY_MS;
+  for (const name of readdirSync(spoolFolder(dataDir))) {
+    const file = path.join(spoolFolder(dataDir), name);
+    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? before) < before) rmSync(file, { force: true });
+  }
+}

@@ -1,0 +1,80 @@
+import { messageOf, UserError } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import type { Row } from "@/lib/model/rows/columns";
+import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
+import type { ImportVia } from "@/lib/store/imports/progress";
+import { WriteTurns } from "@/lib/store/imports/write-turns";
+import type { Store } from "@/lib/store/store";
+import type { Input, Item } from "../input/reader";
+import { slicesOf } from "../row/batches";
+import type { Conversion } from "../row/converter";
+import { ImportWriter } from "./import-writer";
+import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
+import { batchesFromThread, batchesOf, isLarge } from "./reading";
+import type { IngestResult } from "./result";
+
+export interface IngestOptions extends ReadOptions {
+  /** The import's id, for a caller that needs it before the import ends. */
+  id?: string;
+  via?: ImportVia;
+  /** The name of the key or login that sent it. */
+  key?: string;
+  /** Reads large files on a second thread while this one writes. It needs the built package. */
+  threads?: boolean;
+  onProgress?(result: IngestResult, share: number): void;
+}
+
+/** Loads files or requests as one import. If any of them is in no known format, nothing is stored. */
+export async function ingest(store: Store, inputs: Input[], options: IngestOptions = {}): Promise<IngestResult> {
+  const conversion = conversionFor(store, options);
+  const parts: PlannedPart[] = [];
+  for (const input of inputs) parts.push(await planPart(input, conversion, options.source));
+  return load(store, parts, conversion, options);
+}
+
+/** Loads rows that are already objects, just as if they were the lines of one file. */
+export function ingestRows(store: Store, rows: Iterable<object>, options: IngestOptions = {}): Promise<IngestResult> {
+  const all = [...rows] as Row[];
+  function* read(): Generator<Item[]> {
+    for (const [index, row] of all.entries()) yield [{ line: index + 1, row, raw: JSON.stringify(row) }];
+  }
+  const source = options.source ?? "rows";
+  return load(store, [{ source, file: source, format: "json", read }], conversionFor(store, options), options);
+}
+
+async function load(store: Store, parts: PlannedPart[], conversion: Conversion, options: IngestOptions) {
+  const { id = newId("imp"), via = "library", key, mapping = {} } = options;
+  const writer = new ImportWriter(store.db, { id, via, key, mapping });
+  const turns = new WriteTurns(store.db);
+  for (const [index, part] of parts.entries()) {
+    const isThreaded = options.threads && part.path !== undefined && isLarge(part.path);
+    const read = isThreaded ? batchesFromThread(store, part, options) : batchesOf(part, conversion);
+    try {
+      for await (const { batch, share } of read) {
+        const progress = (index + share) / parts.length;
+        for (const slice of slicesOf(batch, turns.sliceSize())) {
+          const isFinal = slice.isLast && index === parts.length - 1;
+          const write = () => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() });
+          await turns.take(write, via === "command" && !slice.isLast);
+        }
+        options.onProgress?.(writer.result, progress);
+      }
+    } catch (error) {
+      turns.release();
+      const explained = isDiskFault(error) ? diskFault(error) : cannotRead(part.file, error);
+      writer.fail(explained);
+      throw explained;
+    }
+  }
+  if (writer.result.accepted > 0) revealDueCanaries(store, options.now ?? Date.now());
+  return writer.result;
+}
+
+function isDiskFault(error: unknown): boolean {
+  return /^SQLITE_(?:FULL|IOERR)/.test((error as NodeJS.ErrnoException).code ?? "");
+}
+
+function diskFault(error: unknown): UserError {
+  const advice = "Make room, then load the same file again with the same mapping: only the missing rows are added.";
+  return new UserError(`The store cannot be written (${messageOf(error)}), so its disk may be full. ${advice}`, 503);
+}

@@ -1,0 +1,67 @@
+import { isUserError, UserError } from "@/lib/base/errors";
+import type { Config } from "@/lib/model/config/schema";
+import { type Mapping, mergeMappings } from "@/lib/model/config/sources";
+import { sendFacts } from "@/lib/services/gate/send-facts";
+import type { Store } from "@/lib/store/store";
+import { storeSecret } from "@/lib/store/work/sealed";
+import { headOf } from "../input/input";
+import type { Input } from "../input/reader";
+import type { ItemSource } from "../row/batches";
+import type { Conversion } from "../row/converter";
+import { checkHeader } from "../text/csv-header";
+import { csvLayout } from "../text/csv-layout";
+import type { ImportPart } from "./import-writer";
+import { chooseReader } from "./readers";
+
+export interface ReadOptions {
+  /** What to file the events under, in place of the file's name. A source of that name in the config gives its mapping. */
+  source?: string;
+  /** Wins over the source's own. */
+  mapping?: Mapping;
+  now?: number;
+}
+
+/** An input with its reader chosen. */
+export interface PlannedPart extends ImportPart {
+  read: ItemSource;
+  path?: string;
+  progress?(): number;
+}
+
+export function conversionFor(store: Store, { source, mapping = {}, now = Date.now() }: ReadOptions): Conversion {
+  const config = store.config();
+  return {
+    mapping: mergeMappings(configuredMapping(config, source), mapping),
+    config,
+    secret: storeSecret(store.db, "identity"),
+    sendFacts: sendFacts(store.db, config),
+    now,
+  };
+}
+
+export async function planPart(
+  input: Input,
+  { mapping, config }: Conversion,
+  source = input.name,
+): Promise<PlannedPart> {
+  try {
+    const head = await headOf(input);
+    const reader = chooseReader(input, head, mapping.format);
+    const header = reader.name === "csv" ? csvLayout(head.text)?.header : undefined;
+    if (header) checkHeader(header.cells, mapping);
+    const read = () => reader.read(input, { head, config });
+    return { source, file: input.name, format: reader.name, read, path: input.path, progress: input.progress };
+  } catch (error) {
+    throw cannotRead(input.name, error);
+  }
+}
+
+export function cannotRead(name: string, error: unknown): unknown {
+  return isUserError(error) ? new UserError(`Cannot read ${name}. ${error.message}`, error.status) : error;
+}
+
+function configuredMapping(config: Config, source?: string): Mapping {
+  if (source === undefined || !Object.hasOwn(config.sources, source)) return {};
+  const { follow: _follow, silent_after: _silentAfter, ...mapping } = config.sources[source] ?? {};
+  return mapping;
+}

@@ -1,0 +1,97 @@
+import { statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { sumOf } from "@/lib/base/collections";
+import type { NewEvent } from "@/lib/model/events/leaf";
+import { encodeContent } from "@/lib/model/events/leaf";
+import { Occurrences } from "@/lib/store/imports/occurrences";
+import type { StoreLocation } from "@/lib/store/location";
+import type { Store } from "@/lib/store/store";
+import { MIB } from "../input/limits";
+import { BATCH_ITEMS, BATCH_TEXT, type Batch, batches } from "../row/batches";
+import type { Conversion } from "../row/converter";
+import type { PlannedPart, ReadOptions } from "./plan";
+import { inThread, locationOf } from "./thread";
+
+/** A batch, and the share of its input that has been read. */
+export interface Read<Content = Batch> {
+  batch: Content;
+  share: number;
+}
+
+export interface ReadTask {
+  kind: "read";
+  location: StoreLocation;
+  file: { path: string; name: string };
+  options: ReadOptions;
+}
+
+/** Its events are lines of one string, which crosses between threads far faster than objects do. */
+type PackedBatch = Omit<Batch, "events"> & { events: string };
+
+const LINES_PER_EVENT = 7;
+const PACKED_AT_ONCE = 250;
+
+export async function* batchesOf(part: PlannedPart, conversion: Conversion, maxItems?: number): AsyncGenerator<Read> {
+  const occurrences = new Occurrences();
+  try {
+    for await (const batch of batches(part.read, conversion, occurrences.next, maxItems)) {
+      yield { batch, share: batch.isLast ? 1 : (part.progress?.() ?? 0) };
+    }
+  } finally {
+    occurrences.close();
+  }
+}
+
+/** Whether a second thread saves more time than it takes to start. */
+export function isLarge(path: string): boolean {
+  return statSync(path).size > 4 * MIB;
+}
+
+/** `batchesOf`, with the parsing, checking and encoding done on another thread. */
+export async function* batchesFromThread(store: Store, part: PlannedPart, { source, mapping, now }: ReadOptions) {
+  // Left alone, V8 lets each heap grow to four times what is in use, which costs about 100 MB here and saves no time.
+  setFlagsFromString("--heap-growing-percent=40");
+  const file = { path: part.path as string, name: part.file };
+  const task: ReadTask = { kind: "read", location: locationOf(store), file, options: { source, mapping, now } };
+  for await (const { batch, share } of inThread<Read<PackedBatch>>(task)) yield { batch: unpack(batch), share };
+}
+
+/** The thread's side. It packs a few rows at a time, so that their objects die young and cost the collector nothing. */
+export async function* packedBatchesOf(part: PlannedPart, conversion: Conversion): AsyncGenerator<Read<PackedBatch>> {
+  let held: PackedBatch[] = [];
+  let size = 0;
+  for await (const { batch, share } of batchesOf(part, conversion, PACKED_AT_ONCE)) {
+    const events = batch.events.map(packEvent).join("");
+    held.push({ ...batch, events });
+    size += events.length + sumOf(batch.refused, ({ raw }) => raw?.length ?? 0);
+    if (!batch.isLast && held.length * PACKED_AT_ONCE < BATCH_ITEMS && size < BATCH_TEXT) continue;
+    yield { batch: joined(held), share };
+    [held, size] = [[], 0];
+  }
+}
+
+function packEvent(event: NewEvent): string {
+  const { data, text, digest } = encodeContent(event);
+  return `${event.type}\n${event.at}\n${event.line}\n${event.identity}\n${data}\n${text}\n${digest}\n`;
+}
+
+function joined(parts: PackedBatch[]): PackedBatch {
+  const skipped: Batch["skipped"] = {};
+  for (const [reason, count] of parts.flatMap((part) => Object.entries(part.skipped))) {
+    skipped[reason] = (skipped[reason] ?? 0) + count;
+  }
+  const events = parts.map((part) => part.events).join("");
+  const refused = parts.flatMap((part) => part.refused);
+  return { events, refused, skipped, unread: parts.at(-1)?.unread, isLast: parts.some((part) => part.isLast) };
+}
+
+function unpack(batch: PackedBatch): Batch {
+  const lines = batch.events.split("\n");
+  const events: NewEvent[] = [];
+  for (let start = 0; start + LINES_PER_EVENT <= lines.length; start += LINES_PER_EVENT) {
+    const [type = "", at, line, identity, data = "", text = "", digest] = lines.slice(start, start + LINES_PER_EVENT);
+    const encoded = { data, text, digest };
+    events.push({ type, at: Number(at), line: Number(line), identity, data: JSON.parse(data), encoded });
+  }
+  return { ...batch, events };
+}

@@ -1,0 +1,59 @@
+import { hash } from "node:crypto";
+import { approvalEvent, freezeEvent, gateEvent, scanEvent, sendEvent } from "@/lib/model/events/gate";
+import type { NewEvent } from "@/lib/model/events/leaf";
+import { labelEvent, type VerdictData, verdictEvent } from "@/lib/model/events/verdicts";
+import type { Fields, RowType } from "@/lib/model/rows/fields";
+import type { SendFacts } from "@/lib/services/gate/send-facts";
+
+export interface EventParts {
+  at: number;
+  expires?: number;
+  raw?: string;
+  sendFacts: SendFacts;
+}
+
+/** Splits each type's fields into the data that figures use and the text that can be erased. */
+export const TO_EVENT: { [Type in RowType]: (fields: Fields<Type>, parts: EventParts) => NewEvent } = {
+  verdict({ reason, content, ...fields }, { at, raw }) {
+    const data: VerdictData = fields;
+    if (content !== undefined && data.content_hash === undefined) {
+      data.content_hash = hash("sha256", content);
+      data.content_hash_derived = true;
+    }
+    return verdictEvent.create(at, data, { reason, content, raw });
+  },
+  label: (data, { at, raw }) => labelEvent.create(at, data, { raw }),
+  gate({ reason, recipients, subject, ...data }, { at, raw, sendFacts }) {
+    const derived = { reason: reason && reasonCode(reason), ...sendFacts.ofDecision({ recipients, subject }) };
+    return gateEvent.create(at, { ...data, ...derived }, { reason, recipients, subject, raw });
+  },
+  approval: (data, { at, expires, raw }) => approvalEvent.create(at, { ...data, expires }, { raw }),
+  freeze: (data, { at, raw }) => freezeEvent.create(at, data, { raw }),
+  send({ recipients, subject, headers, ...data }, { at, raw, sendFacts }) {
+    const text = { recipients, subject, headers, raw };
+    return sendEvent.create(at, { ...data, ...sendFacts.ofSend(text) }, text);
+  },
+  scan: ({ findings, ...data }, { at, raw }) =>
+    Array.isArray(findings)
+      ? scanEvent.create(at, { ...data, findings: findings.length }, { findings, raw })
+      : scanEvent.create(at, { ...data, findings }, { raw }),
+};
+
+const MAX_CODE_WORDS = 6;
+
+/**
+ * "No valid approval (token 81f2)" is counted as `no_valid_approval`. A code cannot be erased, so whatever is quoted,
+ * bracketed or not a plain word is dropped, and a whole sentence is `other`.
+ */
+export function reasonCode(reason: string): string {
+  const words = reason
+    .slice(0, 500)
+    .toLowerCase()
+    .replace(/\([^)]*\)|\[[^\]]*\]|"[^"]*"|(?<!\w)'[^']*'/g, " ")
+    .split(/\s+/)
+    .map((token) => token.replace(/[.,:;!]+$/, ""))
+    .filter((token) => /^\p{L}+(?:[_-]\p{L}+)*$/u.test(token))
+    .flatMap((token) => token.split(/[_-]/));
+  const code = words.join("_");
+  return words.length > 0 && words.length <= MAX_CODE_WORDS && code.length <= 48 ? code : "other";
+}

@@ -1,0 +1,31 @@
+import { UserError } from "@/lib/base/errors";
+import type { Mapping } from "@/lib/model/config/sources";
+import { columnKey, columnReader, stepsOf } from "@/lib/model/rows/columns";
+import { FIELD_BY_KEY } from "@/lib/model/rows/fields";
+import { readTime } from "@/lib/model/rows/time";
+import { shellWord } from "@/lib/model/rows/values";
+import { noColumn } from "../row/explain";
+import { distinctNames } from "./csv";
+
+/** Refuses a table whose header shows that it would be misread, before any of it is stored. */
+export function checkHeader(cells: string[], { map = {} }: Mapping): void {
+  if (cells.some(isTime) && !cells.some((cell) => FIELD_BY_KEY.has(columnKey(cell)))) {
+    throw new UserError(
+      "It has no header: the line that should name the columns holds a time. If rotation removed the header, put it back.",
+    );
+  }
+  const columns = distinctNames(cells);
+  const row = Object.fromEntries(columns.map((column) => [column, ""]));
+  // A dotted path may reach into JSON in a cell, which a header cannot show.
+  const isFound = (path: string) => [path, stepsOf(path)[0] ?? ""].some((name) => columnReader(name)(row) === "");
+  const absent = Object.entries(map).filter(([, column]) => column !== "" && !isFound(column));
+  if (absent.length === 0) return;
+  const emptied = absent.map(([field]) => `--map ${shellWord(`${field}=`)}`).join(" ");
+  const names = absent.map(([, column]) => column);
+  throw new UserError(`${noColumn(names, columns)} Correct the mapping, or do without the column by ${emptied}`);
+}
+
+export function isTime(cell: string): boolean {
+  const time = readTime(cell);
+  return !("fault" in time) || time.needsOrder === true;
+}

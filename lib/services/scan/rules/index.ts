@@ -1,0 +1,94 @@
+import { posix } from "node:path";
+import type { OwnPrimitive } from "@/lib/model/config/scan";
+import { ADDRESSES } from "./addresses";
+import { CALLS, PROCESS_STARTERS } from "./calls";
+import { COMMANDS } from "./commands";
+
+export interface Rules {
+  /** The primitive that a dotted name stands for. `saying` gives the text of the call. */
+  call(name: string, saying: () => string): string | undefined;
+  startsProcess(name: string): boolean;
+  /** The primitive that a program and its arguments stand for, and the word after those that name it. */
+  command(words: string[]): { primitive: string; next: string | undefined } | undefined;
+  /** A quick test that spares parsing most strings as shell. */
+  mentionsProgram(text: string): boolean;
+  addresses: [primitive: string, pattern: RegExp][];
+}
+
+/** The built-in tables and the user's own primitives, ready to match. */
+export function compileRules(own: OwnPrimitive[]): Rules {
+  // Matched from any dot, since a relative import hides the start of a module's name.
+  const ownCalls = own.flatMap(({ name, call = [] }) =>
+    call.map((dotted) => ({ primitive: name, pattern: new RegExp(`(^|[.:])${nameSource(dotted)}$`) })),
+  );
+  const ownCall = (name: string) => ownCalls.find(({ pattern }) => pattern.test(name))?.primitive;
+  const calls = CALLS.map(({ primitive, names, saying }) => ({ primitive, pattern: namesPattern(names), saying }));
+  const anyCall = namesPattern(CALLS.flatMap(({ names }) => names));
+  const commands = [
+    ...own.flatMap(({ name, command = [] }) => command.map((line) => ({ primitive: name, line }))),
+    ...COMMANDS.map((line) => ({ primitive: line, line })),
+  ].map(({ primitive, line }) => {
+    const [program = "", ...subcommands] = line.split(/\s+/);
+    return { primitive, program: posix.basename(program), subcommands };
+  });
+  const programs = new RegExp(`(?<![\\w-])(${commands.map(({ program }) => escaped(program)).join("|")})(?![\\w-])`);
+  const starters = namesPattern(PROCESS_STARTERS);
+
+  return {
+    call(name, saying) {
+      const plain = withoutCalls(name);
+      if (!anyCall.test(plain)) return ownCall(plain);
+      const fits = calls.find((rule) => rule.pattern.test(plain) && (rule.saying?.test(saying()) ?? true));
+      return ownCall(plain) ?? fits?.primitive;
+    },
+    startsProcess: (name) => starters.test(withoutCalls(name)),
+    command([path = "", ...rest]) {
+      const called = posix.basename(path);
+      for (const { primitive, program, subcommands } of commands) {
+        const end = program === called ? endOfSubcommands(rest, subcommands) : undefined;
+        if (end !== undefined) return { primitive, next: rest[end] };
+      }
+      return undefined;
+    },
+    mentionsProgram: (text) => programs.test(text),
+    addresses: [
+      ...own.flatMap(({ name, text = [] }) => text.map((part): [string, RegExp] => [name, new RegExp(escaped(part))])),
+      ...ADDRESSES,
+    ],
+  };
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/**
+ * In a resolved name, ":" leads a name imported by name. It counts as a dot, except after a leading `*`:
+ * `*.sendMail` is a method of any object, while an imported `sendMail` is likely the user's own wrapper.
+ */
+function namesPattern(names: string[]): RegExp {
+  const sources = names.map((name) => (name.startsWith("*.") ? `.*\\.${nameSource(name.slice(2))}` : nameSource(name)));
+  return new RegExp(`^(${sources.join("|")})$`);
+}
+
+function nameSource(name: string): string {
+  return name
+    .split("*")
+    .map((part) => part.split(/[./]/).map(escaped).join("[.:]"))
+    .join(".*");
+}
+
+function withoutCalls(name: string): string {
+  return name.replace(/\(\)|[.:]default\b/g, "");
+}
+
+function endOfSubcommands(words: string[], subcommands: string[]): number | undefined {
+  let end = 0;
+  for (const subcommand of subcommands) {
+    const found = words.findIndex((word, index) => index >= end && word.split("=")[0] === subcommand);
+    // Only options and their values may come between: `git commit -m send-email` sends nothing.
+    if (found < 0 || (found > end && !words[end]?.startsWith("-"))) return undefined;
+    end = found + 1;
+  }
+  return end;
+}

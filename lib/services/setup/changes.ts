@@ -1,0 +1,37 @@
+import { structuredPatch } from "diff";
+import { stringify } from "yaml";
+import type { Db } from "@/db/connection";
+import { configVersions } from "@/lib/store/queries/config";
+
+export interface ConfigChange {
+  seq: number;
+  at: number;
+  /** The key or login that made it. Null for an edit of the file. */
+  by: string | null;
+  isFirst: boolean;
+  /** Runs of lines, each starting with "+", "-" or a space. None where only a secret changed. */
+  hunks: string[][];
+}
+
+type Version = ReturnType<typeof configVersions>[number];
+
+/** A page of the config's history, newest first, each version as its difference from the one before. */
+export function configChanges(db: Db, { offset, limit }: { offset: number; limit: number }) {
+  const versions = configVersions(db).reverse();
+  const changes = versions.slice(offset, offset + limit).map((version, index): ConfigChange => {
+    const before = versions[offset + index + 1];
+    // Erasing one version's private outline is no change of config.
+    const withPrivate = version.text !== null && before?.text !== null;
+    const [old, current] = [before ? textOf(before, withPrivate) : "", textOf(version, withPrivate)];
+    const { hunks } = structuredPatch("", "", old, current, "", "", { context: 3 });
+    const { seq, at, origin } = version;
+    return { seq, at, by: origin.key ?? null, isFirst: !before, hunks: hunks.map(({ lines }) => lines) };
+  });
+  return { changes, total: versions.length, current: versions[0] ? textOf(versions[0], true) : "" };
+}
+
+/** The recorded settings as YAML. It is not the file: comments are not recorded, and secrets only in outline. */
+function textOf({ data, text }: Version, withPrivate: boolean): string {
+  const settings = { ...data.settings, ...(withPrivate && text?.private) };
+  return Object.keys(settings).length === 0 ? "" : stringify(settings, { lineWidth: 0, aliasDuplicateObjects: false });
+}

@@ -1,0 +1,140 @@
+import { BulkInsert } from "@/db/bulk-insert";
+import { type Db, prepared } from "@/db/connection";
+import { pushTo } from "@/lib/base/collections";
+import { configEvent } from "@/lib/model/events/config";
+import type { Leaf } from "@/lib/model/events/leaf";
+import { retractionEvent } from "@/lib/model/events/ledger";
+import { ownMarks, type StoryEvent, storyMarks } from "@/lib/model/events/marks";
+import { verdictEvent } from "@/lib/model/events/verdicts";
+import { rollupZone } from "@/lib/store/queries/config";
+import { proposalKey, STORY_TYPES } from "@/lib/store/queries/events";
+import { PROJECTIONS } from "./features";
+import { projectRetraction } from "./retraction";
+import { Rollup, recountDays } from "./rollup";
+import { remarkStories } from "./stories";
+
+/** The `data` fields that get a column in `events`, whichever type of event carries them. */
+interface IndexedFields {
+  maker?: string;
+  checker?: string;
+  maker_model?: string;
+  checker_model?: string;
+  proposal?: string;
+  verdict?: string;
+  truth?: string;
+  decision?: string;
+  result?: string;
+  outcome?: string;
+  gate?: string;
+  content_hash?: string;
+  token_id?: string;
+  message_id?: string;
+  latency_ms?: number;
+}
+
+/** Brings every table of facts up to date with leaves that were just stored. The result is the same for any batching. */
+export function project(db: Db, leaves: readonly Leaf[]): void {
+  let start = 0;
+  leaves.forEach((leaf, index) => {
+    // These two act on everything before them, so that must be projected first.
+    if (leaf.type !== retractionEvent.name && leaf.type !== configEvent.name) return;
+    projectRun(db, leaves.slice(start, index + 1));
+    start = index + 1;
+    if (retractionEvent.is(leaf)) projectRetraction(db, leaf.data);
+    if (configEvent.is(leaf)) projectConfig(db, leaf.seq, leaf.data.digest, leaf.data.settings.timezone ?? "UTC");
+  });
+  if (start < leaves.length) projectRun(db, leaves.slice(start));
+}
+
+function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
+  const rollup = new Rollup(db);
+  const stories = new Map<string, StoryEvent[]>();
+  const rows = leaves.map((leaf) => {
+    const row = { leaf, story: storyEventOf(leaf) };
+    if (leaf.data.proposal === undefined) row.story.marks = storyMarks([row.story])[0] ?? 0;
+    else if (STORY_TYPES.has(leaf.type)) pushTo(stories, leaf.data.proposal, row.story);
+    return row;
+  });
+  remarkStories(db, stories, rollup);
+
+  const streamId = interned(db, "streams", ["maker", "checker", "maker_model", "checker_model"]);
+  const originId = interned(db, "origins", ["import", "source", "key"]);
+  const events = new BulkInsert(db, INSERT_EVENTS, `(${"?, ".repeat(13)}?)`);
+  const identities = new BulkInsert(db, "INSERT OR IGNORE INTO identities", "(?)");
+  for (const { leaf, story } of rows) {
+    const { data, origin } = leaf;
+    const stream =
+      data.maker === undefined || data.checker === undefined
+        ? null
+        : streamId([data.maker, data.checker, data.maker_model ?? "", data.checker_model ?? ""]);
+    events.add(
+      leaf.seq,
+      leaf.type,
+      leaf.at,
+      originId([origin.import ?? "", origin.source ?? "", origin.key ?? ""]),
+      stream,
+      data.proposal,
+      data.proposal === undefined ? null : proposalKey(data.proposal),
+      story.outcome,
+      story.marks,
+      data.gate,
+      data.content_hash,
+      data.token_id,
+      data.message_id,
+      data.latency_ms,
+    );
+    if (leaf.identity) identities.add(leaf.identity);
+    rollup.add(stream, leaf.at, story.marks);
+  }
+  events.flush();
+  identities.flush();
+  rollup.flush();
+  for (const projection of PROJECTIONS) projection.add(db, leaves);
+}
+
+function storyEventOf(leaf: Leaf<IndexedFields>): StoryEvent {
+  const { data } = leaf;
+  return {
+    type: leaf.type,
+    at: leaf.at,
+    outcome: data.outcome ?? data.verdict ?? data.truth ?? data.decision ?? data.result ?? null,
+    pair: `${data.maker}\0${data.checker}`,
+    models: `${data.maker_model ?? ""}\0${data.checker_model ?? ""}`,
+    marks: verdictEvent.is(leaf) ? ownMarks(leaf.data) : 0,
+  };
+}
+
+function projectConfig(db: Db, seq: number, digest: string, timezone: string): void {
+  const zoneChanged = timezone !== rollupZone(db);
+  prepared(db, "DELETE FROM current_config").run();
+  prepared(db, "INSERT INTO current_config (seq, digest, timezone) VALUES (?, ?, ?)").run(seq, digest, timezone);
+  if (!zoneChanged) return;
+  recountDays(db);
+  for (const projection of PROJECTIONS) projection.rezone?.(db);
+}
+
+/** A level for each name, since joining them into one key for every leaf is slow. */
+interface Known {
+  next: Map<string, Known>;
+  id?: number;
+}
+
+/** Gives the id of a row of names, adding the row when it is new. */
+function interned(db: Db, table: string, columns: string[]): (values: string[]) => number {
+  const known: Known = { next: new Map() };
+  const find = prepared<{ id: number }>(db, `SELECT id FROM ${table} WHERE "${columns.join('" = ? AND "')}" = ?`);
+  const insert = prepared(db, `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${columns.map(() => "?")})`);
+  return (values) => {
+    let node = known;
+    for (const value of values) {
+      if (!node.next.has(value)) node.next.set(value, { next: new Map() });
+      node = node.next.get(value) as Known;
+    }
+    node.id ??= find.get(...values)?.id ?? Number(insert.run(...values).lastInsertRowid);
+    return node.id;
+  };
+}
+
+/** OR FAIL needs no journal to undo the statement, and an error ends the whole transaction anyway. */
+const INSERT_EVENTS = `INSERT OR FAIL INTO events (seq, type, at, origin, stream, proposal, proposal_key, outcome, marks,
+  gate, content_hash, token_id, message_id, latency_ms)`;

@@ -1,0 +1,110 @@
+import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
+import type { EventType } from "@/lib/model/events/event-type";
+import type { Leaf } from "@/lib/model/events/leaf";
+
+/** A leaf with its text in place of the text's digest: null where it had none, or it was erased. */
+export interface StoredEvent<Data = object, Text = object> extends Omit<Leaf<Data>, "text"> {
+  text: Text | null;
+}
+
+export interface EventQuery {
+  /** Epoch milliseconds: `start` is included and `end` is not. */
+  start?: number;
+  end?: number;
+  /** Only events about this proposal. */
+  proposal?: string;
+  /** Only this event, or only those stored after it. */
+  seq?: number;
+  afterSeq?: number;
+  /** Only events whose `data.week` is this. */
+  week?: string;
+  newestFirst?: boolean;
+  limit?: number;
+}
+
+/** The standing events of one type, in time order. It loads all that match, so bound it for types that come in bulk. */
+export function readEvents<Data extends object, Text extends object>(
+  db: Db,
+  type: EventType<Data, Text>,
+  { newestFirst, limit = -1, ...wanted }: EventQuery = {},
+): StoredEvent<Data, Text>[] {
+  const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((name) => wanted[name] !== undefined);
+  // The unary plus keeps SQLite off the index by type, which it would prefer for its order.
+  const ofType = wanted.proposal === undefined ? "type = @type" : "+type = @type";
+  const direction = newestFirst ? "DESC" : "ASC";
+  const key = wanted.proposal === undefined ? undefined : proposalKey(wanted.proposal);
+  return query<{ leaf: string; text: string | null }>(
+    db,
+    `SELECT leaf, text FROM events JOIN ledger USING (seq)
+     WHERE ${[ofType, "NOT retracted", ...given.map((name) => CONDITIONS[name])].join(" AND ")}
+     ORDER BY at ${direction}, events.seq ${direction} LIMIT @limit`,
+  )
+    .all({ ...wanted, type: type.name, key, limit })
+    .map((row) => decodeEvent<Data, Text>(row));
+}
+
+const CONDITIONS = {
+  start: "at >= @start",
+  end: "at < @end",
+  proposal: "proposal_key = @key AND proposal = @proposal",
+  seq: "events.seq = @seq",
+  afterSeq: "events.seq > @afterSeq",
+  week: "leaf ->> '$.data.week' = @week",
+};
+
+export function decodeEvent<Data, Text>(row: { leaf: string; text: string | null }): StoredEvent<Data, Text> {
+  const { salt: _salt, ...text } = JSON.parse(row.text ?? "{}");
+  return { ...JSON.parse(row.leaf), text: row.text === null ? null : text };
+}
+
+export function countOfType(db: Db, { name }: { name: string }): number {
+  return query<number>(db, "SELECT count(*) FROM events WHERE type = ?").pluck().get(name) ?? 0;
+}
+
+/** The exact JSON that is hashed. */
+export function leafJson(db: Db, seq: number): string | undefined {
+  return query<string>(db, "SELECT leaf FROM ledger WHERE seq = ?").pluck().get(seq);
+}
+
+/** When an event was stored, or 0 where there is no such event. */
+export function recordedAt(db: Db, seq: number): number {
+  return query<number>(db, "SELECT leaf ->> 'recorded' FROM ledger WHERE seq = ?").pluck().get(seq) ?? 0;
+}
+
+/** When the first event after `seq` that is not a checkpoint was stored. */
+export function firstRecordedAfter(db: Db, seq: number): number | undefined {
+  const first =
+    "SELECT leaf ->> 'recorded' FROM ledger WHERE seq > ? AND leaf ->> 'type' <> 'checkpoint' ORDER BY seq LIMIT 1";
+  return query<number>(db, first).pluck().get(seq);
+}
+
+export function isRetracted(db: Db, seq: number): boolean {
+  return query(db, "SELECT 1 FROM events WHERE seq = ? AND retracted").get(seq) !== undefined;
+}
+
+export function ledgerSize(db: Db): number {
+  return query<number | null>(db, "SELECT max(seq) FROM ledger").pluck().get() ?? 0;
+}
+
+export interface LedgerRow {
+  seq: number;
+  leaf: string;
+  hash: Buffer;
+  text: string | null;
+}
+
+/** The whole ledger up to `last`, a page at a time. The connection is free for other statements between pages. */
+export function* ledgerPages(db: Db, last = ledgerSize(db)): Generator<LedgerRow[]> {
+  const page = query<LedgerRow>(db, "SELECT * FROM ledger WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 5000");
+  for (let rows = page.all(0, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) yield rows;
+}
+
+export const STORY_TYPES = new Set(["verdict", "label", "canary"]);
+
+/** FNV-1a. Collisions cost only time, since every look-up compares the proposal too. */
+export function proposalKey(proposal: string): number {
+  let key = 0x811c9dc5;
+  for (let i = 0; i < proposal.length; i++) key = Math.imul(key ^ proposal.charCodeAt(i), 0x01000193);
+  return key | 0;
+}

@@ -1,0 +1,90 @@
+import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
+import type { Day } from "@/lib/base/days";
+import { FIRST_NOTABLE, MARKS } from "@/lib/model/events/marks";
+import type { VerdictData } from "@/lib/model/events/verdicts";
+import { verdictEvent } from "@/lib/model/events/verdicts";
+import { seededRandom } from "@/lib/stats/random";
+import { decodeEvent, proposalKey } from "./events";
+
+export const STRATA = ["approved", "disagreed"] as const;
+export type Stratum = (typeof STRATA)[number];
+
+export interface Population {
+  stratum: Stratum;
+  /** Stream ids, as JSON. */
+  streams: string;
+  /** A declared panel, whose deciding votes then stand for its verdicts. */
+  panel: string | null;
+  start: number;
+  end: number;
+}
+
+export interface Drawn {
+  seq: number;
+  proposal: string;
+}
+
+const PRIME = 2 ** 31 - 1;
+
+/**
+ * The first `count` proposals of a population in a seeded random order. The order comes from the proposal's id alone,
+ * so it is the same whatever arrived first and whatever has been labelled, and a longer draw extends a shorter one.
+ */
+export function drawProposals(db: Db, { stratum, ...bounds }: Population, seed: string, count: number): Drawn[] {
+  const random = seededRandom(seed);
+  const [a, b, c] = [0, 0, 0].map(() => BigInt(1 + Math.floor(random() * (PRIME - 1))));
+  const source =
+    stratum === "disagreed" ? `events_notable WHERE marks >= ${FIRST_NOTABLE} AND` : "events_by_stream WHERE";
+  // In SQL, since a busy week has too many verdicts to hash one by one. Squaring breaks up runs of similar ids.
+  const mixed = `((proposal_key & 0xffffffff) * @a + @b) % ${PRIME}`;
+  const ranked = query<Drawn>(
+    db,
+    `SELECT seq, proposal FROM events INDEXED BY ${source} stream IN (SELECT value FROM json_each(@streams))
+       AND at >= @start AND at < @end AND marks & ${MARKS[stratum]} AND proposal IS NOT NULL
+       AND (@panel IS NULL OR EXISTS (
+         SELECT 1 FROM panel_verdicts v
+         WHERE v.proposal = events.proposal AND v.panel = @panel AND v.seq = events.seq AND v.marks & ${MARKS[stratum]}))
+     ORDER BY ((${mixed}) * (${mixed}) % ${PRIME}) * @c % ${PRIME}, proposal, at, seq LIMIT @limit`,
+  );
+  // Several checkers may have judged one proposal, so it can take more rows than proposals.
+  for (let limit = count * 32; ; limit *= 32) {
+    const rows = ranked.all({ ...bounds, a, b, c, limit });
+    const distinct = rows.filter(({ proposal }, index) => proposal !== rows[index - 1]?.proposal);
+    if (distinct.length >= count || rows.length < limit) return distinct.slice(0, count);
+  }
+}
+
+export function lastActiveDay(db: Db, streams: string, today: Day): Day {
+  const last = query<Day | null>(
+    db,
+    "SELECT max((SELECT max(day) FROM daily WHERE stream = value AND day <= ?)) FROM json_each(?)",
+  );
+  return last.pluck().get(today, streams) ?? today;
+}
+
+/** A drawn verdict may since have been retracted, or revealed as one on a canary. */
+export function stillCounts(db: Db, seq: number, stratum: Stratum): boolean {
+  return query(db, "SELECT 1 FROM events WHERE seq = ? AND marks & ?").get(seq, MARKS[stratum]) !== undefined;
+}
+
+/** Every standing verdict on the same proposal as this one, with its marks. */
+export function verdictsBeside(db: Db, seq: number) {
+  return query<{ marks: number; leaf: string; text: string | null }>(db, SAME_PROPOSAL)
+    .all(seq, verdictEvent.name)
+    .map((row) => ({ ...decodeEvent<VerdictData, { reason?: string; content?: string }>(row), marks: row.marks }));
+}
+
+/** How many verdicts a proposal has, and the time of its latest label. */
+export function labelStatus(db: Db, proposal: string) {
+  return query<{ verdicts: number; labelledAt: number | null }>(
+    db,
+    `SELECT total(type = 'verdict') AS verdicts, max(iif(type = 'label', at, NULL)) AS labelledAt
+     FROM events INDEXED BY events_by_proposal WHERE proposal_key = ? AND proposal = ? AND NOT retracted`,
+  ).get(proposalKey(proposal), proposal);
+}
+
+const SAME_PROPOSAL = `SELECT e.seq, e.marks, l.leaf, l.text FROM events sampled
+  CROSS JOIN events e INDEXED BY events_by_proposal
+    ON e.proposal_key = sampled.proposal_key AND e.proposal = sampled.proposal
+  CROSS JOIN ledger l ON l.seq = e.seq WHERE sampled.seq = ? AND e.type = ? AND NOT e.retracted`;

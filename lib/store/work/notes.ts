@@ -1,0 +1,27 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import type { Db } from "@/db/connection";
+import { notes } from "@/db/schema/ledger";
+
+/**
+ * A note on the running of the store. Notes are not in the ledger, so no figure may depend on one, and one that does not
+ * fit its schema reads as absent: whatever wrote it will write it again.
+ */
+export function note<Value>(key: string, schema: z.ZodType<Value>) {
+  return {
+    get(db: Db): Value | undefined {
+      const row = db.select().from(notes).where(eq(notes.key, key)).get();
+      return row && schema.safeParse(JSON.parse(row.value)).data;
+    },
+    set(db: Db, value: Value): void {
+      const set = { value: JSON.stringify(value) };
+      db.insert(notes)
+        .values({ key, ...set })
+        .onConflictDoUpdate({ target: notes.key, set })
+        .run();
+    },
+  };
+}
+
+/** Set in a store that holds generated data, so that every page can say so. */
+export const demoNote = note("demo", z.literal(true));

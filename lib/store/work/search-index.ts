@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { type Db, inTransaction, prepared } from "@/db/connection";
+import { ledgerSize } from "@/lib/store/queries/events";
+import { note } from "./notes";
+
+/** The index trails the ledger, so that ingest does not pay for it. */
+const indexedThrough = note("search-indexed-through", z.int());
+
+/** Indexes up to `limit` more events. Gives how many still wait. */
+export function indexReasons(db: Db, limit: number): number {
+  const waiting = () => ledgerSize(db) - (indexedThrough.get(db) ?? 0);
+  if (waiting() <= 0) return 0;
+  return inTransaction(db, () => {
+    const after = indexedThrough.get(db) ?? 0;
+    const through = Math.min(after + limit, ledgerSize(db));
+    prepared(
+      db,
+      `INSERT INTO reason_search (rowid, reason)
+       SELECT seq, concat_ws(char(10), text ->> 'reason', text ->> 'subject', text ->> 'summary') AS words FROM ledger
+       WHERE seq > ? AND seq <= ? AND words <> ''`,
+    ).run(after, through);
+    indexedThrough.set(db, through);
+    return waiting();
+  });
+}
+
+/** Erased text must not survive as its trigrams. Call it in the transaction that erases. */
+export function forgetSearchIndex(db: Db): void {
+  prepared(db, "INSERT INTO reason_search (reason_search) VALUES ('delete-all')").run();
+  indexedThrough.set(db, 0);
+}
