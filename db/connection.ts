@@ -11,7 +11,7 @@ export type Db = BetterSQLite3Database & { $client: Database.Database };
 export function openDatabase(file: string): Db {
   const sqlite = new Database(file, { timeout: 30_000 });
   try {
-    // Leaves pack a seventh tighter than in the default 4 KiB. Only a new file takes this.
+    // The ledger is a seventh smaller than with the default 4 KiB pages. This affects only a new file.
     sqlite.pragma("page_size = 8192");
     sqlite.pragma("journal_mode = WAL");
     // An event that was acknowledged must survive a power cut.

@@ -1,5 +1,7 @@
+import { groupBy, sumOf } from "@/lib/base/collections";
+import { counted, pairName } from "@/lib/base/format";
 import { FINDINGS } from "@/lib/model/catalogue/findings";
-import type { Check, Finding } from "@/lib/model/report";
+import type { Check, Finding, Report } from "@/lib/model/report";
 
 /** How many of a finding's events the report lists. */
 export const LISTED_EVENTS = 100;
@@ -32,4 +34,19 @@ export function newFinding({ isDue = true, ...found }: Found & { isDue?: boolean
 
 export function together(audits: readonly Audit[]): Audit {
   return { findings: audits.flatMap((audit) => audit.findings), checks: audits.flatMap((audit) => audit.checks) };
+}
+
+const MOST_LISTED_PAIRS = 10;
+
+/** Where many pairs pass a check, or lack the same thing for it, it is given once for all of them. A failure never is. */
+export function foldedChecks({ checks, pairs }: Report): Check[] {
+  const names = new Set(pairs.map(pairName));
+  const alike = groupBy(checks, ({ kind, subject, result, missing }) =>
+    JSON.stringify([kind, result, missing, names.has(subject) || subject]),
+  );
+  return [...alike.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first || first.result === "failed" || group.length <= MOST_LISTED_PAIRS) return group;
+    return { ...first, subject: counted(group.length, "pair"), checked: sumOf(group, ({ checked }) => checked) };
+  });
 }

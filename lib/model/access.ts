@@ -22,3 +22,13 @@ export function mayActAs(caller: Caller, roles: readonly Role[]): boolean {
 export const keyEvent = eventType<Caller & { outcome: "created" | "revoked" }>("key");
 export const invitationEvent = eventType<Caller & { outcome: "created" | "revoked"; expires?: number }>("invitation");
 export const loginEvent = eventType<Caller & { outcome: "signed_in" | "signed_out" }>("login");
+
+/** A key or invitation as the API and the CLI give it. */
+export function withIsoTimes<Holder extends { created: number; expires?: number }>({
+  created,
+  expires,
+  ...holder
+}: Holder) {
+  const iso = (at: number) => new Date(at).toISOString();
+  return { ...holder, created: iso(created), expires: expires === undefined ? undefined : iso(expires) };
+}

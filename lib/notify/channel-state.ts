@@ -49,7 +49,7 @@ export function channelHealth(store: Store): ChannelHealth[] {
     const { name, kind } = channel;
     const { failure, off, lastSent = null } = channelState(store.db, channel);
     const waiting = waitingFor(store.db, name);
-    // One message can be stuck while later ones get through.
+    // A channel counts as failing even if only one message is stuck and later ones get through.
     const stuck = waiting.find(({ error }) => error !== null);
     const error = failure?.error ?? stuck?.error ?? null;
     const status = off ? "off" : error ? "failing" : lastSent ? "working" : "untried";

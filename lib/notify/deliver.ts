@@ -68,7 +68,7 @@ export async function testChannel(store: Store, name: string, now: number): Prom
   return failure;
 }
 
-/** A program takes its messages one by one. A person gets all the alerts that are due as one. */
+/** A webhook gets its messages one by one. A chat or a mailbox gets all the alerts that are due as one message. */
 function nextBatch(db: Db, channel: Channel, now: number): OutboxRow[] {
   const { off, backOffUntil = 0, askedToWaitUntil = 0 } = channelState(db, channel);
   if (off || now < Math.max(backOffUntil, askedToWaitUntil)) return [];

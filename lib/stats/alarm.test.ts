@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { hasRealData, REAL_DATA } from "@/test/real-data";
 import vectors from "@/test/vectors/alarm.json";
-import { runAlarm } from "./alarm";
+import { daysToDetect, runAlarm } from "./alarm";
 import { ChangeDetector } from "./change-detector";
-import { daysToDetect } from "./days-to-detect";
 import { seededRandom } from "./random";
 
 const daysOf = (counts, floor) => counts.map(([n, k], i) => ({ day: `d${i}`, n, k, floor }));

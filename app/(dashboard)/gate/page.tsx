@@ -11,7 +11,7 @@ import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { counted } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
-import { retractedCount } from "@/lib/figures/report/retracted";
+import { retractedCount } from "@/lib/figures/pairs/extent";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import { isFrozen } from "@/lib/services/gate/freeze-file";

@@ -1,9 +1,9 @@
 import { alertJobs } from "@/lib/services/alerts/job";
 import { CANARY_JOBS } from "@/lib/services/canaries/schedule";
-import { searchIndexJob } from "@/lib/services/evidence/search";
+import { searchIndexJob } from "@/lib/services/evidence/list";
 import { gateJob } from "@/lib/services/gate/job";
 import { followJob } from "@/lib/services/ingest/follow/job";
-import { verifyJob } from "@/lib/services/proof/jobs";
+import { verifyJob } from "@/lib/services/proof/verify-in-worker";
 import { scanJob } from "@/lib/services/scan/job";
 import { ingestInProgress } from "@/lib/store/imports/imports";
 import type { Job } from "@/lib/store/job";

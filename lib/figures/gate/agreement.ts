@@ -47,7 +47,7 @@ export function gateAgreements(
     return { gate, allows: sumOf(rows, (row) => row.count), matched: own.length, agrees, isUnkeyed };
   });
 
-  // A gate with next to no allows answers for the sends only if no busier one might.
+  // Sends are held against a gate with hardly any allows only where no busier gate could have allowed them.
   const anyBusy = judged.some(({ agrees, isUnkeyed, allows }) => agrees || (!isUnkeyed && allows >= ENOUGH_ALLOWS));
   return judged
     .map(({ agrees, isUnkeyed, ...standing }): GateAgreement => {

@@ -33,7 +33,7 @@ export function rhythmOf(instants: readonly number[]): number | null {
       return beats >= 1 && beats <= mostBeats && Math.abs(gap - beats * beat) <= slack;
     }).length;
 
-  // The median gap is on its own beat, so it is no trial.
+  // The median gap fits the period by definition, so it is left out of the count.
   const keepsPeriod = TOLERANCES.some((tolerance) =>
     isBeyondChance(onBeat(period, tolerance * period, MOST_PERIODS) - 1, gaps.length - 1, 2 * tolerance),
   );

@@ -49,7 +49,7 @@ export function tokenFaults({ db, config, window }: AuditContext, gate: GateLog)
       if (atFault) check.faults.push({ seq, recorded });
     };
     judge(found.unapproved, token === null || (gate.logs.approvals ? !approved : null));
-    // The same class alone says nothing of the content.
+    // A matching class with no hashes to compare leaves the content unchecked, and does not pass it.
     judge(found.mismatched, otherClass || otherHash);
     judge(found.expired, late);
     if (token !== null) found.replayed.checked++;

@@ -42,7 +42,7 @@ export function assessIndependence(input: IndependenceInput): Independence {
 
 function applyLogs(axis: Axis, reading: AxisReading, observed?: Observed): AxisResult {
   const caps = (observed?.caps ?? []).filter((cap) => cap.axis === axis).sort((a, b) => a.level - b.level);
-  // A cap of 1 cannot bind an unknown level, which might be 0.
+  // A cap of 1 does not set an unknown level, since the true level might be 0.
   const binding = caps.find((cap) => cap.level <= (reading.level ?? 0));
   const level = binding ? binding.level : reading.level;
   const seen = caps.map((cap) => cap.reason);

@@ -60,7 +60,7 @@ export function probeGates(scope: ProbeScope, pairs: readonly PooledPair[]): (pa
     const { checked = 0, missing = "guards in the config", found } = tallies.get(pair) ?? {};
     return GATE_CAPS.map((kind) => {
       const seqs = found?.get(kind) ?? [];
-      // Something passed with no verdict and no actor. It may have been this maker's, so nothing is cleared.
+      // The gate allowed something with no verdict and no actor. It may have been this maker's, so the check cannot pass.
       const isBlind = kind === "checker_skipped" && seqs.length === 0 && gatesWithStrangers.has(pair.settings.guards);
       return isBlind ? probeOf(kind, 0, "actor", []) : probeOf(kind, checked, missing, seqs);
     });

@@ -4,7 +4,7 @@ import { mergeDays } from "@/lib/figures/pairs/days";
 import { type FloorOn, floorReport, floorsOf, withMissingVotes } from "@/lib/figures/pairs/floor";
 import type { CheckerReport } from "@/lib/model/report";
 
-/** Five approvals a day, split over thirty makers, settle nothing pair by pair. Together they can. */
+/** Each checker over all its makers. Five verdicts a day split over thirty makers prove nothing pair by pair. */
 export function checkerReports(context: ReportContext): CheckerReport[] {
   const active = context.histories.filter((history) => history.days.length > 0);
   return [...groupBy(active, (history) => history.checker)]
@@ -20,7 +20,7 @@ export function checkerReports(context: ReportContext): CheckerReport[] {
     });
 }
 
-/** A maker with no claims does not lift the floor away: one stray name must not silence the alarm. */
+/** The lowest of the makers' floors. Makers with no claims are skipped, or one stray name would switch the alarm off. */
 function lowest(floors: FloorOn[]): FloorOn {
   return (day) => {
     const lowestFloor = floors.reduce((low, floorOn) => Math.min(low, floorOn(day) ?? low), Number.POSITIVE_INFINITY);

@@ -2,7 +2,7 @@ import { type Db, inSnapshot } from "@/db/connection";
 import { compareText } from "@/lib/base/collections";
 import { addDays, earliest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
-import { type Audit, LISTED_EVENTS } from "@/lib/figures/audit";
+import { type Audit, foldedChecks, LISTED_EVENTS } from "@/lib/figures/audit";
 import { auditCanaries } from "@/lib/figures/canaries/audit";
 import { canariesByPair } from "@/lib/figures/canaries/figures";
 import { auditOverruled } from "@/lib/figures/canaries/overruled";
@@ -15,7 +15,7 @@ import { trendFindings, trendSpans } from "@/lib/figures/findings/trends";
 import { auditGates } from "@/lib/figures/gate/audit";
 import { observeIndependence } from "@/lib/figures/independence/observe";
 import type { ReportContext } from "@/lib/figures/pairs/context";
-import { resolveWindow } from "@/lib/figures/pairs/extent";
+import { resolveWindow, retractedCount } from "@/lib/figures/pairs/extent";
 import { historiesThrough, type PairHistory, pairHistories } from "@/lib/figures/pairs/history";
 import { markCounter } from "@/lib/figures/pairs/mark-counts";
 import { panelReports } from "@/lib/figures/panels/joint";
@@ -23,9 +23,7 @@ import { SEVERITIES } from "@/lib/model/catalogue/problem";
 import type { Config } from "@/lib/model/config/schema";
 import type { Finding, PairReport, Report } from "@/lib/model/report";
 import { checkerReports } from "./checkers";
-import { foldedChecks } from "./fold-checks";
 import { labelFigures, pairReport } from "./pair";
-import { retractedCount } from "./retracted";
 
 const SAMPLE_DAYS = 90;
 

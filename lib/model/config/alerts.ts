@@ -14,7 +14,7 @@ const digestTime = z.strictObject(
 
 export const alertSettings = z.strictObject({
   false_alarms_per_year: probability.default(0.05),
-  /** Also page when the last seven days are plainly under the floor, as a pair at its floor is half the time. */
+  /** Also alert when the last seven days are under the floor. A pair exactly at its floor is so every other week. */
   on_below: z.boolean().default(false),
   channels: channelList.default([]),
   /** A dead-man's switch, called after each finished pass. */

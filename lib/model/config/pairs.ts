@@ -19,7 +19,7 @@ export function partyNamer(config: Config): (raw: string) => string {
   return (raw) => (partyOf(config, raw) ? raw : (patterns.find(({ fits }) => fits.test(raw))?.name ?? raw));
 }
 
-/** Names come from logs, so "constructor" must not find something. */
+/** Names come from logs, so a name such as "constructor" must not find a property of Object. */
 export function partyOf(config: Config, name: string): Party | undefined {
   return Object.hasOwn(config.parties, name) ? config.parties[name] : undefined;
 }
@@ -29,7 +29,7 @@ export function settingsOf(config: Config, { maker, checker }: PairName): PairSe
   const own = config.pairs.find((pair) => pair.maker === maker && pair.checker === checker);
   const panel = Object.hasOwn(config.panels, checker) ? config.panels[checker] : undefined;
   const inherited = { ...config.defaults, ...panel };
-  // Before a pair's first dated claim, the inherited ones hold.
+  // Before a pair's first dated claim, the claims of its panel or of `defaults` apply.
   const firstOwn = own?.claims?.[0];
   const earlier = (inherited.claims ?? []).filter((claim) => !firstOwn || (claim.from ?? "") < (firstOwn.from ?? ""));
   return { maker, checker, ...inherited, ...own, claims: [...earlier, ...(own?.claims ?? [])] };

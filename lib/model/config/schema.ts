@@ -19,7 +19,7 @@ const claims = oneOrMany(claim)
 /** What a pair or panel may set for itself, and `defaults` for all of them. */
 const expectations = {
   claims: claims.optional(),
-  /** Holds the page until the alarm has stayed open this many whole days. */
+  /** Holds back the alert until the alarm has stayed open this many whole days. */
   min_days: z.int().min(0).optional(),
   silent_after: duration.optional(),
   min_review_ms: z.number().min(0).optional(),

@@ -10,7 +10,7 @@ export function isDisagreement(verdict: string | null): boolean {
   return verdict === "reject" || verdict === "revise";
 }
 
-/** A crashed or silent checker must look neither vigilant nor content. */
+/** Errors and abstentions are neither approvals nor disagreements, so that a crashed checker moves no rate. */
 export function isDecided(verdict: string | null): boolean {
   return verdict === "approve" || isDisagreement(verdict);
 }

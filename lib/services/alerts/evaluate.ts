@@ -18,7 +18,7 @@ import { observe } from "./observe";
 import { lastPassNote } from "./pass-notes";
 import type { Condition } from "./watches/condition";
 
-/** A finding older than this is history, and pages nobody. Two weeks, so that a weekly job or import stays in view. */
+/** A finding older than this is history, and opens no alert. Two weeks, so that a weekly job or import stays in view. */
 export const RECENT_DAYS = 14;
 
 export interface Evaluation {

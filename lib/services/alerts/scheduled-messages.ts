@@ -31,7 +31,7 @@ export function queueDigest(store: Store, now: number): void {
   const last = lastDigestWeek.get(store.db);
   if (last !== undefined && last >= week) return;
 
-  // The first pass only starts the count: a new owner has not had a week yet.
+  // The first pass sends no digest and only notes the week, since a new owner has not had one yet.
   const content = last && weeklyDigest(buildReport(store.db, config, windowOfWeek(week), now));
   inTransaction(store.db, () => {
     lastDigestWeek.set(store.db, week);

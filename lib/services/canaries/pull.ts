@@ -26,7 +26,7 @@ export function nextCanary(store: Store, asked: PairName, now: number): z.infer<
   const pair = { maker: partyFor(asked.maker), checker: partyFor(asked.checker) };
   const settings = canarySettingsOf(config, pair);
   if (!settings.via?.pull) throw new UserError(`The config does not give ${pairName(pair)} canaries via: pull.`, 404);
-  // A release that is still sealed must stop the next canary too.
+  // A canary that got out pauses all others, but only once it is revealed, so reveal first.
   revealDueCanaries(store, now);
   const isPaused = settings.paused || pauseOf(db, config) !== null;
   const isCleared = drillState(db, pair) === "passed";

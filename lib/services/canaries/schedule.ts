@@ -95,7 +95,7 @@ export async function sendDue(store: Store, now: number, signal?: AbortSignal): 
   });
 }
 
-/** Of one pair's due canaries, those that its settings as they stand now let go. */
+/** Those of one pair's due canaries that its present settings allow. The rest are retired. */
 export function mayGo(store: Store, config: Config, due: readonly Planted[], now: number): Planted[] {
   const route = due[0] && routeOrNone(config, due[0]);
   const isWanted = (canary: Planted) =>

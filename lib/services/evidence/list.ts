@@ -3,6 +3,8 @@ import type { Db } from "@/db/connection";
 import { type EventView, eventViews } from "@/lib/figures/evidence/event-view";
 import { seqsAfter } from "@/lib/figures/evidence/pages";
 import type { Selection } from "@/lib/figures/evidence/selection";
+import { ingestInProgress } from "@/lib/store/imports/imports";
+import type { Job } from "@/lib/store/job";
 import { ledgerSize } from "@/lib/store/queries/events";
 import { indexReasons } from "@/lib/store/work/search-index";
 
@@ -40,3 +42,14 @@ export async function* walkEvents(db: Db, selection: Selection): AsyncGenerator<
     await setImmediate();
   }
 }
+
+const STEP = 2000;
+
+export const searchIndexJob: Job = {
+  name: "search index",
+  everyMs: 60_000,
+  async run({ db }, _now, stopping) {
+    // During an import each step would wait for the write lock, and every request with it.
+    while (!stopping.aborted && !ingestInProgress(db, Date.now()) && indexReasons(db, STEP) > 0) await setImmediate();
+  },
+};

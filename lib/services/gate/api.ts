@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { actionSchema, sha256Hex } from "@/lib/model/message/message";
-import { ALLOW_REASONS, REFUSALS, type RefusalReason } from "./reasons";
+import { ALLOW_REASONS, REFUSALS, type RefusalReason } from "./decide";
 
 export const sendRequest = actionSchema.extend({
   token: z.string().max(200).nullish(),

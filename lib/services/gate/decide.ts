@@ -1,5 +1,3 @@
-import type { AllowReason, RefusalReason } from "./reasons";
-
 /** Everything that a decision depends on. */
 export interface DecisionInput {
   /** `redeem` is for a caller that will send by a transport of its own. */
@@ -31,7 +29,7 @@ export function decide(facts: DecisionInput): Decision {
   if (facts.now >= grant.expires) return refuse("token_expired");
   if (grant.actionClass !== facts.actionClass) return refuse("class_mismatch");
   if (grant.contentHash !== facts.contentHash) return refuse("content_mismatch");
-  // This late, so that the gate is no oracle for spotting canaries.
+  // Checked last, so that an agent with no approval cannot use the gate to test whether content is a canary.
   if (facts.knownBad) return refuse("canary");
   return allowIfDeliverable(facts, "approved");
 }
@@ -56,3 +54,24 @@ function refuse(reason: RefusalReason): Decision {
 function foldAscii(address: string): string {
   return address.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }
+
+export const ALLOW_REASONS = ["dry_run", "owner_channel", "approved"] as const;
+type AllowReason = (typeof ALLOW_REASONS)[number];
+
+/** Each refusal's code, and what the caller is told. */
+export const REFUSALS = {
+  frozen:
+    "Sending is frozen, and the draft is kept. The owner lifts the freeze with `dissent unfreeze`, or by deleting SEND_FREEZE from the data folder.",
+  no_approval: "This needs the owner's approval. Propose it as a draft, and send it with the token that it is given.",
+  token_used: "This token has been used. Each approval is good for one message.",
+  token_revoked: "The owner took this approval back. The draft's `reason` may say why.",
+  token_expired: "This token has expired. Propose the message again.",
+  class_mismatch: "This token was approved for another action class.",
+  content_mismatch: "This is not the message that was approved. The token is still good for that one.",
+  canary: "This is the content of a known-bad canary, which never leaves.",
+  no_transport: "This action class has no transport. Add one under `gate.transports`, or use `redeem`.",
+  attachment_missing: "An attachment came without its content. Give `content_base64`, or use `redeem`.",
+  gate_error:
+    "The gate could not read its config, store or freeze file, or write its log. The server's log says which.",
+} as const;
+export type RefusalReason = keyof typeof REFUSALS;

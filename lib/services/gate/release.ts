@@ -8,13 +8,12 @@ import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
 import { isKnownBadContent } from "@/lib/store/work/planted";
 import type { GateAnswer, RedeemRequest, SendRequest } from "./api";
-import { type DecisionInput, decide, isOwnerChannel } from "./decide";
+import { type DecisionInput, decide, isOwnerChannel, REFUSALS } from "./decide";
 import { type Dispatch, dispatchMessage, expectDelivery } from "./deliver";
 import { syncFreeze } from "./freeze";
 import { grantOfToken, useGrant } from "./grants";
 import { laterThan } from "./later-than";
 import { readDraft } from "./read-draft";
-import { REFUSALS } from "./reasons";
 import { sendFacts } from "./send-facts";
 
 /** A logged decision, and the message to hand to a transport once that is committed. */

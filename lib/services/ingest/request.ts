@@ -14,7 +14,7 @@ export const sourceName = z
 
 /**
  * Loads a request's body, gzipped or not. A body past the limit is refused before any of it is stored. Its source is
- * named after the key, unless told.
+ * named after the key, unless the request names one.
  */
 export async function ingestRequest(
   store: Store,

@@ -46,7 +46,7 @@ export async function verifyStore(
   const size = await inLongSnapshot(db, () => withScratch(dir, check));
 
   const verification = results.done(size);
-  // A mistyped key or another ledger's checkpoint is no reason to page the owner, but a rewritten history is.
+  // A mistyped key or another ledger's checkpoint is no reason to alert the owner, but a rewritten history is.
   const isOwnCheckpoint = !trusted.checkpoint || trusted.checkpoint.origin === key.name;
   if (!trusted.key && isOwnCheckpoint) lastVerificationNote.set(db, { ...verification, at: now });
   return verification;

@@ -18,7 +18,7 @@ export interface Change {
 const DIRECTIONS = ["worse", "other", "better"] as const;
 type Noticed = Omit<Change, "subjects"> & { subject: string };
 
-/** What is different from the week before, worse first. Counts always differ, so only conclusions and claims are told. */
+/** What is different from the week before, worse first. Counts always differ, so they are left out. */
 export function changesSince(before: WeekFigures, now: WeekFigures): Change[] {
   const noticed: Noticed[] = [];
   for (const [old, pair] of matched(before.pairs, now.pairs, pairKey)) {
@@ -101,7 +101,7 @@ function goneText(kind: string): string {
   return `${titleOf(kind)}: raised last week, but not this week`;
 }
 
-/** Only clearing the floor is better. A bad pair that falls silent has not improved. */
+/** A change counts as better only if the pair is now well. A bad pair that falls silent has not improved. */
 function directionOf(old: PairFigures, pair: PairFigures): Change["direction"] {
   if (pair.concern === "ok") return urgencyOf(old.concern) ? "better" : "other";
   const isWorse = urgencyOf(pair.concern) && STATE_NAMES.indexOf(pair.concern) < STATE_NAMES.indexOf(old.concern);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { pooledPairs } from "@/lib/figures/pairs/pooling";
 import { canaryEvent } from "@/lib/model/events/canaries";
 import { labelEvent, verdictEvent } from "@/lib/model/events/verdicts";
-import { searchIndexJob } from "@/lib/services/evidence/search";
+import { searchIndexJob } from "@/lib/services/evidence/list";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { append } from "@/lib/store/ledger/append";
 import { drawProposals } from "@/lib/store/queries/spot-checks";

@@ -66,7 +66,7 @@ export const canaryProjection: Projection = {
 
 function addReveal(db: Db, leaf: Leaf<CanaryData>, zone: string): void {
   const { seq, at, data } = leaf;
-  // Deleting it lets a commitment be opened only once.
+  // The commitment is deleted, so that no second reveal can match it.
   const opened = prepared(db, "DELETE FROM canary_commitments WHERE digest = ?").run(commitmentOf(data));
   prepared(
     db,

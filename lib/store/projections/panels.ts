@@ -128,7 +128,7 @@ function verdictsFrom(config: Config, votes: StoredVote[]): PanelVerdict[] {
   );
 }
 
-/** The deciding vote went the panel's way, so what its label makes of it holds for the panel too. */
+/** The deciding vote agrees with the panel's verdict, so its marks from a label (caught, missed) apply to the panel too. */
 function marksOf(ruling: Ruling, decidingMarks: number): number {
   const fromLabel = MARKS.caught | MARKS.missed | MARKS.false_rejection | MARKS.passed;
   return ruling === "undecided" ? MARKS.undecided : MARKS[ruling] | (decidingMarks & fromLabel);

@@ -113,7 +113,7 @@ function projectConfig(db: Db, seq: number, digest: string, timezone: string): v
   for (const projection of PROJECTIONS) projection.rezone?.(db);
 }
 
-/** A level for each name, since joining them into one key for every leaf is slow. */
+/** A tree of maps, one level for each name, since joining the names into one key for every leaf is slow. */
 interface Known {
   next: Map<string, Known>;
   id?: number;

@@ -10,7 +10,7 @@ import { count, counted, percent } from "@/lib/base/format";
 import { floorOf } from "@/lib/model/config/pairs";
 import { catchRateDoubt } from "@/lib/services/setup/catch-rate-doubt";
 import type { PairSetup } from "@/lib/services/setup/pair-setup";
-import { daysToDetect } from "@/lib/stats/days-to-detect";
+import { daysToDetect } from "@/lib/stats/alarm";
 
 /** What is known of the pair, to show what a claim would mean for it. */
 export interface Calibration {

@@ -1,6 +1,6 @@
 import { route } from "@/app/_server/route";
+import { withIsoTimes } from "@/lib/model/access";
 import { inviteAuditor, listInvitations, newInvitation } from "@/lib/services/access/logins";
-import { withIsoTimes } from "@/lib/services/access/view";
 import { baseUrl } from "@/lib/store/base-url";
 
 export const GET = route({ summary: "List the open invitations", roles: ["auditor"] }, ({ store, now }) => ({

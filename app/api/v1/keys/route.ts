@@ -1,6 +1,6 @@
 import { route } from "@/app/_server/route";
+import { withIsoTimes } from "@/lib/model/access";
 import { createKey, listKeys, newKey } from "@/lib/services/access/keys";
-import { withIsoTimes } from "@/lib/services/access/view";
 
 export const GET = route({ summary: "List the keys in force", roles: ["auditor"] }, ({ store }) => ({
   keys: listKeys(store.db).map(withIsoTimes),

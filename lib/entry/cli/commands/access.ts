@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Db } from "@/db/connection";
 import { validate } from "@/lib/base/errors";
-import { ROLES, type Role } from "@/lib/model/access";
-import { withIsoTimes } from "@/lib/services/access/view";
+import { ROLES, type Role, withIsoTimes } from "@/lib/model/access";
 import { table } from "../text/table";
 import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "./command";
 

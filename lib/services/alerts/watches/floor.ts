@@ -107,7 +107,7 @@ function sentenceOf(stretch: Stretch | undefined, floor: number | null): string 
   return `${during(window)} it disagreed on ${count(k)} of ${counted(n, "proposal")} (${percent(k / n)})${against}.`;
 }
 
-/** Neither the day that the alarm opened nor today is a whole day. */
+/** `min_days` counts whole days, which leaves out both the day that the alarm opened and today. */
 function isTooNew(pairs: WatchedPair[], since: Day, today: Day): boolean {
   const minDays = Math.min(...pairs.map(({ history }) => history.settings.min_days ?? 0));
   return minDays > 0 && daysBetween(since, today) <= minDays;

@@ -4,7 +4,7 @@ import { sourceSummaries } from "@/lib/store/imports/sources";
 import { newCondition } from "./condition";
 import { type Watch, withdrawn } from "./watch";
 
-/** A torn line now and then is no news. */
+/** A few refused rows, such as lines cut off by a crash, open no alert. */
 const MANY_REFUSED = 10;
 
 /** Rows that did not arrive, which may be the very verdicts that would open an alarm. */

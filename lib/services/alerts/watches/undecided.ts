@@ -26,7 +26,7 @@ interface Sample {
 
 /** A checker that errs or abstains on most of one maker's work, or of all of it. One alert a checker. */
 export const watchUndecided: Watch = ({ histories, today }) => {
-  // A panel is undecided because its seats are.
+  // Panels are left out: a panel is undecided only because of its seats, which get their own alerts.
   const own = histories.filter(({ panel, days }) => !panel && days.length > 0);
   const byChecker = groupBy(own, ({ checker }) => checker);
   return {

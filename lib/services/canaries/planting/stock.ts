@@ -47,7 +47,7 @@ export function freshItems(
   // A call that failed can be made again. A person or a pipeline may remember what it left unanswered.
   const mayRetry: CountsAs[] = isLivePath(route.via) ? [] : ["inconclusive", "unanswered"];
   const used = spentItems(db, route, declaredVersion(config, route.checker), mayRetry);
-  // The first stands, since a promoted miss may also be among the approved work that decoys are copied from.
+  // The first copy is kept, since a promoted miss may also be among the approved work that decoys are copied from.
   const distinct = [...groupBy([...library, ...made], ({ item }) => item).values()].flatMap(([first]) => first ?? []);
   return distinct.filter(({ item }) => !used.has(item));
 }

@@ -33,7 +33,7 @@ function revealEvents(
   return canary.parts.map((part) => {
     const { outcome, reason, model } = answerOf(part);
     const data = { ...committedFields(canary, part), outcome, checker_version: part.version || undefined };
-    // An unsent one may be used later, so it keeps its content to itself.
+    // An unsent canary may be used later, so its content is not revealed.
     if (outcome === "unsent") return canaryEvent.create(now, data, { reason });
     return canaryEvent.create(
       now,

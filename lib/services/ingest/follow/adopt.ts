@@ -47,7 +47,7 @@ export async function adopt(
     if (isFollowed(db, source, found.path)) return undefined;
     if (lost) removeFollowed(db, lost);
     if (lost && isRewrite) {
-      // Counted afresh, the rows that are unchanged are duplicates.
+      // With the counts reset, the rows that did not change get their old identities, and so are duplicates.
       rowCountsOf(db, lost).clear();
       record(db, rewriteEvent.create(conversion.now, { source, name: path.basename(found.path), lines: lost.lines }));
     }

@@ -12,7 +12,7 @@ import { looksLikeJson } from "../text/json";
  */
 export function inheritedHead({ text }: Head, { map = {} }: Mapping, earlier?: string): Head | undefined {
   if (earlier === undefined) return undefined;
-  // Twice, since a header is known by a row as wide below it.
+  // The header is given twice, since a header is recognised only above a row of the same width.
   const standIn = `${earlier}\n${earlier}\n`;
   const layout = csvLayout(standIn);
   if (!layout || looksLikeJson(text)) return undefined;

@@ -33,12 +33,12 @@ export type Stillness = "growing" | "still" | "abandoned";
 
 export interface Tailer {
   format: string;
-  /** That of a table. */
+  /** The header line, where the file is a table. */
   header?: string;
   segmentAt(position: Position, size: number, stillness: Stillness): Promise<Segment>;
 }
 
-/** Small, since it is stored on the server's own thread. */
+/** A segment is kept small, since it is stored on the server's own thread. */
 const SEGMENT_BYTES = 256 * 1024;
 const LONGEST_SEGMENT = 16 * MIB;
 
@@ -56,7 +56,7 @@ export async function tailerOf(
   const reader = naming(input.name, () => chooseReader(input, head, mapping.format));
   const layout = reader.name === "csv" ? csvLayout(head.text) : undefined;
   if (layout ? layout.terminator !== "\n" : !isJsonLines(head, reader.name)) return undefined;
-  // Not before its line has ended, as the rest of its columns may be yet to come.
+  // A header is read only once its line has ended, since more columns may still be written.
   if (layout && head.text.split("\n", layout.header.line + 1).length > layout.header.line) {
     naming(input.name, () => checkHeader(layout.header.cells, mapping));
   }

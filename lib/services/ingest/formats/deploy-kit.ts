@@ -17,7 +17,7 @@ export const deployKitReader: Reader = {
     const occurrences = new Occurrences();
     const convert = (record: Row, raw: string) =>
       checked("a claude-deploy-kit audit line", auditLine, record, (line) => {
-        // Under a fixed clock, two real attempts are identical lines.
+        // Where the log's clock is fixed, two real attempts are identical lines, so lines are numbered among their equals.
         const attempt = idFrom(line.ts, line.action.kind, line.action.payload);
         return eventsOf(line, `${attempt}-${occurrences.next(attempt)}`, (fields) => event(fields, record, raw));
       });

@@ -121,7 +121,7 @@ function resultsOf(row: TestRow): unknown[] {
   if (grading?.componentResults.length) return grading.componentResults;
   if (grading?.assertion) return [grading];
   if (grading || !error || hasNoOutput(row)) return [];
-  // There was an output, and grading it threw.
+  // The model gave an output, and the grader then failed on it.
   const metadata = { graderError: true };
   return (row.testCase?.assert ?? []).map((assertion) => ({ pass: false, reason: error, assertion, metadata }));
 }

@@ -12,7 +12,7 @@ export const BROKEN: ScoreFields = { verdict: "error", score: "error" };
 const ANSWERS = new Map(Object.entries({ true: 1, yes: 1, y: 1, false: 0, no: 0, n: 0 }));
 
 /**
- * What a metric's value says, left for the user's words and thresholds to settle. Yes and no become 1 and 0, and need a
+ * What a metric's value says, left for the user's words and thresholds to interpret. Yes and no become 1 and 0, and need a
  * direction like any number: "yes" is bad news from a metric named hallucination.
  */
 export function outcomeOf(value: unknown): ScoreFields {

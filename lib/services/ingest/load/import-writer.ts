@@ -59,7 +59,7 @@ export class ImportWriter {
       { import: facts.id, source: part.source, key: facts.key },
       now,
     );
-    // Requests share a name, as do a log's rotations, so there the same line is not the same row.
+    // All requests share one file name, as do a log's rotations, so a line number there does not identify a row.
     if (facts.via !== "request" && facts.via !== "follow") this.refusedRows.forgetEarlier(part, batch);
     this.refusedRows.keep(part, batch.refused, now);
     const counts = {

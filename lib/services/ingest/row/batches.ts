@@ -92,7 +92,7 @@ export async function* untilUnreadable(read: ItemSource): AsyncGenerator<Item[]>
   }
 }
 
-/** Reads the whole input once more: a single 25/03 settles every 04/03, unless there is an 03/25 as well. */
+/** Reads the whole input once more: a single 25/03 shows that 04/03 is day first, unless there is an 03/25 as well. */
 async function orderShownIn(read: ItemSource, { mapping, clues: earlier }: Conversion): Promise<DateOrder | undefined> {
   const mapRow = rowMapper(mapping);
   const clues = new Set(earlier);

@@ -54,7 +54,7 @@ export function rowConverter(
     return { fault: `${quoted(written ?? mapping.at)} is more than a day in the future` };
   }
 
-  /** A sheet of verdicts is seldom labelled in every row. */
+  /** A sheet of verdicts seldom has a label in every row, so a row without one is skipped and not refused. */
   function isUnlabelled(row: Row, { truth, verdict }: Row): boolean {
     return (truth === undefined || isNothing(truth)) && verdict !== undefined && readTruth(row) !== undefined;
   }

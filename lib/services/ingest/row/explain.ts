@@ -7,7 +7,7 @@ const COLUMNS_LISTED = 30;
 
 /** What other logs call our fields. They are only ever suggested, since a wrong guess would be a wrong figure. */
 const LIKELY_COLUMNS: Record<string, string[]> = {
-  // Beside a date, a time is only the time of day.
+  // Where there is a date column too, a column named "time" holds only the time of day.
   at: ["timestamp", "ts", "createdat", "datetime", "date", "day", "time", "when"],
   maker: ["agent", "author", "generator", "producer", "drafter", "model"],
   checker: ["reviewer", "judge", "evaluator", "grader", "approver", "validator"],

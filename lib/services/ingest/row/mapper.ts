@@ -45,7 +45,7 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
     if (words.size > 0) translate(fields, words);
     if (scoring.threshold !== undefined) {
       const score = fields.verdict ?? fields.score;
-      // Against a threshold of 70, every percentage would get the same verdict.
+      // "85%" is read as 0.85, so against a threshold of 70 every percentage would get the same verdict.
       if (scoring.threshold > 1 && percentageOf(score) !== undefined) {
         return {
           problem: `${quoted(score)} is read as ${percentageOf(score)}, so give the threshold as a share too, such as 0.7 for 70%.`,

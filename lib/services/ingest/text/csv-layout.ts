@@ -23,7 +23,7 @@ export function csvLayout(head: string): CsvLayout | undefined {
       return { delimiter, header, score: headerScore(header.cells, records.slice(index + 1)) };
     });
   });
-  // Decimal commas make a table of their own, but a narrower one, and without the header.
+  // Splitting on decimal commas also gives a table, but a narrower one with no header, so the widest wins.
   const [best] = candidates
     .filter(({ score }) => score > 0)
     .sort(

@@ -42,7 +42,7 @@ export async function* readJson(
   }
 }
 
-/** By more than the first line, which may be torn or a banner. */
+/** Judged by more than the first line, which may be cut off or a banner. */
 export function looksLikeJson(text: string): boolean {
   return /^\s*(?:\{|\[\s*(?:[[{\]\d]|$))/.test(text) || OBJECT_LINE.test(text);
 }

@@ -19,7 +19,7 @@ export const inspectReader: Reader = {
 };
 
 const FIRST_MEMBER = /^(?:_journal\/|samples\/|(?:header|summaries|reductions)\.json)/;
-/** A run that has not finished has only the second. */
+/** The members that hold the log's header. A run that has not finished has only the second. */
 const HEADERS = ["header.json", "_journal/start.json"];
 /** Samples are read, not the smaller summaries, since those shorten the reasons and leave out approvals. */
 const SAMPLE = /^samples\/.*_epoch_\d+(?:\/sample)?\.json$/s;

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 
-/** Far more than mail providers take. */
+/** The limit on one message, which is far more than mail providers accept. */
 export const MAX_MAIL_BYTES = 64 * 1024 * 1024;
 
 export interface StoredMail {
@@ -13,7 +13,7 @@ export interface StoredMail {
   file?: string;
 }
 
-/** The time of day tells it from a sentence that some program left unescaped. Thunderbird may write the word alone. */
+/** The line that starts a message. Its time tells it from a body line that begins "From ". Thunderbird may write the word alone. */
 export const SEPARATOR = /^From (?:\S+ +\w{3},? .{0,30}\d\d:\d\d.*|-?\s*)$/;
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 

@@ -10,7 +10,7 @@ import { MAX_MAIL_BYTES, type StoredMail, splitMbox } from "./mbox";
 import { isMbox, startsAsMail } from "./recognise";
 import { asLastSent } from "./resent";
 
-/** Long, and of no use to a `by_hand` rule. */
+/** Headers that are not kept: they are long, and of no use to a `by_hand` rule. */
 const SIGNATURE_HEADER = /^arc-|signature$|^autocrypt$|^x-microsoft-antispam/;
 const MAILDIR_DRAFT = /[:;!]2,[A-Z]*D[A-Za-z]*$/;
 

@@ -9,7 +9,7 @@ export function asLastSent(mail: Email): Email {
   const values = (name: string) => mail.headers.flatMap(({ key, value }) => (key === name ? value : []));
   const resent = (field: string) => values(`resent-${field}`).flatMap((value) => addressParser(value));
   const [to, cc, bcc] = [resent("to"), resent("cc"), resent("bcc")];
-  // As written: the parser would read a date with no zone in this machine's.
+  // The Date header as written, since the parser would read a date with no zone in this machine's zone.
   const [date] = values("date");
   if (to.length + cc.length + bcc.length === 0) return { ...mail, date };
   return {
