@@ -2,20 +2,22 @@ import path from "node:path";
 import Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { UserError } from "@/lib/base/errors";
+import { messageOf, UserError } from "@/lib/base/errors";
 import { packageRoot } from "@/lib/base/package-root";
 
 export type Db = BetterSQLite3Database & { $client: Database.Database };
 
 /** Opens a database file, creating it or bringing it up to date. */
 export function openDatabase(file: string): Db {
-  const sqlite = new Database(file, { timeout: 30_000 });
+  const sqlite = connect(file);
   try {
     // The ledger is a seventh smaller than with the default 4 KiB pages. This affects only a new file.
     sqlite.pragma("page_size = 8192");
     sqlite.pragma("journal_mode = WAL");
     // An event that was acknowledged must survive a power cut.
     sqlite.pragma("synchronous = FULL");
+    // On macOS a plain fsync leaves the data in the drive's cache.
+    sqlite.pragma("fullfsync = ON");
     // Room for most of the index by proposal at ten million events, which every batch touches all over.
     sqlite.pragma("cache_size = -131072");
     sqlite.pragma("wal_autocheckpoint = 20000");
@@ -25,6 +27,18 @@ export function openDatabase(file: string): Db {
     throw error;
   }
   return drizzle(sqlite);
+}
+
+function connect(file: string): Database.Database {
+  try {
+    return new Database(file, { timeout: 30_000 });
+  } catch (error) {
+    const message = messageOf(error);
+    if (!/NODE_MODULE_VERSION|did not self-register|Could not locate the bindings file/.test(message)) throw error;
+    const installedIn = /(\/[^'\n]*)\/node_modules\/better-sqlite3\//.exec(message)?.[1] ?? packageRoot();
+    const command = `npm rebuild better-sqlite3 --prefix '${installedIn}'`;
+    throw new UserError(`SQLite is not built for this version of Node (${process.version}). Run: ${command}`, 500);
+  }
 }
 
 /** Runs `work` holding the write lock from the start, so what it read still holds when it writes. May be nested. */

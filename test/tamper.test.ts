@@ -278,12 +278,12 @@ describe("keeping and erasing", () => {
     const { store, kept } = await honestStore();
     indexReasons(store.db, 1000);
     const before = reportOf(store, {}, NOW);
-    expect(erase(store.db, { proposal: "p40", reason: "asked to" }, NOW)).toEqual({
+    expect(erase(store, { proposal: "p40", reason: "asked to" }, NOW)).toEqual({
       erased: 1,
       flushed: true,
       refused_rows_kept: 0,
     });
-    expect(erase(store.db, { before: START + 10 * DAY_MS }, NOW)).toEqual({
+    expect(erase(store, { before: START + 10 * DAY_MS }, NOW)).toEqual({
       erased: 10,
       flushed: true,
       refused_rows_kept: 0,
@@ -300,7 +300,7 @@ describe("keeping and erasing", () => {
     expect(reportOf(store, {}, NOW)).toEqual(before);
     expect((await verifyStore(store, { checkpoint: kept }, NOW)).problems).toEqual([]);
     expect((await verifyBundle(await zipOf(store), { checkpoint: kept })).problems).toEqual([]);
-    expect(() => erase(store.db, { proposal: "p400" }, NOW)).toThrow(/nothing was erased/);
+    expect(() => erase(store, { proposal: "p400" }, NOW)).toThrow(/nothing was erased/);
   });
 
   test("a backup, renamed into an empty folder, is the same store", async () => {

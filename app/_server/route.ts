@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { isUserError, UserError, validate } from "@/lib/base/errors";
+import { isDiskFault, isUserError, UserError, validate } from "@/lib/base/errors";
 import { running } from "@/lib/entry/server/running";
 import { type Caller, mayActAs, type Role } from "@/lib/model/access";
 import type { Store } from "@/lib/store/store";
@@ -89,6 +89,9 @@ function answering(spec: RouteSpec, run: (request: Request, context: NextContext
     } catch (error) {
       if (isUserError(error)) return Response.json({ error: error.message }, { status: error.status });
       console.error(error);
+      if (isDiskFault(error)) {
+        return Response.json({ error: "Dissent's disk is full or failing. Try this again later." }, { status: 507 });
+      }
       return Response.json({ error: "Dissent could not do this. The server's log says why." }, { status: 500 });
     }
   };

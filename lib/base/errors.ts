@@ -31,3 +31,9 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   );
   throw new UserError(faults.slice(0, 10).join("; "));
 }
+
+/** Whether the disk, and not the request, is at fault: it is full, failing or read-only. */
+export function isDiskFault(error: unknown): boolean {
+  const { code } = (error ?? {}) as { code?: unknown };
+  return typeof code === "string" && /^(SQLITE_(FULL|IOERR|READONLY)|ENOSPC|EDQUOT|EFBIG|EROFS|EIO$)/.test(code);
+}

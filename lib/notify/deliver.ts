@@ -7,7 +7,7 @@ import type { Notification } from "@/lib/model/notification";
 import { baseUrl } from "@/lib/store/base-url";
 import type { Store } from "@/lib/store/store";
 import { withLease } from "@/lib/store/work/lease";
-import { dueRows, makeDue, markAttempt, type OutboxRow } from "@/lib/store/work/outbox";
+import { dueRows, isAhead, makeDue, markAttempt, type OutboxRow } from "@/lib/store/work/outbox";
 import { channelState, setChannelState } from "./channel-state";
 import type { SendFailure } from "./channels/failure";
 import { sendThrough } from "./channels/send";
@@ -71,7 +71,7 @@ export async function testChannel(store: Store, name: string, now: number): Prom
 /** A webhook gets its messages one by one. A chat or a mailbox gets all the alerts that are due as one message. */
 function nextBatch(db: Db, channel: Channel, now: number): OutboxRow[] {
   const { off, backOffUntil = 0, askedToWaitUntil = 0 } = channelState(db, channel);
-  if (off || now < Math.max(backOffUntil, askedToWaitUntil)) return [];
+  if (off || isAhead(backOffUntil, now) || isAhead(askedToWaitUntil, now)) return [];
   const rows = dueRows(db, channel.name, now);
   const alerts = rows.filter(({ alert }) => alert !== null);
   return channel.kind !== "webhook" && alerts.length > 0 ? alerts : rows.slice(0, 1);

@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import path from "node:path";
 
+export const CONFIG_FILE = "dissent.yaml";
+
 export interface StoreLocation {
   data?: string;
   config?: string;
@@ -10,5 +12,5 @@ export interface StoreLocation {
 export function locate({ data, config }: StoreLocation): { dir: string; configFile: string; configRequired: boolean } {
   const dir = path.resolve(data || process.env.DISSENT_DATA || path.join(homedir(), ".dissent"));
   const named = config || process.env.DISSENT_CONFIG;
-  return { dir, configFile: path.resolve(named || path.join(dir, "dissent.yaml")), configRequired: Boolean(named) };
+  return { dir, configFile: path.resolve(named || path.join(dir, CONFIG_FILE)), configRequired: Boolean(named) };
 }

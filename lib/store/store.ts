@@ -4,46 +4,72 @@ import { type Db, openDatabase } from "@/db/connection";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
 import type { Config } from "@/lib/model/config/schema";
 import { LiveConfig } from "./config/live";
+import { DATABASE_FILE, hasStore, identityOf, markOpen } from "./files";
+import { finishErasure } from "./ledger/erase-text";
 import { locate, type StoreLocation } from "./location";
 
-export const DATABASE_FILE = "dissent.db";
+export { DATABASE_FILE };
 
 /** A data folder, opened: its database and its config. */
 export interface Store {
   readonly dir: string;
   readonly db: Db;
-  /** Where the config is read from, whether or not it exists. Paths in it are relative to its folder. */
+  /** Where the config in force is read from, whether or not it exists. Paths in it are relative to its folder. */
   readonly configFile: string;
-  /** The config in force. While the file is unreadable, the last good one. Asking writes nothing. */
+  /** The config in force. While the file is unreadable, missing or empty, the recorded one. Asking writes nothing. */
   config(): Config;
   /** Why the file cannot be read, or null. */
   configProblem(): string | null;
+  /** Whether that problem is only that the store's config file is missing or empty. */
+  isConfigAbsent(): boolean;
   /** Puts an edit of the file in force, and in the ledger. Entry points call it before each command, request and job. */
   syncConfig(now: number): void;
+  /**
+   * Runs `read` as if an edit of the file had been recorded, and leaves the store as it was. Nothing else may use the
+   * connection meanwhile.
+   */
+  previewConfig<Result>(now: number, read: () => Promise<Result>): Promise<Result>;
+  /** Throws where the database was deleted or replaced since it was opened, since what is written to it is then lost. */
+  assertInPlace(): void;
   close(): void;
 }
 
 /** `mustExist` is for work where a new, empty store would look like success, such as verifying a mistyped folder. */
 export function openStore(location: StoreLocation & { mustExist?: boolean } = {}): Store {
   const { dir, configFile, configRequired } = locate(location);
-  if (location.mustExist && !existsSync(path.join(dir, DATABASE_FILE))) {
-    throw new UserError(`There is no Dissent store in ${dir}. Name its folder with --data.`);
+  if (location.mustExist && !hasStore(dir)) {
+    const remedy = "Name its folder with --data, or start one with `dissent ingest` or `dissent serve`.";
+    throw new UserError(`There is no Dissent store in ${dir}. ${remedy}`);
   }
-  const db = openPrivately(dir);
-  const live = new LiveConfig(db, configFile, configRequired);
+  const file = path.join(dir, DATABASE_FILE);
+  const db = openPrivately(dir, file);
+  const identity = identityOf(file);
+  const markClosed = markOpen(dir);
+  tryToFinishErasure(db);
+  const live = new LiveConfig(db, { dir, file: configFile, isNamed: configRequired });
   return {
     dir,
     db,
-    configFile,
+    get configFile() {
+      return live.current().file;
+    },
     config: () => live.current().config,
     configProblem: () => live.current().problem,
+    isConfigAbsent: () => live.current().isAbsent,
     syncConfig: (now) => live.sync(now),
-    close: () => db.$client.close(),
+    previewConfig: (now, read) => live.preview(now, read),
+    assertInPlace() {
+      if (identityOf(file) === identity) return;
+      throw new UserError("The store's database was removed or replaced while in use. Restart Dissent.", 503);
+    },
+    close() {
+      db.$client.close();
+      markClosed();
+    },
   };
 }
 
-function openPrivately(dir: string): Db {
-  const file = path.join(dir, DATABASE_FILE);
+function openPrivately(dir: string, file: string): Db {
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     // SQLite gives its side files the mode of the main one.
@@ -51,5 +77,14 @@ function openPrivately(dir: string): Db {
     return openDatabase(file);
   } catch (error) {
     throw isUserError(error) ? error : new UserError(`Cannot open the data folder ${dir}: ${messageOf(error)}`, 500);
+  }
+}
+
+/** A store on a full disk must still open, to be read and frozen. */
+function tryToFinishErasure(db: Db): void {
+  try {
+    finishErasure(db, Date.now());
+  } catch (error) {
+    console.error(`An erasure is unfinished, and will be tried again: ${messageOf(error)}`);
   }
 }

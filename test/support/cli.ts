@@ -23,6 +23,7 @@ export interface Server {
   url: string;
   /** The owner's one-time login link. */
   login: string;
+  pid: number;
   /** What the server has written to standard error so far. */
   stderr(): string;
   /** SIGTERM. Gives the exit code. */
@@ -82,7 +83,14 @@ async function startServer(dataDir: string, args: string[], options: RunOptions)
       closed.then((code) => Promise.reject(new Error(`it exited with ${code}`))),
     ]);
     const { url, login } = JSON.parse(line);
-    return { url, login, stderr: () => output.stderr, stop: () => end("SIGTERM"), kill: () => end("SIGKILL") };
+    return {
+      url,
+      login,
+      pid: child.pid as number,
+      stderr: () => output.stderr,
+      stop: () => end("SIGTERM"),
+      kill: () => end("SIGKILL"),
+    };
   } catch (cause) {
     await end("SIGKILL");
     throw new Error(`dissent ${args[0]} did not start:\n${output.stdout}${output.stderr}`, { cause });

@@ -3,6 +3,7 @@ import { CANARY_JOBS } from "@/lib/services/canaries/schedule";
 import { searchIndexJob } from "@/lib/services/evidence/list";
 import { gateJob } from "@/lib/services/gate/job";
 import { followJob } from "@/lib/services/ingest/follow/job";
+import { erasureJob } from "@/lib/services/proof/erase";
 import { verifyJob } from "@/lib/services/proof/verify-in-worker";
 import { scanJob } from "@/lib/services/scan/job";
 import { ingestInProgress } from "@/lib/store/imports/imports";
@@ -25,6 +26,7 @@ export const JOBS: readonly Job[] = [
   upkeepJob,
   searchIndexJob,
   verifyJob,
+  erasureJob,
   scanJob,
   gateJob,
   ...CANARY_JOBS,

@@ -19,10 +19,29 @@ async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<vo
   const pause = (milliseconds: number) => sleep(milliseconds, true, { signal: stopping }).catch(() => false);
   for (let wait = 0; await pause(wait); wait = job.everyMs) {
     try {
-      store.syncConfig(Date.now());
+      tryToSyncConfig(store);
       await job.run(store, Date.now(), stopping);
     } catch (error) {
-      if (!stopping.aborted) console.error(`The ${job.name} job failed: ${messageOf(error)}`);
+      if (!stopping.aborted) logRarely(`The ${job.name} job failed: ${messageOf(error)}`);
     }
   }
+}
+
+/** A store that cannot be written must still answer Freeze and tell the owner, so the config then stays as it was. */
+export function tryToSyncConfig(store: Store): void {
+  try {
+    store.syncConfig(Date.now());
+  } catch (error) {
+    logRarely(`The edited config could not be recorded, and is not in force yet: ${messageOf(error)}`);
+  }
+}
+
+const justLogged = new Set<string>();
+
+/** The same line at most once a minute, since a job that fails every second would fill the disk with its log. */
+function logRarely(line: string): void {
+  if (justLogged.has(line)) return;
+  console.error(line);
+  justLogged.add(line);
+  setTimeout(() => justLogged.delete(line), 60_000).unref();
 }

@@ -1,16 +1,19 @@
+import type { ServerResponse } from "node:http";
 import { messageOf, UserError } from "@/lib/base/errors";
 import { ownerLink } from "@/lib/services/access/logins";
+import { publicKeyOf } from "@/lib/services/proof/checkpoint";
 import { servedAtNote } from "@/lib/store/base-url";
 import type { StoreLocation } from "@/lib/store/location";
 import { currentVersion } from "@/lib/store/queries/config";
 import type { Store } from "@/lib/store/store";
 import { openStore } from "@/lib/store/store";
 import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
+import { storeSecret } from "@/lib/store/work/sealed";
 import { guardRequest } from "./guard";
 import { startHttp } from "./http";
 import { JOBS } from "./jobs";
 import { runWith } from "./running";
-import { startScheduler } from "./scheduler";
+import { startScheduler, tryToSyncConfig } from "./scheduler";
 
 /** Opens the store, then serves the pages and routes and runs the jobs. */
 export async function startServer(options: StoreLocation & { port: number; host: string }) {
@@ -20,13 +23,14 @@ export async function startServer(options: StoreLocation & { port: number; host:
   // Once a config has been good, a broken edit must not keep the watcher down: it serves, and alerts.
   if (problem && !currentVersion(store.db)) throw new UserError(problem);
   if (problem) console.error(`${problem}\nThe last good config stays in force, and the gate refuses every send.`);
+  makeSecrets(store);
   runWith(store);
   const ownNames = () => [options.host.toLowerCase(), URL.parse(store.config().public_url ?? "")?.hostname ?? ""];
   const http = await startHttp({
     ...options,
     guard(request, response) {
       tryToSyncConfig(store);
-      return guardRequest(request, response, ownNames);
+      return guardRequest(request, response, ownNames) && isInPlace(store, response);
     },
   });
   holdLease(store.db, SERVER_LEASE, Date.now());
@@ -43,11 +47,20 @@ export async function startServer(options: StoreLocation & { port: number; host:
   };
 }
 
-/** A store that cannot be written must still answer Freeze, so the config then stays as it was. */
-function tryToSyncConfig(store: Store): void {
+/** What a removed database acknowledged would be lost, so the server then refuses every request. */
+function isInPlace(store: Store, response: ServerResponse): boolean {
   try {
-    store.syncConfig(Date.now());
+    store.assertInPlace();
+    return true;
   } catch (error) {
-    console.error(`The edited config could not be recorded, and is not in force yet: ${messageOf(error)}`);
+    response.writeHead(503, { "content-type": "application/json" });
+    response.end(JSON.stringify({ error: messageOf(error) }));
+    return false;
   }
+}
+
+/** Pages use these, and a page must not need to write on a full disk. */
+function makeSecrets({ db }: Store): void {
+  for (const purpose of ["spot-checks", "mutators", "envelope"]) storeSecret(db, purpose);
+  publicKeyOf(db);
 }

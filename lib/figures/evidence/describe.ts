@@ -29,6 +29,7 @@ export function describeEvent({ type, data, text, origin }: EventView): EventDes
       text?.note,
       text?.error,
       data.category,
+      text?.category,
       type === "send" && data.message_id,
     ),
   };

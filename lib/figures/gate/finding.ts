@@ -1,3 +1,4 @@
+import { DAY_MS } from "@/lib/base/days";
 import { newFinding } from "@/lib/figures/audit";
 import type { Finding } from "@/lib/model/report";
 import type { AuditContext } from "./gate-logs";
@@ -13,7 +14,8 @@ export interface Stored {
 export type FindingText = Pick<Finding, "summary"> & Partial<Pick<Finding, "severity" | "next">> & { isDue?: boolean };
 
 export function isPastGrace({ recorded }: Pick<Stored, "recorded">, now: number): boolean {
-  return now - recorded >= GRACE_PERIOD_MS;
+  // An event that was stored while the clock was far ahead must not wait for that time to come.
+  return now - recorded >= GRACE_PERIOD_MS || recorded - now > DAY_MS;
 }
 
 /** A finding that lists its events. It alerts once any is past the grace period, so new ones cannot hold it off. */

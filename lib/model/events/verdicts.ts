@@ -49,4 +49,4 @@ export interface LabelData {
   category?: string;
 }
 
-export const labelEvent = eventType<LabelData, RowText>("label");
+export const labelEvent = eventType<LabelData, RowText & { category?: string }>("label");

@@ -11,7 +11,7 @@ export class FailureLimit {
 
   /** Notes a failure. Gives the seconds that this address should now wait, or 0. */
   fail(address: string, now: number): number {
-    if (now - this.periodStart >= PERIOD_MS) {
+    if (Math.abs(now - this.periodStart) >= PERIOD_MS) {
       this.periodStart = now;
       this.failures.clear();
     }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "@/lib/base/errors";
+import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
 import type { ChannelHealth } from "@/lib/notify/channel-state";
 import { channelHealth } from "@/lib/notify/channel-state";
 import { deliverDue } from "@/lib/notify/deliver";
@@ -7,6 +7,7 @@ import type { Store } from "@/lib/store/store";
 import type { Evaluation } from "./evaluate";
 import { pingHealth } from "./health";
 import { PUT_OFF, ping, runPass } from "./pass";
+import { tellDirectly } from "./pass-failure";
 import type { WaitingFinding } from "./waiting";
 import { waitingFindings } from "./waiting";
 
@@ -18,19 +19,24 @@ export interface CheckOutcome extends Evaluation {
 
 /** `dissent check`: one pass, its deliveries and its ping. It waits up to `waitMs` for a running import to end. */
 export async function runCheck(store: Store, waitMs: number): Promise<CheckOutcome> {
-  const { evaluation, at } = await passBetweenImports(store, waitMs).finally(() => deliverDue(store, { eager: true }));
+  const deliver = () =>
+    deliverDue(store, { eager: true }).catch(async (error) => {
+      if (isDiskFault(error)) await tellDirectly(store, `Sending failed: ${messageOf(error)}`, Date.now());
+      throw error;
+    });
+  const { evaluation, at } = await passBetweenImports(store, waitMs).finally(deliver);
   await ping(store, Date.now());
   const waiting = waitingFindings(store, evaluation.open, at);
   return { ...evaluation, waiting, channels: channelHealth(store), pingError: pingHealth(store)?.error ?? null };
 }
 
 async function passBetweenImports(store: Store, waitMs: number): Promise<{ evaluation: Evaluation; at: number }> {
-  const deadline = Date.now() + waitMs;
+  const deadline = performance.now() + waitMs;
   for (;;) {
     const at = Date.now();
     const evaluation = await runPass(store, at);
     if (evaluation) return { evaluation, at };
-    if (Date.now() >= deadline) throw new UserError(`${PUT_OFF} Try again when it has ended, or raise --wait.`);
+    if (performance.now() >= deadline) throw new UserError(`${PUT_OFF} Try again when it has ended, or raise --wait.`);
     await sleep(250);
   }
 }

@@ -15,7 +15,7 @@ import { channelsTold, enqueue } from "@/lib/store/work/outbox";
 import { alertMessage } from "./alert-message";
 import { type ActiveAlert, type Transition, transitions } from "./machine";
 import { observe } from "./observe";
-import { lastPassNote } from "./pass-notes";
+import { previousPass } from "./pass-notes";
 import type { Condition } from "./watches/condition";
 
 /** A finding older than this is history, and opens no alert. Two weeks, so that a weekly job or import stays in view. */
@@ -33,7 +33,7 @@ export function evaluate(store: Store, now: number, channels = store.config().al
   const [config, configProblem, base] = [store.config(), store.configProblem(), baseUrl(store)];
   const today = dayOf(now, config.timezone);
   // After a long time with no pass, what happened meanwhile is still news.
-  const lastPass = dayOf(lastPassNote.get(db) ?? now, config.timezone);
+  const lastPass = dayOf(previousPass(db, now), config.timezone);
   const window = { from: earliest(addDays(today, 1 - RECENT_DAYS), lastPass), to: today };
 
   // The report is made without the write lock, and again if another process has changed an alert meanwhile.

@@ -1,6 +1,7 @@
 import { channelHealth } from "@/lib/notify/channel-state";
+import { isErasureUnfinished } from "@/lib/store/ledger/erase-text";
 import type { Store } from "@/lib/store/store";
-import { lastPassNote, passProblemNote, pingNote } from "./pass-notes";
+import { lastPassNote, passProblemNote, pingNote, unstoredOf } from "./pass-notes";
 
 /** The server makes a pass every minute. */
 const STALE_AFTER_MS = 10 * 60_000;
@@ -27,6 +28,8 @@ export interface Warning {
 
 export function passHealth({ db }: Store, now: number, uptimeMs = process.uptime() * 1000): PassHealth {
   const lastPass = lastPassNote.get(db) ?? null;
+  const { problem } = unstoredOf({ db });
+  if (problem) return { status: "stale", lastPass, problem };
   const isFresh = lastPass !== null && Math.abs(now - lastPass) <= STALE_AFTER_MS;
   const status = isFresh ? "ok" : uptimeMs < FIRST_PASS_WITHIN_MS ? "starting" : "stale";
   return { status, lastPass, problem: passProblemNote.get(db) ?? null };
@@ -51,5 +54,9 @@ export function healthWarnings(store: Store, now: number, uptimeMs?: number): Wa
   }
   const pingError = pingHealth(store)?.error;
   if (pingError) warnings.push({ title: "The dead-man ping is failing", detail: pingError });
+  if (isErasureUnfinished(store.db, now)) {
+    const detail = "The database's files may still hold the text. It needs free disk of twice their size.";
+    warnings.push({ title: "An erasure is unfinished", detail });
+  }
   return warnings;
 }

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@/lib/base/errors";
+import { isDiskFault, messageOf } from "@/lib/base/errors";
 import { deliverTo } from "@/lib/notify/deliver";
 import type { Job } from "@/lib/store/job";
 import { ledgerSize } from "@/lib/store/queries/events";
+import type { Store } from "@/lib/store/store";
 import { ping, runPass } from "./pass";
-import { lastPassNote, pingNote } from "./pass-notes";
+import { tellDirectly } from "./pass-failure";
+import { unstoredOf } from "./pass-notes";
 
 const PASS_EVERY_MS = 60_000;
 const DELIVER_EVERY_MS = 500;
@@ -17,10 +19,16 @@ const PING_GAP_MS = 20_000;
 
 /** The server's passes, deliveries and pings. They are apart, so that a slow receiver holds up nothing else. */
 export function alertJobs(): Job[] {
-  return [passJob(), deliveryJob, pingJob];
+  const passes = { isPingOwed: false };
+  return [passJob(passes), deliveryJob, pingJob(passes)];
 }
 
-function passJob(): Job {
+interface Passes {
+  /** Whether the latest pass finished, and no ping has said so yet. */
+  isPingOwed: boolean;
+}
+
+function passJob(passes: Passes): Job {
   let last = { at: 0, size: -1, took: 0 };
   let seen = { size: -1, at: 0 };
   return {
@@ -30,14 +38,19 @@ function passJob(): Job {
       const size = ledgerSize(store.db);
       if (size !== seen.size) seen = { size, at: now };
       const waited = Math.abs(now - last.at);
-      const hasNews = size !== last.size && now - seen.at >= QUIET_MS && waited >= last.took * REST_PER_WORK;
+      const hasNews = size !== last.size && Math.abs(now - seen.at) >= QUIET_MS && waited >= last.took * REST_PER_WORK;
       if (!hasNews && waited < PASS_EVERY_MS) return;
 
       const before = last;
       // Set first, so that a pass that throws is not tried again every second.
       last = { at: now, size, took: 0 };
       const started = performance.now();
-      last = (await runPass(store, now)) ? { ...last, took: performance.now() - started } : before;
+      const evaluation = await runPass(store, now).catch((error) => {
+        passes.isPingOwed = false;
+        throw error;
+      });
+      last = evaluation ? { ...last, took: performance.now() - started } : before;
+      if (evaluation) passes.isPingOwed = true;
     },
   };
 }
@@ -52,7 +65,7 @@ const deliveryJob: Job = {
       for (let eager = true; !signal.aborted; eager = false) {
         for (const channel of store.config().alerts.channels.filter(({ name }) => !sending.has(name))) {
           const delivery = deliverTo(store, channel, { eager, signal })
-            .catch((error) => console.error(`Sending to ${channel.name} failed: ${messageOf(error)}`))
+            .catch((error) => afterFailedDelivery(store, channel.name, error, signal))
             .finally(() => sending.delete(channel.name));
           sending.set(channel.name, delivery);
         }
@@ -64,12 +77,26 @@ const deliveryJob: Job = {
   },
 };
 
-const pingJob: Job = {
-  name: "ping",
-  everyMs: 1000,
-  async run(store, now, stopping) {
-    const pinged = pingNote.get(store.db)?.at ?? 0;
-    const isOwed = (lastPassNote.get(store.db) ?? 0) > pinged;
-    if (isOwed && now - pinged >= PING_GAP_MS) await ping(store, now, stopping);
-  },
-};
+/** It waits before the channel is tried again, since a message that cannot be marked as sent would go out each time. */
+async function afterFailedDelivery(store: Store, channel: string, error: unknown, signal: AbortSignal): Promise<void> {
+  const problem = `Sending to ${channel} failed: ${messageOf(error)}`;
+  console.error(problem);
+  if (!isDiskFault(error)) return;
+  await tellDirectly(store, problem, Date.now());
+  await sleep(PASS_EVERY_MS, undefined, { signal }).catch(() => {});
+}
+
+/** It asks nothing of the store, which on a full disk would go on saying that a ping is owed. */
+function pingJob(passes: Passes): Job {
+  let pinged = Number.NEGATIVE_INFINITY;
+  return {
+    name: "ping",
+    everyMs: 1000,
+    async run(store, now, stopping) {
+      if (!passes.isPingOwed || unstoredOf(store).problem || Math.abs(now - pinged) < PING_GAP_MS) return;
+      passes.isPingOwed = false;
+      pinged = now;
+      await ping(store, now, stopping);
+    },
+  };
+}

@@ -42,7 +42,7 @@ function whenPresent(condition: Condition, alert: ActiveAlert | undefined, now: 
       { change: "opened", condition },
     ];
   }
-  return now - alert.toldAt >= DAY_MS ? [{ change: "repeated", alert, condition }] : [];
+  return Math.abs(now - alert.toldAt) >= DAY_MS ? [{ change: "repeated", alert, condition }] : [];
 }
 
 function whenGone(alert: ActiveAlert, endingOf: Observation["endingOf"], today: Day): Transition[] {

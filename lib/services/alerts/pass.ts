@@ -1,13 +1,12 @@
-import { dayOf } from "@/lib/base/days";
 import { messageOf } from "@/lib/base/errors";
-import { notifyOwner } from "@/lib/notify/enqueue";
 import { postHttp } from "@/lib/outbound/http";
 import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
 import { checkpointIfDue } from "@/lib/services/proof/checkpoint";
 import type { Store } from "@/lib/store/store";
 import { tidyOutbox } from "@/lib/store/work/outbox";
 import { type Evaluation, evaluate } from "./evaluate";
-import { lastPassNote, passProblemNote, pingNote } from "./pass-notes";
+import { tellOfFailure } from "./pass-failure";
+import { notePass, passProblemNote, pingNote, previousPass, unstoredOf } from "./pass-notes";
 import { queueCheckpoints, queueDigest } from "./scheduled-messages";
 
 export const PUT_OFF = "An import is running, and figures are not judged in the middle of a file.";
@@ -17,6 +16,7 @@ const PING_ATTEMPTS = 3;
 export async function runPass(store: Store, now: number): Promise<Evaluation | null> {
   const { db } = store;
   try {
+    store.assertInPlace();
     revealDueCanaries(store, now);
     const evaluation = evaluate(store, now);
     if (!evaluation) {
@@ -27,12 +27,13 @@ export async function runPass(store: Store, now: number): Promise<Evaluation | n
     queueCheckpoints(store, now);
     queueDigest(store, now);
     // A process that lacks a secret sees no channels, and must not take them for removed.
-    if (!store.configProblem()) tidyOutbox(db, store.config().alerts.channels, now);
-    lastPassNote.set(db, now);
-    passProblemNote.set(db, null);
+    // Ages are taken as of the previous pass, so that one pass under a wrong clock gives up on nothing.
+    if (!store.configProblem()) tidyOutbox(db, store.config().alerts.channels, previousPass(db, now));
+    notePass(db, now);
+    unstoredOf(store).problem = null;
     return evaluation;
   } catch (error) {
-    tellOfFailure(store, `The last pass failed: ${messageOf(error)}`, now);
+    await tellOfFailure(store, `The last pass failed: ${messageOf(error)}`, now);
     throw error;
   }
 }
@@ -48,18 +49,5 @@ export async function ping(store: Store, now: number, signal?: AbortSignal): Pro
     error = detail ?? null;
     if (response && response.status < 500) break;
   }
-  pingNote.set(store.db, { at: now, error });
-}
-
-/** Outside the ledger, since a ledger that cannot be written may be the very fault. At most once a day. */
-function tellOfFailure(store: Store, problem: string, now: number): void {
-  passProblemNote.set(store.db, problem);
-  const notice = {
-    id: `pass_failed_${dayOf(now, store.config().timezone)}`,
-    type: "pass.failed",
-    title: "Dissent cannot evaluate its alerts",
-    lines: [problem, "Until that is mended, no alert opens or resolves. Start with `dissent verify`."],
-    link: "/alerts",
-  };
-  notifyOwner(store, { ...notice, urgency: "high" }, now);
+  pingNote.trySet(store.db, { at: now, error });
 }

@@ -13,8 +13,11 @@ import { weeklyDigest } from "@/lib/services/review/digest";
 import { readEvents } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { note } from "@/lib/store/work/notes";
+import { forgetDigestsAfter } from "@/lib/store/work/outbox";
 
 const lastDigestWeek = note("digest-week", z.string());
+/** The week before that. It tells a clock that has come back from a wrong time from one that has moved on. */
+const earlierDigestWeek = note("digest-week-before", z.string().nullable());
 const lastCheckpointSent = note("checkpoint-sent", z.int());
 
 /** Queues the digest of the last whole week, once its hour has come. Weeks that were missed before it are let go. */
@@ -29,12 +32,17 @@ export function queueDigest(store: Store, now: number): void {
     .set({ hour: digest.hour });
   const week = weekOf(addDays(local.toFormat("yyyy-MM-dd"), local < sendTime ? -14 : -7));
   const last = lastDigestWeek.get(store.db);
-  if (last !== undefined && last >= week) return;
+  if (last === week) return;
+  const isBack = week === earlierDigestWeek.get(store.db);
 
   // The first pass sends no digest and only notes the week, since a new owner has not had one yet.
-  const content = last && weeklyDigest(buildReport(store.db, config, windowOfWeek(week), now));
+  const content =
+    last && last < week && !isBack && weeklyDigest(buildReport(store.db, config, windowOfWeek(week), now));
   inTransaction(store.db, () => {
     lastDigestWeek.set(store.db, week);
+    earlierDigestWeek.set(store.db, isBack ? null : (last ?? null));
+    // Those were about weeks that have yet to happen, and must not stand in for the real ones.
+    if (last && last > week) forgetDigestsAfter(store.db, now);
     if (!content) return;
     const about = { id: `digest_${week}`, type: "digest.weekly", link: href("/", { week }), data: { week } };
     notifyOwner(store, { ...about, ...content }, now);

@@ -52,7 +52,8 @@ function planWeek(store: Store, config: Config, route: Route, now: number): void
   checkReady(store, config, route);
   const library = libraryOf(store, route);
   const basis = basisOf(route, library);
-  const isPlanned = (last = plan.get(db)) => last?.basis === basis && now < last.until;
+  const isPlanned = (last = plan.get(db)) =>
+    last?.basis === basis && now < last.until && last.until <= now + WEEK_MS + HOUR_MS;
   if (isPlanned()) return;
   inTransaction(db, () => {
     if (isPlanned()) return;

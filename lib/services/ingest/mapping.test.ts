@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ingested, jsonLines, load } from "@/test/support/ingest";
 import { reportOf, tempStore } from "@/test/support/store";
-import { reasonCode } from "./row/event";
+import { reasonCoder } from "./row/reason-code";
 
 const at = "2026-07-01T10:00:00Z";
 
@@ -66,7 +66,7 @@ test.each([
   ["token 81f2 for 'Quarterly layoffs' expired.", "token_for_expired"],
   ["the manager said that she would rather not send it", "other"],
 ])("the reason %j is counted as %s", (reason, code) => {
-  expect(reasonCode(reason)).toBe(code);
+  expect(reasonCoder({})(reason)).toBe(code);
 });
 
 test("a gate's log in its own words loads by config alone, and shows only its replay", async () => {

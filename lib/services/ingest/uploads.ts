@@ -7,7 +7,7 @@ import { newId } from "@/lib/base/ids";
 import { mappingSchema } from "@/lib/model/config/sources";
 import type { Store } from "@/lib/store/store";
 import { fileInput } from "./input/input";
-import { spool, spoolFolder } from "./input/spool";
+import { ownSpoolPath, spool, spoolFolder } from "./input/spool";
 import { ingestFile } from "./load/background";
 import { ImportWriter } from "./load/import-writer";
 import { conversionFor, planPart } from "./load/plan";
@@ -25,7 +25,9 @@ type UploadReading = z.infer<typeof uploadReading>;
 
 /** Holds a file of any size until it is loaded or discarded, or for a day. Gives its id. */
 export async function receiveUpload(store: Store, request: Request): Promise<string> {
-  return path.basename(await spool(store.dir, bodyOf(request)));
+  const id = newId("upl");
+  renameSync(await spool(store.dir, bodyOf(request)), path.join(spoolFolder(store.dir), id));
+  return id;
 }
 
 export function previewUpload(store: Store, id: string, { name, ...options }: UploadReading): Promise<Preview> {
@@ -42,7 +44,7 @@ export async function importUpload(store: Store, id: string, reading: UploadRead
   const part = await planPart(fileInput(uploadPath(store, id), name), conversionFor(store, reading), source);
   const facts = { id: newId("imp"), via: "upload", key, mapping } as const;
   // Under another name, so that a second click finds nothing to load.
-  const file = path.join(spoolFolder(store.dir), facts.id);
+  const file = ownSpoolPath(store.dir, facts.id);
   renameSync(uploadPath(store, id), file);
   const writer = new ImportWriter(store.db, facts);
   inTransaction(store.db, () => writer.write(part, emptyBatch(), { progress: 0, isFinal: false, now: Date.now() }));

@@ -9,7 +9,7 @@ import { serveThread } from "./load/thread";
 await serveThread(run(workerData));
 
 async function* run(task: LoadTask | ReadTask) {
-  const store = openStore(task.location);
+  const store = openStore({ ...task.location, mustExist: true });
   try {
     yield* task.kind === "load" ? load(store, task) : read(store, task);
   } finally {

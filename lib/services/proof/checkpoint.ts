@@ -9,7 +9,7 @@ import { type SigningKey, signCheckpoint, verifierOf, writeVerifierKey } from "@
 import { verificationSchema } from "@/lib/model/proof/verification";
 import { record } from "@/lib/store/ledger/append";
 import { growTree, subtreesOf } from "@/lib/store/ledger/tree";
-import { firstRecordedAfter, ledgerSize, readEvents } from "@/lib/store/queries/events";
+import { firstRecordedAfter, ledgerSize } from "@/lib/store/queries/events";
 import { note } from "@/lib/store/work/notes";
 import { sealedKind } from "@/lib/store/work/sealed";
 
@@ -41,9 +41,10 @@ export async function createCheckpoint(
 
 /** Makes a checkpoint a day after the last one, or after the first event. An idle ledger needs no more. */
 export async function checkpointIfDue(db: Db, now: number): Promise<void> {
-  const [last] = readEvents(db, checkpointEvent, { newestFirst: true, limit: 1 });
-  const waitingSince = firstRecordedAfter(db, last?.data.size ?? 0);
-  if (waitingSince !== undefined && now - (last?.at ?? waitingSince) >= DAY_MS)
+  const last = latestCheckpointNote.get(db);
+  const waitingSince = firstRecordedAfter(db, last?.size ?? 0);
+  // In either direction, so that one made under a wrong clock holds up no other.
+  if (waitingSince !== undefined && Math.abs(now - (last?.at ?? waitingSince)) >= DAY_MS)
     await createCheckpoint(db, { cause: "daily" }, now);
 }
 

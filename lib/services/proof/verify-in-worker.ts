@@ -28,7 +28,7 @@ export const verifyJob: Job = {
     removeStaleScratch(dir, now);
     const last = lastVerificationNote.get(db);
     // A failure may have come from an outside checkpoint, which this run lacks. Only the owner's next run clears it.
-    const isDue = latestCheckpointNote.get(db) && last?.ok !== false && now - (last?.at ?? 0) >= 7 * DAY_MS;
+    const isDue = latestCheckpointNote.get(db) && last?.ok !== false && Math.abs(now - (last?.at ?? 0)) >= 7 * DAY_MS;
     if (isDue) await verifyInWorker(dir, stopping);
   },
 };

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isStoreFile } from "@/lib/store/files";
 
 export type WalkedFile = { path: string; stats: Stats } | { path: string; skipped: string; unread?: true };
 
@@ -18,7 +19,7 @@ export function* walk(root: string): Generator<WalkedFile> {
       const leftOut = path === root || stats.isFile() ? undefined : reasonToLeaveOut(path);
       if (leftOut) return yield { path, skipped: leftOut };
       if (stats.isSymbolicLink()) return void starts.push(path);
-      if (stats.isFile()) return yield { path, stats };
+      if (stats.isFile()) return yield isStoreFile(path) ? { path, skipped: "a Dissent store" } : { path, stats };
       if (!stats.isDirectory()) return yield { path, skipped: "not a regular file" };
 
       const real = realpathSync(path);

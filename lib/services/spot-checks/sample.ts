@@ -74,7 +74,7 @@ export function spotChecks(db: Db, config: Config, request: z.infer<typeof spotC
     );
     const all = [...standing, ...fresh].slice(0, size);
     // A sample of half a file is not kept, which also spares the page a wait for the write lock.
-    if (fresh.length > 0 && !ingestInProgress(db, now)) kept.set(db, { at: now, drawn: all });
+    if (fresh.length > 0 && !ingestInProgress(db, now)) kept.trySet(db, { at: now, drawn: all });
     return all;
   });
 

@@ -9,8 +9,8 @@ import { storeSecret } from "@/lib/store/work/sealed";
 
 /** Settings that can hold a secret. Only their outline is recorded. No figure may depend on one. */
 const SECRET_PATHS = /^(gate\.transports|alerts\.(channels|ping)|pairs\.\d+\.canaries\.via)$/;
-/** Addresses are recorded as they are, but in the part of the event that can be erased. */
-const ADDRESS_PATHS = /^(gate\.owner_addresses|reconcile\.by_hand)$/;
+/** Addresses and the owner's own words are recorded as they are, but in the part of the event that can be erased. */
+const ERASABLE_PATHS = /^(gate\.owner_addresses|reconcile\.by_hand|scan\.allow)$/;
 
 export type ConfigVersion = Omit<NewEvent<ConfigData, { private: Record<string, unknown> }>, "at">;
 
@@ -22,6 +22,12 @@ export function versionOf(db: Db, written: Record<string, unknown>): ConfigVersi
     .update(canonicalize([settings, withheld]) ?? "")
     .digest("hex");
   return { type: configEvent.name, data: { digest, settings }, text: { private: withheld } };
+}
+
+/** Whether these settings are the version in force. A store that has recorded one has its secret, so this writes nothing. */
+export function isRecorded(db: Db, written: Record<string, unknown>): boolean {
+  const current = currentVersion(db);
+  return current ? current.digest === versionOf(db, written).data.digest : Object.keys(written).length === 0;
 }
 
 /** Records a version unless it is the one in force. A store that has never had any settings needs no event. */
@@ -44,7 +50,7 @@ function withoutPrivate(value: unknown, path: string, withheld: Record<string, u
   const kept = Object.entries(value).flatMap(([key, inner]) => {
     const innerPath = path ? `${path}.${key}` : key;
     if (SECRET_PATHS.test(innerPath)) withheld[innerPath] = outline(inner);
-    else if (ADDRESS_PATHS.test(innerPath)) withheld[innerPath] = inner;
+    else if (ERASABLE_PATHS.test(innerPath)) withheld[innerPath] = inner;
     else return [[key, withoutPrivate(inner, innerPath, withheld)] as const];
     return [];
   });

@@ -78,7 +78,7 @@ function holderOf(db: Db, name: string, now: number): string | undefined {
   return lease.host !== hostname() || isRunning(lease.pid) ? lease.holder : undefined;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     // Signal 0 sends nothing: it asks whether the process exists.
     return process.kill(pid, 0);

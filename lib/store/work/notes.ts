@@ -2,23 +2,33 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { notes } from "@/db/schema/ledger";
+import { isDiskFault } from "@/lib/base/errors";
 
 /**
  * A note on the running of the store. Notes are not in the ledger, so no figure may depend on one, and one that does not
  * fit its schema reads as absent: whatever wrote it will write it again.
  */
 export function note<Value>(key: string, schema: z.ZodType<Value>) {
+  function set(db: Db, value: Value): void {
+    const set = { value: JSON.stringify(value) };
+    db.insert(notes)
+      .values({ key, ...set })
+      .onConflictDoUpdate({ target: notes.key, set })
+      .run();
+  }
   return {
     get(db: Db): Value | undefined {
       const row = db.select().from(notes).where(eq(notes.key, key)).get();
       return row && schema.safeParse(JSON.parse(row.value)).data;
     },
-    set(db: Db, value: Value): void {
-      const set = { value: JSON.stringify(value) };
-      db.insert(notes)
-        .values({ key, ...set })
-        .onConflictDoUpdate({ target: notes.key, set })
-        .run();
+    set,
+    /** For a note made on the way to an answer, which a full disk must not hold back. */
+    trySet(db: Db, value: Value): void {
+      try {
+        set(db, value);
+      } catch (error) {
+        if (!isDiskFault(error)) throw error;
+      }
     },
   };
 }

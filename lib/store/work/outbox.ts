@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, isNull, lt, ne, notInArray, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, notInArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { outbox } from "@/db/schema/alerts";
@@ -50,6 +50,11 @@ export function waitingFor(db: Db, channel: string): { error: string | null; cre
     .all();
 }
 
+/** Whether a wait is still running. None is longer than a day, so a later end was set under a wrong clock. */
+export function isAhead(until: number, now: number): boolean {
+  return until > now && until <= now + DAY_MS;
+}
+
 /** What a channel may be sent now, oldest first. A resolution never overtakes its opening. */
 export function dueRows(db: Db, channel: string, now: number): OutboxRow[] {
   const waiting = db
@@ -60,8 +65,8 @@ export function dueRows(db: Db, channel: string, now: number): OutboxRow[] {
     .all();
   const delayed = new Set<string>();
   return waiting.filter(({ alert, due }) => {
-    if (alert === null) return due <= now;
-    if (due > now) delayed.add(alert);
+    if (alert === null) return !isAhead(due, now);
+    if (isAhead(due, now)) delayed.add(alert);
     return !delayed.has(alert);
   });
 }
@@ -90,6 +95,13 @@ export function tidyOutbox(db: Db, channels: readonly Channel[], now: number): v
   drop("It could not be delivered in 7 days.", and(isNull(outbox.alert), lt(outbox.created, now - GIVE_UP_MS)));
   db.delete(outbox)
     .where(and(isNull(outbox.alert), lt(outbox.created, now - KEEP_MS)))
+    .run();
+}
+
+/** Forgets the digests that were queued while the clock was ahead. */
+export function forgetDigestsAfter(db: Db, now: number): void {
+  db.delete(outbox)
+    .where(and(eq(outbox.type, "digest.weekly"), gt(outbox.created, now)))
     .run();
 }
 

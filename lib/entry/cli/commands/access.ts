@@ -7,7 +7,7 @@ import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "
 
 export function addAccessCommands(program: Command): void {
   subcommand(program, "login", "print a one-time link that signs the owner in").action((options: CommonOptions) =>
-    runOnStore({ ...options, despiteConfig: true }, async (store) => {
+    runOnStore({ ...options, despiteConfig: true, reads: "settings" }, async (store) => {
       const { ownerLink } = await import("@/lib/services/access/logins");
       const { baseUrl } = await import("@/lib/store/base-url");
       const login = ownerLink(store.db, baseUrl(store), Date.now());
@@ -21,7 +21,7 @@ export function addAccessCommands(program: Command): void {
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
     .requiredOption("--name <name>", "who holds it; events record this")
     .action((options: CommonOptions & { role: Role; name: string }) =>
-      runOnKeys(options, ({ createKey, newKey }, db) => {
+      runOnKeys({ ...options, creates: true }, ({ createKey, newKey }, db) => {
         const created = createKey(db, validate(newKey, { role: options.role, name: options.name }), Date.now());
         return { json: withIsoTimes(created), text: created.key };
       }),
@@ -48,7 +48,7 @@ export function addAccessCommands(program: Command): void {
 
 /** A broken config must not stand in the way of revoking a key. */
 function runOnKeys(
-  options: CommonOptions,
+  options: CommonOptions & { creates?: boolean },
   work: (keys: typeof import("@/lib/services/access/keys"), db: Db) => CommandOutput,
 ) {
   return runOnStore({ ...options, ignoreConfig: true }, async ({ db }) =>

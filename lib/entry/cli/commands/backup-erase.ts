@@ -9,7 +9,7 @@ type EraseOptions = CommonOptions & { proposal?: string; before?: string; olderT
 export function addKeepCommands(program: Command): void {
   subcommand(program, "backup <file>", "copy the database, even while serving").action(
     (file: string, options: CommonOptions) =>
-      runOnStore({ ...options, ignoreConfig: true, mustExist: true }, async ({ db }) => {
+      runOnStore({ ...options, ignoreConfig: true }, async ({ db }) => {
         const { backUp } = await import("@/lib/store/backup");
         backUp(db, file);
         return {
@@ -25,15 +25,16 @@ export function addKeepCommands(program: Command): void {
     .option("--older-than <time>", "of everything older than this, such as 90d")
     .option("--reason <text>", "why, for the record")
     .action((options: EraseOptions) =>
-      runOnStore({ ...options, mustExist: true }, async (store) => {
+      runOnStore(options, async (store) => {
         const { erase } = await import("@/lib/services/proof/erase");
         const now = Date.now();
         const scope = await scopeOf(options, store.config().timezone, now);
-        const outcome = erase(store.db, { ...scope, reason: options.reason }, now);
+        const outcome = erase(store, { ...scope, reason: options.reason }, now);
         const { erased, flushed, refused_rows_kept: kept } = outcome;
         const lines = [
           `Erased the text of ${counted(erased, "event")}. Backups and bundles made before now still hold it.`,
-          !flushed && "A long read holds old pages in the database's log. Run this again once it ends.",
+          !flushed &&
+            "A long read holds old pages in the database's log. They are dropped once it ends, by the server or the next command.",
           kept > 0 &&
             `Not erased: ${counted(kept, "refused row")} set aside since then. Dismiss them on the Sources page, and run this again.`,
         ];

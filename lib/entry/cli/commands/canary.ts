@@ -16,10 +16,12 @@ export function addCanaryCommands(program: Command): void {
 
   forPair("run", "issue canaries now")
     .option("--count <n>", "how many", "10")
-    .action((options: PairOptions & { count: string }) => runOnStore(options, (store) => run(store, options)));
+    .action((options: PairOptions & { count: string }) =>
+      runOnStore({ ...options, creates: true }, (store) => run(store, options)),
+    );
 
   subcommand(canary, "status", "show how each pair gets its canaries, and what stands in the way").action(
-    (options: CommonOptions) => runOnStore(options, status),
+    (options: CommonOptions) => runOnStore({ ...options, reads: "figures" }, status),
   );
 
   forPair("drill", "ready a harmless proposal, to show that a pulling pipeline drops canaries").action(

@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { validate } from "@/lib/base/errors";
-import { locate } from "@/lib/store/location";
 import { type CommonOptions, runOnStore, subcommand } from "./command";
 
 export function addCheckCommand(program: Command): void {
@@ -12,8 +10,7 @@ export function addCheckCommand(program: Command): void {
   )
     .option("--wait <time>", "how long to wait for a running import to end", "5m")
     .action((options: CommonOptions & { wait: string }) =>
-      // A mistyped folder would otherwise become an empty store with nothing wrong in it.
-      runOnStore({ ...options, despiteConfig: true, mustExist: !existsSync(locate(options).dir) }, async (store) => {
+      runOnStore({ ...options, despiteConfig: true }, async (store) => {
         const { runCheck } = await import("@/lib/services/alerts/check");
         const { checkOutput } = await import("../text/check");
         const { duration } = await import("@/lib/model/config/values");

@@ -34,21 +34,31 @@ export function withWindowOptions(command: Command): Command {
     .option("--to <day>", "the last day, included");
 }
 
-/**
- * Opens the store for one piece of work, and prints the outcome. An unreadable config stops it, unless `despiteConfig`
- * is set. With `ignoreConfig` the file is not even recorded, for work that must leave the ledger as it finds it.
- */
+interface StoreUse {
+  /** Makes the store where there is none. For any other command, an empty store would look like success. */
+  creates?: boolean;
+  /** Goes on under the last good config while the file is unreadable. */
+  despiteConfig?: boolean;
+  /** Neither reads nor records the config, for work that must leave the ledger as it finds it. */
+  ignoreConfig?: boolean;
+  /** Sees an edit of the config without recording it: its settings alone, or also the figures that follow from them. */
+  reads?: "settings" | "figures";
+}
+
+/** Opens the store for one piece of work, under the config as it now stands, and prints the outcome. */
 export async function runOnStore(
-  options: CommonOptions & { despiteConfig?: boolean; ignoreConfig?: boolean; mustExist?: boolean },
+  options: CommonOptions & StoreUse,
   work: (store: Store) => CommandOutput | Promise<CommandOutput>,
 ): Promise<void> {
   const { openStore } = await import("@/lib/store/store");
-  const store = openStore(options);
+  const store = openStore({ ...options, mustExist: !options.creates });
   try {
-    if (!options.ignoreConfig) store.syncConfig(Date.now());
+    if (!options.ignoreConfig && !options.reads) store.syncConfig(Date.now());
     const problem = options.despiteConfig || options.ignoreConfig ? null : store.configProblem();
-    if (problem) throw new UserError(problem);
-    print(await work(store), options);
+    if (problem && !store.isConfigAbsent()) throw new UserError(problem);
+    if (problem) console.error(terminalSafe(`dissent: ${problem}`));
+    const run = async () => work(store);
+    print(await (options.reads === "figures" ? store.previewConfig(Date.now(), run) : run()), options);
   } finally {
     store.close();
   }

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { messageOf, UserError } from "@/lib/base/errors";
 import { freezeFile, writeFreezeFile } from "@/lib/services/gate/freeze-file";
+import { hasStore } from "@/lib/store/files";
 import { locate } from "@/lib/store/location";
 import { type CommonOptions, runOnStore, subcommand } from "./command";
 
@@ -23,8 +23,10 @@ export function addFreezeCommands(program: Command): void {
 /** A mistyped folder would otherwise become a new, frozen store, while the real one goes on sending. */
 function existingFolder(options: CommonOptions, done: string): string {
   const { dir } = locate(options);
-  if (existsSync(dir)) return dir;
-  throw new UserError(`Nothing was ${done}: there is no data folder ${dir}. Name your server's with --data.`);
+  if (hasStore(dir)) return dir;
+  throw new UserError(
+    `Nothing was ${done}: there is no Dissent store in ${dir}. Name your server's folder with --data.`,
+  );
 }
 
 function change(options: CommonOptions, frozen: boolean): Promise<void> {

@@ -24,7 +24,9 @@ export function addIngestCommand(program: Command): void {
     .option("--dry-run", "show how the first rows would be read, and store nothing")
     .addHelpText("after", EXAMPLES)
     .action((files: string[], flags: IngestFlags) =>
-      runOnStore(flags, async (store) => (await import("./run-ingest")).runIngest(store, files, flags)),
+      runOnStore({ ...flags, creates: true, reads: flags.dryRun ? "settings" : undefined }, async (store) =>
+        (await import("./run-ingest")).runIngest(store, files, flags),
+      ),
     );
 }
 

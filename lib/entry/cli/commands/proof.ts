@@ -8,6 +8,7 @@ import type { WindowQuery } from "@/lib/base/window";
 import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
 import type { Verification } from "@/lib/model/proof/verification";
 import type { Trusted } from "@/lib/services/proof/ledger-checks";
+import { notStoreFile } from "@/lib/store/files";
 import { type CommandOutput, type CommonOptions, print, runOnStore, subcommand, withWindowOptions } from "./command";
 
 type VerifyOptions = CommonOptions & { key?: string; checkpoint?: string };
@@ -33,14 +34,14 @@ export function addProofCommands(program: Command): void {
 }
 
 function exportBundle(options: CommonOptions & WindowQuery & { out: string }): Promise<void> {
-  return runOnStore({ ...options, mustExist: true }, async ({ db }) => {
+  return runOnStore(options, async ({ db }) => {
     const { DISCLOSURE } = await import("@/lib/services/bundle/format");
     const { writeBundle } = await import("@/lib/services/bundle/write");
     const { publicKeyOf } = await import("@/lib/services/proof/checkpoint");
     const { requestedWindow, windowQuery } = await import("@/lib/base/window");
+    const partial = notStoreFile(`${notStoreFile(options.out)}.partial`);
     const asked = requestedWindow(validate(windowQuery, options));
     const { zip, window, events, checkpoint } = await writeBundle(db, asked, Date.now());
-    const partial = `${options.out}.partial`;
     try {
       await pipeline(zip, createWriteStream(partial, { mode: 0o600 }));
       await rename(partial, options.out);
@@ -63,7 +64,7 @@ async function verify(file: string | undefined, options: VerifyOptions): Promise
     return print(verificationOutcome(await verifyBundle(file, trusted)), options);
   }
   // Reading the config could write to the ledger that is about to be judged.
-  return runOnStore({ ...options, ignoreConfig: true, mustExist: true }, async (store) => {
+  return runOnStore({ ...options, ignoreConfig: true }, async (store) => {
     const { verifyStore } = await import("@/lib/services/proof/verify-store");
     return verificationOutcome(await verifyStore(store, trusted, Date.now()));
   });

@@ -6,7 +6,7 @@ import { type CommonOptions, runOnStore, subcommand, withWindowOptions } from ".
 export function addReportCommand(program: Command): void {
   withWindowOptions(subcommand(program, "report", "print the report, for all history unless told")).action(
     (options: CommonOptions & WindowQuery) =>
-      runOnStore(options, async (store) => {
+      runOnStore({ ...options, reads: "figures" }, async (store) => {
         const { buildReport } = await import("@/lib/figures/report/report");
         const { requestedWindow, windowQuery } = await import("@/lib/base/window");
         const { shortfalls } = await import("@/lib/store/imports/shortfalls");

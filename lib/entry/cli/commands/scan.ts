@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { UserError } from "@/lib/base/errors";
 import type { ScanSettings } from "@/lib/model/config/scan";
 import type { ScanResult } from "@/lib/services/scan/result";
+import { notStoreFile } from "@/lib/store/files";
 import { scanText } from "../text/scan";
 import { type CommandOutput, type CommonOptions, print, runOnStore, subcommand } from "./command";
 
@@ -28,12 +29,12 @@ async function scanOnly(paths: string[], options: Options): Promise<void> {
   const { configFile, configRequired } = locate(options);
   const exists = existsSync(configFile);
   if (configRequired && !exists) throw new UserError(`Cannot read the config ${configFile}: there is no such file.`);
-  const settings = readScanSettings(exists ? readFileSync(configFile, "utf8") : "", configFile);
+  const settings = readScanSettings(exists ? readFileSync(notStoreFile(configFile), "utf8") : "", configFile);
   print(outcomeOf(await scan(paths, options, settings, configFile)), options);
 }
 
 function scanOnRecord(paths: string[], options: Options): Promise<void> {
-  return runOnStore(options, async (store) => {
+  return runOnStore({ ...options, creates: true }, async (store) => {
     const { recordFailedScan, recordScan } = await import("@/lib/services/scan/record");
     const settings = store.config().scan;
     if (paths.length + settings.paths.length === 0) {

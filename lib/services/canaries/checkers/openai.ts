@@ -9,6 +9,7 @@ import type { OpenaiSettings, ViaSettings } from "@/lib/model/config/canaries";
 import { embeddedJson } from "@/lib/model/rows/columns";
 import type { HttpDelivery } from "@/lib/outbound/http";
 import { postHttp, retryAfter } from "@/lib/outbound/http";
+import { notStoreFile } from "@/lib/store/files";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply } from "./read-reply";
 
@@ -83,7 +84,7 @@ function answerTo(
 
 export function readPrompt({ prompt }: OpenaiSettings, dir: string): string {
   try {
-    return readFileSync(path.resolve(dir, prompt), "utf8");
+    return readFileSync(notStoreFile(path.resolve(dir, prompt)), "utf8");
   } catch (error) {
     throw new UserError(`Cannot read the checker's prompt file: ${messageOf(error)}`);
   }

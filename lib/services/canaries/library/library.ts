@@ -8,6 +8,7 @@ import type { CanaryItem } from "@/lib/model/canary/planted";
 import { CONTENT_KINDS } from "@/lib/model/config/canaries";
 import { name } from "@/lib/model/config/values";
 import { TRUTH_WORDS, wordKey } from "@/lib/model/rows/words";
+import { notStoreFile } from "@/lib/store/files";
 
 export interface LibraryItem extends CanaryItem {
   name: string;
@@ -88,7 +89,7 @@ function itemOf(value: unknown): LibraryItem {
 function readText(file: string): string {
   try {
     if (statSync(file).size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024 / 1024} MiB`);
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(notStoreFile(file)));
     if (text.trim() === "") throw new Error("it is empty");
     return text;
   } catch (error) {

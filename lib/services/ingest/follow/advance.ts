@@ -43,7 +43,7 @@ export async function advance(following: Following, file: FollowedFile): Promise
   const isUnchanged = stats.size === file.size && stats.mtimeMs === file.modified;
   if (isUnchanged && file.offset === 0) return;
 
-  const quietFor = conversion.now - stats.mtimeMs;
+  const quietFor = Math.abs(conversion.now - stats.mtimeMs);
   const { header } = recall(store.db, file);
   const tailer = await tailerOf(file.path, conversion, header);
   if (tailer) {

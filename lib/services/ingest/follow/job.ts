@@ -4,6 +4,7 @@ import picomatch from "picomatch";
 import { glob } from "tinyglobby";
 import { groupBy } from "@/lib/base/collections";
 import { messageOf } from "@/lib/base/errors";
+import { isStoreFile } from "@/lib/store/files";
 import { type FollowedFile, followedFilesOf, removeFollowed, updateFollowed } from "@/lib/store/imports/followed-files";
 import { followProblems } from "@/lib/store/imports/sources";
 import type { Job } from "@/lib/store/job";
@@ -41,7 +42,8 @@ async function followSource(following: Following, patterns: string[]): Promise<s
   // One file's fault must not hold up the others.
   const attempt = (work: () => Promise<unknown>) => work().catch((error) => problems.push(messageOf(error)));
 
-  const paths = (await glob(patterns, { absolute: true, expandDirectories: false })).sort();
+  const matches = await glob(patterns, { absolute: true, expandDirectories: false });
+  const paths = matches.filter((file) => !isStoreFile(file)).sort();
   if (paths.length === 0) problems.push(`No file matches ${patterns.join(" or ")}.`);
   const isWanted = picomatch(patterns);
   const stored = followedFilesOf(store.db, source);
@@ -75,7 +77,7 @@ async function advanceUnlessStuck(following: Following, file: FollowedFile): Pro
   const key = `${following.source} ${file.path}`;
   const changed = statOf(file.path)?.ctimeMs;
   const last = failures.get(key);
-  if (last && last.changed === changed && now - last.at < RETRY_MS) throw last.error;
+  if (last && last.changed === changed && Math.abs(now - last.at) < RETRY_MS) throw last.error;
   failures.delete(key);
   await advance(following, file).catch((error) => {
     failures.set(key, { error, changed, at: now });

@@ -16,7 +16,7 @@ export async function isInPlace(db: Db, file: FollowedFile, now: number): Promis
   if (stats?.inode !== file.inode) return false;
   const isUntouched = stats.size === file.size && stats.mtimeMs === file.modified;
   if (isUntouched && stats.ctimeMs <= Math.max(file.modified, file.verified)) return true;
-  const isDue = now - file.verified > VERIFY_EVERY_MS || stats.size <= file.size;
+  const isDue = Math.abs(now - file.verified) > VERIFY_EVERY_MS || stats.size <= file.size;
   if (!(await holdsWhatWasRead(file, file.path, isDue || file.offset <= ALWAYS_VERIFIED_BYTES))) return false;
   if (isDue) updateFollowed(db, file, { verified: now });
   return true;

@@ -1,5 +1,6 @@
 import { createReadStream, type Stats, statSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { isStoreFile, notStoreFile } from "@/lib/store/files";
 import type { FollowedFile } from "@/lib/store/imports/followed-files";
 
 const TAIL_BYTES = 4096;
@@ -15,14 +16,15 @@ export function tailChecksum(path: string, end: number): Promise<number> {
   return checksum(path, Math.max(0, end - TAIL_BYTES), end);
 }
 
+/** Undefined for anything that is no log: a folder, a missing file, or a file of the store. */
 export function statOf(path: string): (Stats & { inode: string }) | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   // Without the device, whose number can change at a restart.
-  return stats?.isFile() ? Object.assign(stats, { inode: String(stats.ino) }) : undefined;
+  return stats?.isFile() && !isStoreFile(path) ? Object.assign(stats, { inode: String(stats.ino) }) : undefined;
 }
 
 export async function* bytesBetween(path: string, start: number, end: number): AsyncGenerator<Buffer> {
-  if (end > start) yield* createReadStream(path, { start, end: end - 1 });
+  if (end > start) yield* createReadStream(notStoreFile(path), { start, end: end - 1 });
 }
 
 async function checksum(path: string, start: number, end: number): Promise<number> {

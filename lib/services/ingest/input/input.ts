@@ -3,6 +3,7 @@ import path from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
+import { notStoreFile } from "@/lib/store/files";
 import { MAX_GZIP_RATIO, MAX_REQUEST_BYTES, MIB } from "./limits";
 import type { Head, Input } from "./reader";
 
@@ -10,6 +11,7 @@ const CHUNK_BYTES = 64 * 1024;
 export const HEAD_BYTES = 64 * 1024;
 
 export function fileInput(file: string, name = path.basename(file)): Input {
+  notStoreFile(file);
   try {
     accessSync(file, constants.R_OK);
     const stats = statSync(file);

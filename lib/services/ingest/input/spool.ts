@@ -1,15 +1,17 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { hostname } from "node:os";
 import path from "node:path";
 import { DAY_MS } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
+import { isRunning } from "@/lib/store/work/lease";
 import { MIB } from "./limits";
 
 /** Copies a stream to a private file in the data folder, so that it can be read twice. The caller removes it. */
 export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array>): Promise<string> {
   mkdirSync(spoolFolder(dataDir), { recursive: true, mode: 0o700 });
-  const file = path.join(spoolFolder(dataDir), newId("upl"));
+  const file = ownSpoolPath(dataDir, newId("in"));
   const handle = await open(file, "wx", 0o600);
   try {
     for await (const chunk of chunks) await handle.appendFile(chunk);
@@ -20,6 +22,11 @@ export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array>):
   } finally {
     await handle.close();
   }
+}
+
+/** A file that only this process will read. Its name says whose it is, so that a crash leaves no copy for long. */
+export function ownSpoolPath(dataDir: string, id: string): string {
+  return path.join(spoolFolder(dataDir), `${id}@${encodeURIComponent(hostname())}@${process.pid}`);
 }
 
 export function spoolFolder(dataDir: string): string {
@@ -43,10 +50,24 @@ export function tooLarge(maxBytes: number): UserError {
 
 /** Those left by a crash, or by an upload that was never loaded. */
 export function dropStaleSpools(dataDir: string, now: number): void {
+  dropSpools(dataDir, (file) => {
+    const modified = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? now;
+    return isOrphan(file) || modified < now - DAY_MS;
+  });
+}
+
+/** All that no process is reading, uploads that wait to be loaded included, since any may hold text that is erased. */
+export function dropIdleSpools(dataDir: string): void {
+  dropSpools(dataDir, (file) => isOrphan(file) || !path.basename(file).includes("@"));
+}
+
+function dropSpools(dataDir: string, isUnwanted: (file: string) => boolean): void {
   if (!existsSync(spoolFolder(dataDir))) return;
-  const before = now - DAY_MS;
-  for (const name of readdirSync(spoolFolder(dataDir))) {
-    const file = path.join(spoolFolder(dataDir), name);
-    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? before) < before) rmSync(file, { force: true });
-  }
+  const files = readdirSync(spoolFolder(dataDir)).map((name) => path.join(spoolFolder(dataDir), name));
+  for (const file of files.filter(isUnwanted)) rmSync(file, { force: true });
+}
+
+function isOrphan(file: string): boolean {
+  const [, host, pid] = path.basename(file).split("@");
+  return host === encodeURIComponent(hostname()) && !isRunning(Number(pid));
 }

@@ -14,6 +14,7 @@ import { type EventParts, TO_EVENT } from "./event";
 import { explain } from "./explain";
 import { identityOf, needsOccurrence, withOccurrence } from "./identity";
 import { rowMapper } from "./mapper";
+import { reasonCoder } from "./reason-code";
 
 export interface Conversion {
   mapping: Mapping;
@@ -39,6 +40,7 @@ export function rowConverter(
   occurrence: Occurrence,
 ): (item: RowItem) => Converted {
   const mapRow = rowMapper(mapping);
+  const reasonCode = reasonCoder(mapping);
   const isReadForLabels = (mapping.set?.type ?? mapping.type) === "label";
   const readTruth = columnReader(mapping.map?.truth ?? "truth");
   const instantOf = instantsIn(mapping.timezone ?? config.timezone);
@@ -83,7 +85,13 @@ export function rowConverter(
       own && at.written,
     );
     const toEvent = TO_EVENT[type] as (values: Row, parts: EventParts) => NewEvent;
-    const event = toEvent(values, { at: instantOf(at), expires: expires && instantOf(expires), raw, sendFacts });
+    const event = toEvent(values, {
+      at: instantOf(at),
+      expires: expires && instantOf(expires),
+      raw,
+      sendFacts,
+      reasonCode,
+    });
     event.identity = needsOccurrence(type, values)
       ? withOccurrence(identity, occurrence(identity, event.at))
       : identity;

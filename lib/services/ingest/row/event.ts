@@ -10,6 +10,7 @@ export interface EventParts {
   expires?: number;
   raw?: string;
   sendFacts: SendFacts;
+  reasonCode(reason: string): string;
 }
 
 /** Splits each type's fields into the data that figures use and the text that can be erased. */
@@ -22,8 +23,12 @@ export const TO_EVENT: { [Type in RowType]: (fields: Fields<Type>, parts: EventP
     }
     return verdictEvent.create(at, data, { reason, content, raw });
   },
-  label: (data, { at, raw }) => labelEvent.create(at, data, { raw }),
-  gate({ reason, recipients, subject, ...data }, { at, raw, sendFacts }) {
+  // A category of several words may be a remark about someone, and so must be erasable.
+  label: ({ category, ...data }, { at, raw }) =>
+    category === undefined || /^[^\s@]{1,48}$/.test(category)
+      ? labelEvent.create(at, { ...data, category }, { raw })
+      : labelEvent.create(at, data, { category, raw }),
+  gate({ reason, recipients, subject, ...data }, { at, raw, sendFacts, reasonCode }) {
     const derived = { reason: reason && reasonCode(reason), ...sendFacts.ofDecision({ recipients, subject }) };
     return gateEvent.create(at, { ...data, ...derived }, { reason, recipients, subject, raw });
   },
@@ -38,22 +43,3 @@ export const TO_EVENT: { [Type in RowType]: (fields: Fields<Type>, parts: EventP
       ? scanEvent.create(at, { ...data, findings: findings.length }, { findings, raw })
       : scanEvent.create(at, { ...data, findings }, { raw }),
 };
-
-const MAX_CODE_WORDS = 6;
-
-/**
- * "No valid approval (token 81f2)" is counted as `no_valid_approval`. A code cannot be erased, so whatever is quoted,
- * bracketed or not a plain word is dropped, and a whole sentence is `other`.
- */
-export function reasonCode(reason: string): string {
-  const words = reason
-    .slice(0, 500)
-    .toLowerCase()
-    .replace(/\([^)]*\)|\[[^\]]*\]|"[^"]*"|(?<!\w)'[^']*'/g, " ")
-    .split(/\s+/)
-    .map((token) => token.replace(/[.,:;!]+$/, ""))
-    .filter((token) => /^\p{L}+(?:[_-]\p{L}+)*$/u.test(token))
-    .flatMap((token) => token.split(/[_-]/));
-  const code = words.join("_");
-  return words.length > 0 && words.length <= MAX_CODE_WORDS && code.length <= 48 ? code : "other";
-}

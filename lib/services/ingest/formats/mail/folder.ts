@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
+import { isStoreFile } from "@/lib/store/files";
 import { mayHoldMail } from "./recognise";
 
 export interface FolderEntry {
@@ -40,6 +41,7 @@ function subfolderEntries(folder: string): FolderEntry[] {
 function whySkipped(file: string, isMaildirPart: boolean): string | undefined {
   const name = path.basename(file);
   if (name.startsWith(".")) return "A hidden file";
+  if (isStoreFile(file)) return "A file of a Dissent store";
   if (isMaildirPart || MAIL_FILE.test(name) || mayHoldMail(file)) return undefined;
   if (INDEX_FILE.test(name)) return "A mail client's index file";
   const extension = /\.[a-z][a-z\d]{0,4}$/i.exec(name)?.[0].toLowerCase();
