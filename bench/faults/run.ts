@@ -6,22 +6,24 @@ import { COMMANDS, keepBusy } from "./work";
 import { World } from "./world";
 
 /** A store is replaced after this many kills, so that a pass, a rewrite and a verification stay quick. */
-const KILLS_PER_STORE = 100;
+const KILLS_PER_STORE = 200;
 /** Enough for the server to start, load the followed log, deliver an alert and answer several posts and sends. */
 const SERVER_STATEMENTS = 600;
 const CATCH_UP_MS = 180_000;
 
 export interface FaultOptions {
+  /** The built CLI. */
+  cli: string;
   kills: number;
   seed: string;
   onProgress?(kills: number): void;
 }
 
 /**
- * Kills the built server and commands at seeded points until `kills` have died. In each round a server and one of each
- * command work on the store at once, and each is killed at a point of its own.
+ * Kills the built server and commands at seeded points until `kills` have died. In each round a server and two runs of
+ * each command work on the store at once, and each is killed at a point of its own.
  */
-export async function runFaults({ kills, seed, onProgress }: FaultOptions) {
+export async function runFaults({ cli, kills, seed, onProgress }: FaultOptions) {
   const random = seededRandom(seed);
   const tally: Record<string, number> = {};
   const faults = new Set<string>();
@@ -41,7 +43,7 @@ export async function runFaults({ kills, seed, onProgress }: FaultOptions) {
   }
 
   async function runServer(world: World): Promise<void> {
-    const server = startVictim(world.dir, ["serve", "--port", "0"], pointWithin(SERVER_STATEMENTS));
+    const server = startVictim({ cli, dir: world.dir }, ["serve", "--port", "0"], pointWithin(SERVER_STATEMENTS));
     const started = await server.firstLine;
     if (started) {
       await keepBusy(world, JSON.parse(started).url).catch((error) => {
@@ -57,20 +59,20 @@ export async function runFaults({ kills, seed, onProgress }: FaultOptions) {
     const point = pointWithin(length ?? 0);
     const command = COMMANDS[name]?.(world);
     if (!command) return;
-    const ending = await startVictim(world.dir, command.args, length ? point : undefined).ended;
+    const ending = await startVictim({ cli, dir: world.dir }, command.args, length ? point : undefined).ended;
     command.after?.(ending.code === 0);
     note(name, ending);
   }
 
   /** Lets a server run undisturbed until it has caught up, and then verifies the store. */
   async function finish(world: World): Promise<string[]> {
-    const server = startVictim(world.dir, ["serve", "--port", "0"]);
+    const server = startVictim({ cli, dir: world.dir }, ["serve", "--port", "0"]);
     await server.firstLine;
     const deadline = performance.now() + CATCH_UP_MS;
     while (outstanding(world).length > 0 && performance.now() < deadline) await sleep(500);
     server.stop();
     await server.ended;
-    const verified = await startVictim(world.dir, ["verify"]).ended;
+    const verified = await startVictim({ cli, dir: world.dir }, ["verify"]).ended;
     const { faults, alerts, resent } = alertFaults(world);
     count("Stores verified", Number(verified.code === 0));
     count("Events acknowledged", world.acknowledged.length);
@@ -90,7 +92,10 @@ export async function runFaults({ kills, seed, onProgress }: FaultOptions) {
       const target = Math.min(kills, killed() + KILLS_PER_STORE);
       while (killed() < target && faults.size === 0) {
         world.appendBreach();
-        await Promise.all([runServer(world), ...Object.keys(COMMANDS).map((name) => runCommand(world, name))]);
+        const commands = Object.keys(COMMANDS).map((name) =>
+          runCommand(world, name).then(() => runCommand(world, name)),
+        );
+        await Promise.all([runServer(world), ...commands]);
         for (const fault of faultsAfterKills(world)) faults.add(fault);
       }
       for (const fault of await finish(world)) faults.add(fault);

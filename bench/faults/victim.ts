@@ -4,7 +4,6 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { packageRoot } from "@/lib/base/package-root";
-import { CLI } from "../support/measure";
 
 /** Where a process dies: just before its nth statement that changes the store, or a moment after starting it. */
 export interface KillPoint {
@@ -21,11 +20,16 @@ export interface Ending {
 }
 
 /** Starts the built CLI, to be killed with SIGKILL at `point` if it gets that far. */
-export function startVictim(dir: string, args: string[], point?: KillPoint) {
+export function startVictim({ cli, dir }: { cli: string; dir: string }, args: string[], point?: KillPoint) {
   const trigger = path.join(packageRoot(), "bench", "faults", "trigger.cjs");
-  const child = spawn(process.execPath, ["--require", trigger, CLI, ...args, "--data", dir, "--json"], {
+  const child = spawn(process.execPath, ["--require", trigger, cli, ...args, "--data", dir, "--json"], {
     stdio: ["ignore", "pipe", "pipe", "pipe"],
-    env: { ...process.env, FAULT_STATEMENT: String(point?.statement ?? 0), FAULT_BY: point?.by },
+    env: {
+      ...process.env,
+      DISSENT_PACKAGE_ROOT: packageRoot(),
+      FAULT_STATEMENT: String(point?.statement ?? 0),
+      FAULT_BY: point?.by,
+    },
   });
   const [, stdout, stderr, reports] = child.stdio as unknown as [null, Readable, Readable, Readable];
   let output = "";

@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
-
-export const CONFIG_FILE = "dissent.yaml";
+import { CONFIG_FILE } from "./work/store-files";
 
 export interface StoreLocation {
   data?: string;

@@ -4,9 +4,9 @@ import { type Db, openDatabase } from "@/db/connection";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
 import type { Config } from "@/lib/model/config/schema";
 import { LiveConfig } from "./config/live";
-import { DATABASE_FILE, hasStore, identityOf, markOpen } from "./files";
 import { finishErasure } from "./ledger/erase-text";
 import { locate, type StoreLocation } from "./location";
+import { DATABASE_FILE, hasStore, identityOf, markOpen } from "./work/store-files";
 
 export { DATABASE_FILE };
 

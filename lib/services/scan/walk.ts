@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isStoreFile } from "@/lib/store/files";
+import { isStoreFile } from "@/lib/store/work/store-files";
 
 export type WalkedFile = { path: string; stats: Stats } | { path: string; skipped: string; unread?: true };
 

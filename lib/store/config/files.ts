@@ -4,9 +4,8 @@ import path from "node:path";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
-import { notStoreFile } from "@/lib/store/files";
-import { CONFIG_FILE } from "@/lib/store/location";
 import { note } from "@/lib/store/work/notes";
+import { CONFIG_FILE, notStoreFile } from "@/lib/store/work/store-files";
 
 /** The config that one process was started with. */
 export interface ConfigLocation {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { messageOf, UserError } from "@/lib/base/errors";
 import { freezeFile, writeFreezeFile } from "@/lib/services/gate/freeze-file";
-import { hasStore } from "@/lib/store/files";
 import { locate } from "@/lib/store/location";
+import { hasStore } from "@/lib/store/work/store-files";
 import { type CommonOptions, runOnStore, subcommand } from "./command";
 
 export function addFreezeCommands(program: Command): void {

@@ -8,7 +8,7 @@ import type { WindowQuery } from "@/lib/base/window";
 import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
 import type { Verification } from "@/lib/model/proof/verification";
 import type { Trusted } from "@/lib/services/proof/ledger-checks";
-import { notStoreFile } from "@/lib/store/files";
+import { notStoreFile } from "@/lib/store/work/store-files";
 import { type CommandOutput, type CommonOptions, print, runOnStore, subcommand, withWindowOptions } from "./command";
 
 type VerifyOptions = CommonOptions & { key?: string; checkpoint?: string };

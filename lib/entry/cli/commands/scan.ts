@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { UserError } from "@/lib/base/errors";
 import type { ScanSettings } from "@/lib/model/config/scan";
 import type { ScanResult } from "@/lib/services/scan/result";
-import { notStoreFile } from "@/lib/store/files";
+import { notStoreFile } from "@/lib/store/work/store-files";
 import { scanText } from "../text/scan";
 import { type CommandOutput, type CommonOptions, print, runOnStore, subcommand } from "./command";
 

@@ -9,7 +9,7 @@ import type { OpenaiSettings, ViaSettings } from "@/lib/model/config/canaries";
 import { embeddedJson } from "@/lib/model/rows/columns";
 import type { HttpDelivery } from "@/lib/outbound/http";
 import { postHttp, retryAfter } from "@/lib/outbound/http";
-import { notStoreFile } from "@/lib/store/files";
+import { notStoreFile } from "@/lib/store/work/store-files";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply } from "./read-reply";
 

@@ -8,7 +8,7 @@ import type { CanaryItem } from "@/lib/model/canary/planted";
 import { CONTENT_KINDS } from "@/lib/model/config/canaries";
 import { name } from "@/lib/model/config/values";
 import { TRUTH_WORDS, wordKey } from "@/lib/model/rows/words";
-import { notStoreFile } from "@/lib/store/files";
+import { notStoreFile } from "@/lib/store/work/store-files";
 
 export interface LibraryItem extends CanaryItem {
   name: string;

@@ -1,7 +1,7 @@
 import { createReadStream, type Stats, statSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { isStoreFile, notStoreFile } from "@/lib/store/files";
 import type { FollowedFile } from "@/lib/store/imports/followed-files";
+import { isStoreFile, notStoreFile } from "@/lib/store/work/store-files";
 
 const TAIL_BYTES = 4096;
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
-import { notStoreFile } from "@/lib/store/files";
+import { notStoreFile } from "@/lib/store/work/store-files";
 import { MAX_GZIP_RATIO, MAX_REQUEST_BYTES, MIB } from "./limits";
 import type { Head, Input } from "./reader";
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import { isStoreFile } from "@/lib/store/files";
+import { isStoreFile } from "@/lib/store/work/store-files";
 import { mayHoldMail } from "./recognise";
 
 export interface FolderEntry {

@@ -3,6 +3,7 @@ import path from "node:path";
 import { UserError } from "@/lib/base/errors";
 
 export const DATABASE_FILE = "dissent.db";
+export const CONFIG_FILE = "dissent.yaml";
 
 const STORE_FILES = ["", "-wal", "-shm", "-journal"].map((suffix) => DATABASE_FILE + suffix);
 
