@@ -5,14 +5,14 @@ const MAX_CODE_WORDS = 6;
 
 /** The words in which gates give their reasons. None is a name, or says anything about a person. */
 const GATE_WORDS = new Set(
-  `a abort absent accept access action active address admin after agent alert all allow allowlist already an and
+  `a abort absent accept access action activate active address admin after agent alert all allow allowlist already an and
   anomaly api approval approve approver are argument at attachment attempt audit auth authenticate authentication
   authorisation authorise authorization authorize auto automatic bad be been before blacklist block blocklist body
   bounce breaker broken budget bulk by bypass call can canary cancel cannot cap change channel check checker circuit
   class classifier clean close command compliance config confirm confirmation conflict consent consume content
   cooldown credential daily data deadline decision decline default deliver delivery denied deny denylist
   destination detect did differ different disable disallow dlp do does domain down draft drill dry dryrun duplicate
-  during edit email emergency empty enable error escalate exceed exempt expire expiry external fail failure false
+  during edit effect email emergency empty enable enforce engage error escalate exceed exempt expire expiry external fail failure false
   file filter flag for forbidden forge format found freeze from frozen gate given good grant guard guardrail has hash
   have held high hit hold hook hour hourly human id in incomplete injection insufficient internal invalid is issue
   key kill known lack large late leak limit link list lock long low mail maintenance malformed manual many match max
@@ -22,7 +22,7 @@ const GATE_WORDS = new Set(
   recipient redeem refusal refuse reject repeat replay reply request require restrict retry reuse review reviewer
   revoke risk role rule run safe safety sandbox scan schema scope secret self send sender sensitive sent service session
   signature size skip spam spent stale standing stop subject success suppress suspend switch tamper test the
-  threshold throttle time timeout to token too tool transport true trust ttl type unapproved unauthorised
+  threshold throttle time timeout to token too tool transport trigger trip true trust ttl type unapproved unauthorised
   unauthorized unavailable unknown unreachable unsafe unsigned unsubscribe unsupported untrusted unverified url use
   user valid validation verdict verification verified verify veto violation wait was weekly whitelist window with
   withdrawn within without write wrong yet`.split(/\s+/),
