@@ -146,11 +146,15 @@ class Refused(DissentError):
 
 
 class NotDelivered(DissentError):
-    """The gate spent the token, but the transport did not confirm. `outcome` is "failed" or "unknown"."""
+    """The gate spent the token, but the transport did not confirm.
+
+    `outcome` is "failed", "unknown", or "partly_sent" where it reached all but `refused`.
+    """
 
     def __init__(self, answer: dict):
         super().__init__(answer.get("message") or "The transport did not confirm the message.", 200)
-        self.outcome = "failed" if answer.get("outcome") == "failed" else "unknown"
+        self.outcome = answer["outcome"] if answer.get("outcome") in ("failed", "partly_sent") else "unknown"
+        self.refused = answer.get("refused", [])
 
 
 def _without_none(fields: dict) -> dict:

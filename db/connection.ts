@@ -29,9 +29,9 @@ export function openDatabase(file: string): Db {
   return drizzle(sqlite);
 }
 
-function connect(file: string): Database.Database {
+function connect(file: string, options: Database.Options = {}): Database.Database {
   try {
-    return new Database(file, { timeout: 30_000 });
+    return new Database(file, { timeout: 30_000, ...options });
   } catch (error) {
     const message = messageOf(error);
     if (!/NODE_MODULE_VERSION|did not self-register|Could not locate the bindings file/.test(message)) throw error;
@@ -98,4 +98,9 @@ function migrate(sqlite: Database.Database): void {
       sqlite.pragma(`user_version = ${migrations.length}`);
     })
     .immediate();
+}
+
+/** Opens a database file as it is, to be copied. */
+export function openToRead(file: string): Db {
+  return drizzle(connect(file, { readonly: true, fileMustExist: true }));
 }

@@ -30,7 +30,7 @@ function commandsOf(page) {
   return commands;
 }
 
-/** A server passes once its login link opens. Any other command must exit 0, unless its comment says "exits 1". */
+/** A server passes once its sign-in page opens. Any other command must exit 0, unless its comment says "exits 1". */
 async function run(command, data) {
   const child = spawn("bash", ["-c", command], {
     cwd: root,
@@ -41,13 +41,13 @@ async function run(command, data) {
   });
   const closed = once(child, "close");
   for await (const line of createInterface(child.stdout)) {
-    const link = /http:\S+\/login\?token=\S+/.exec(line)?.[0];
-    if (!link) continue;
-    const page = await fetch(link).then((response) => response.text(), String);
+    const url = /^Dissent is serving .* at (http:\S+)$/.exec(line)?.[1];
+    if (!url) continue;
+    const page = await fetch(`${url}/login`).then((response) => response.text(), String);
     process.kill(-child.pid, "SIGTERM");
     child.stdout.resume();
     await closed;
-    return assert.match(page, /Sign in/, `${command} printed a link that does not open.`);
+    return assert.match(page, /Sign in/, `${command} printed an address that does not open.`);
   }
   assert.equal((await closed)[0], command.includes("exits 1") ? 1 : 0, `${command} gave the wrong exit code.`);
 }

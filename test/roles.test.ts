@@ -29,8 +29,10 @@ const ALLOWED = {
     "POST /api/v1/imports/{id}/preview",
     "POST /api/v1/imports/{id}/retract",
     "POST /api/v1/imports/{id}/retry",
+    "POST /api/v1/invitations/{id}/confirm",
     "POST /api/v1/invitations/{id}/revoke",
     "POST /api/v1/invitations",
+    "POST /api/v1/keys/{id}/confirm",
     "POST /api/v1/keys/{id}/revoke",
     "POST /api/v1/keys",
     "POST /api/v1/labels",
@@ -66,6 +68,7 @@ const ALLOWED = {
     "GET /api/v1/review/markdown",
     "GET /api/v1/review",
     "DELETE /api/v1/session",
+    "POST /api/v1/session/renew",
     "GET /api/v1/sources",
     "GET /api/v1/spot-checks",
     "GET /metrics",
@@ -177,22 +180,20 @@ test.each(PAGES.filter((page) => page !== "/login"))(
   },
 );
 
-test("a cookie changes nothing from another site, or from another port of this one", async () => {
-  const response = await signIn(server.login, { origin: "https://dissent.example.com" });
+test("a cookie changes nothing, whatever origin is claimed for it", async () => {
+  const { login } = (await dissent(dir, ["login"])).json;
+  expect((await signIn(login, { origin: "http://127.0.0.1:1" })).status).toBe(403);
+  const response = await signIn(login, { origin: "https://dissent.example.com" });
   expect(response.headers.get("set-cookie")).toMatch(/Secure; HttpOnly; SameSite=lax/i);
   const cookie = response.headers.get("set-cookie").split(";")[0];
-  const statuses = [];
-  for (const from of [
-    {},
-    { origin: "https://elsewhere.example" },
-    { origin: "http://127.0.0.1:1" },
-    { origin: server.url, "sec-fetch-site": "same-site" },
-    { origin: server.url },
-  ]) {
-    statuses.push((await call("POST /api/v1/checkpoints", { cookie, ...from })).status);
+  const own = { cookie, origin: server.url, "sec-fetch-site": "same-origin" };
+  for (const [route, roles] of TABLE.filter(([route]) => !route.startsWith("GET"))) {
+    if (!roles.includes("anyone")) expect((await call(route, own)).status, route).toBe(403);
   }
-  expect(statuses).toEqual([403, 403, 403, 403, 200]);
-  expect((await signIn(server.login)).status).toBe(401);
+  expect((await call("GET /api/v1/keys", own)).status).toBe(200);
+  const { session } = await response.json();
+  expect((await call("POST /api/v1/checkpoints", { "x-dissent-session": session })).status).toBe(200);
+  expect((await signIn(login)).status).toBe(401);
 });
 
 test("only its own host names are answered", async () => {

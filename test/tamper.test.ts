@@ -20,10 +20,10 @@ import { FILES } from "@/lib/services/bundle/format";
 import { openBundle } from "@/lib/services/bundle/read";
 import { verifyBundle } from "@/lib/services/bundle/verify";
 import { writeBundle } from "@/lib/services/bundle/write";
+import { backUp } from "@/lib/services/proof/backup";
 import { createCheckpoint, publicKeyOf } from "@/lib/services/proof/checkpoint";
 import { erase } from "@/lib/services/proof/erase";
 import { verifyStore } from "@/lib/services/proof/verify-store";
-import { backUp } from "@/lib/store/backup";
 import { append } from "@/lib/store/ledger/append";
 import { rebuild } from "@/lib/store/ledger/rebuild";
 import { openStore } from "@/lib/store/store";
@@ -303,7 +303,7 @@ describe("keeping and erasing", () => {
     expect(() => erase(store, { proposal: "p400" }, NOW)).toThrow(/nothing was erased/);
   });
 
-  test("a backup, renamed into an empty folder, is the same store", async () => {
+  test("a backup, renamed into an empty folder, has the same figures and a new key", async () => {
     const { store, kept } = await honestStore();
     const [file, dir] = [path.join(store.dir, "copy.db"), path.join(store.dir, "restored")];
     backUp(store.db, file);
@@ -316,7 +316,7 @@ describe("keeping and erasing", () => {
     const restored = openStore({ data: dir, config: store.configFile });
     onTestFinished(() => restored.close());
     expect(reportOf(restored, {}, NOW)).toEqual(reportOf(store, {}, NOW));
-    expect(publicKeyOf(restored.db)).toBe(publicKeyOf(store.db));
+    expect(publicKeyOf(restored.db)).not.toBe(publicKeyOf(store.db));
     expect((await verifyStore(restored, { checkpoint: kept }, NOW)).ok).toBe(true);
   });
 });

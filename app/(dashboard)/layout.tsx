@@ -6,10 +6,11 @@ import { Shell } from "@/app/_components/shell/shell";
 import { SignOut } from "@/app/_components/shell/sign-out";
 import { requireViewer, type Viewer } from "@/app/_server/viewer";
 import { healthWarnings } from "@/lib/services/alerts/health";
-import { isFrozen } from "@/lib/services/gate/freeze-file";
+import { isFrozen } from "@/lib/store/freeze-file";
 import { readAlerts } from "@/lib/store/queries/alerts";
 import { countWaiting } from "@/lib/store/queries/drafts";
 import { demoNote } from "@/lib/store/work/notes";
+import { RestoredBanner } from "./access/restored-banner";
 
 export const dynamic = "force-dynamic";
 
@@ -33,7 +34,8 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   );
 }
 
-function Banners({ viewer: { store, now } }: { viewer: Viewer }) {
+function Banners({ viewer }: { viewer: Viewer }) {
+  const { store, now } = viewer;
   const configProblem = store.configProblem();
   return (
     <>
@@ -51,6 +53,7 @@ function Banners({ viewer: { store, now } }: { viewer: Viewer }) {
           {detail}
         </Callout>
       ))}
+      <RestoredBanner viewer={viewer} />
       {demoNote.get(store.db) && <Callout tone="info">This is the demo. All its data is generated.</Callout>}
     </>
   );

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
+import { sessionHeaders } from "./session";
 
 /**
  * POSTs JSON to one of our routes and refreshes the page's data. `post` gives the answer, or undefined after setting
@@ -33,7 +34,7 @@ async function send<Answer>(path: string, body: unknown): Promise<{ answer: Answ
   try {
     const response = await fetch(path, {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", ...sessionHeaders() },
       body: JSON.stringify(body),
     });
     const answer = await response.json().catch(() => ({}));

@@ -1,17 +1,29 @@
-import { NextRequest } from "next/server";
+import { NextRequest, NextResponse } from "next/server";
+import { DAY_MS } from "@/lib/base/days";
 import { secretDigest } from "@/lib/base/ids";
 import { running } from "@/lib/entry/server/running";
 import type { Caller } from "@/lib/model/access";
 import { callerWithKey } from "@/lib/services/access/keys";
-import { callerWithSession } from "@/lib/services/access/logins";
+import { callerWithCookie, callerWithSession, cookieFor } from "@/lib/services/access/sessions";
 
-/** Who sent these headers, by key or by browser login. The address they came from earns no trust. */
+/** Who sent these headers: by key, by a page's session, or by a cookie alone. The address they came from earns no trust. */
 export function callerOf(headers: Headers): { caller: Caller; byCookie: boolean } | undefined {
   const { db } = running().store;
-  const key = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+  const found = (caller: Caller | undefined, byCookie = false) => caller && { caller, byCookie };
+  const key = keyIn(headers);
+  if (key) return found(callerWithKey(db, key));
   const session = sessionIn(headers);
-  const caller = key ? callerWithKey(db, key) : session ? callerWithSession(db, session, Date.now()) : undefined;
-  return caller && { caller, byCookie: !key };
+  if (session) return found(callerWithSession(db, session, Date.now()));
+  return found(callerWithCookie(db, cookieIn(headers) ?? "", Date.now()), true);
+}
+
+export function keyIn(headers: Headers): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}
+
+/** Another site's page can neither read the secret nor set this header. */
+export function sessionIn(headers: Headers): string {
+  return headers.get("x-dissent-session") ?? "";
 }
 
 /** Browsers share cookies between ports, so the demo and a real store need names of their own. */
@@ -19,8 +31,22 @@ export function sessionCookieName(): string {
   return `dissent_${secretDigest(running().store.dir).slice(0, 8)}`;
 }
 
-export function sessionIn(headers: Headers): string | undefined {
+export function cookieIn(headers: Headers): string | undefined {
   return new NextRequest("http://localhost", { headers }).cookies.get(sessionCookieName())?.value;
+}
+
+/** An answer that gives the browser a fresh cookie for its session. */
+export function withCookie(body: object, session: string, { headers }: Request, now: number): NextResponse {
+  const response = NextResponse.json(body);
+  response.cookies.set(sessionCookieName(), cookieFor(running().store.db, session, now) ?? "", {
+    httpOnly: true,
+    // Lax, so that the link in an alert opens signed in.
+    sameSite: "lax",
+    secure: headers.get("origin")?.startsWith("https:"),
+    // Long after it stops reading, it tells that this browser may have a session to renew it with.
+    maxAge: (30 * DAY_MS) / 1000,
+  });
+  return response;
 }
 
 /**

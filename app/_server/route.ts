@@ -1,9 +1,11 @@
 import type { z } from "zod";
+import { whenWritable } from "@/db/write-lock";
 import { isDiskFault, isUserError, UserError, validate } from "@/lib/base/errors";
 import { running } from "@/lib/entry/server/running";
 import { type Caller, mayActAs, type Role } from "@/lib/model/access";
+import { isUnconfirmedKey } from "@/lib/services/access/keys";
 import type { Store } from "@/lib/store/store";
-import { callerOf, isSameOrigin } from "./caller";
+import { callerOf, keyIn } from "./caller";
 import { DEFAULT_BODY_BYTES, jsonBody } from "./json-body";
 
 /** What a route takes and gives. It drives the checks below and the OpenAPI document. */
@@ -18,6 +20,8 @@ export interface RouteSpec<Query = unknown, Body = unknown> {
   /** The media types of a body that the route reads itself. */
   accepts?: readonly string[];
   response?: z.ZodType;
+  /** It is handled at once. Any other request that is no GET first waits for the write lock to be free. */
+  needsNoLock?: boolean;
 }
 
 export interface RouteCall<Query, Body> {
@@ -38,8 +42,10 @@ export function route<Query = undefined, Body = undefined>(
   handle: (call: RouteCall<Query, Body> & { caller: Caller }) => unknown,
 ): RouteHandler {
   return answering(spec, async (request, context) => {
-    const caller = authorise(request, spec.roles);
-    return handle({ ...(await parse(spec, request, context)), caller });
+    authorise(request, spec.roles);
+    const call = await parse(spec, request, context);
+    // Authorised again, since the key may have been revoked while the request waited.
+    return inTurn(spec, call, (now) => handle({ ...call, now, caller: authorise(request, spec.roles) }));
   });
 }
 
@@ -48,9 +54,22 @@ export function openRoute<Query = undefined, Body = undefined>(
   spec: Omit<RouteSpec<Query, Body>, "roles">,
   handle: (call: RouteCall<Query, Body>) => unknown,
 ): RouteHandler {
-  return answering({ ...spec, roles: "anyone" }, async (request, context) =>
-    handle(await parse(spec, request, context)),
-  );
+  return answering({ ...spec, roles: "anyone" }, async (request, context) => {
+    const call = await parse(spec, request, context);
+    return inTurn(spec, call, (now) => handle({ ...call, now }));
+  });
+}
+
+function inTurn(
+  { needsNoLock }: Pick<RouteSpec, "needsNoLock">,
+  { request, store }: { request: Request; store: Store },
+  handle: (now: number) => unknown,
+): unknown {
+  return needsNoLock || isRead(request) ? handle(Date.now()) : whenWritable(store.db, () => handle(Date.now()));
+}
+
+function isRead({ method }: Request): boolean {
+  return method === "GET" || method === "HEAD";
 }
 
 /** The refusal of a wrong key or link: 401, or 429 once this address has sent too many. */
@@ -61,14 +80,23 @@ export function failedLogin(request: Request, message: string): UserError {
 
 function authorise(request: Request, roles: readonly Role[]): Caller {
   const found = callerOf(request.headers);
+  if (!found && isUnconfirmedKey(running().store.db, keyIn(request.headers) ?? "")) {
+    throw new UserError(
+      "The store was restored from a backup. This key works again once the owner runs `dissent keys confirm NAME`, or confirms it on the Access page.",
+      401,
+    );
+  }
   if (!found && request.headers.has("authorization")) throw failedLogin(request, "This key is unknown or revoked.");
   if (!found)
     throw new UserError("Sign in, or send `Authorization: Bearer KEY`. `dissent keys create` makes a key.", 401);
   const { caller, byCookie } = found;
   if (!mayActAs(caller, roles))
     throw new UserError(`This needs the ${roles.join(" or ")} role, not ${caller.role}.`, 403);
-  if (byCookie && !["GET", "HEAD"].includes(request.method) && !isSameOrigin(request.headers)) {
-    throw new UserError("This request came from another site.", 403);
+  if (byCookie && !isRead(request)) {
+    throw new UserError(
+      "A cookie alone changes nothing. In a browser, sign in again with `dissent login`. In a script, send a key.",
+      403,
+    );
   }
   return caller;
 }
@@ -78,7 +106,7 @@ async function parse<Query, Body>(spec: Omit<RouteSpec<Query, Body>, "roles">, r
   const query = (spec.query && validate(spec.query, Object.fromEntries(given))) as Query;
   const body = (spec.body &&
     validate(spec.body, await jsonBody(request, spec.maxBodyBytes ?? DEFAULT_BODY_BYTES))) as Body;
-  return { request, store: running().store, now: Date.now(), params: (await context.params) ?? {}, query, body };
+  return { request, store: running().store, params: (await context.params) ?? {}, query, body };
 }
 
 function answering(spec: RouteSpec, run: (request: Request, context: NextContext) => Promise<unknown>): RouteHandler {
@@ -87,7 +115,10 @@ function answering(spec: RouteSpec, run: (request: Request, context: NextContext
       const result = await run(request, context);
       return result instanceof Response ? result : Response.json(result ?? {});
     } catch (error) {
-      if (isUserError(error)) return Response.json({ error: error.message }, { status: error.status });
+      if (isUserError(error)) {
+        const headers = "retryAfter" in error ? { "retry-after": String(error.retryAfter) } : undefined;
+        return Response.json({ error: error.message }, { status: error.status, headers });
+      }
       console.error(error);
       if (isDiskFault(error)) {
         return Response.json({ error: "Dissent's disk is full or failing. Try this again later." }, { status: 507 });

@@ -1,11 +1,12 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
+import { href } from "@/lib/base/links";
 import { running } from "@/lib/entry/server/running";
 import { type Caller, mayActAs } from "@/lib/model/access";
 import type { Config } from "@/lib/model/config/schema";
 import type { Store } from "@/lib/store/store";
-import { callerOf } from "./caller";
+import { callerOf, cookieIn } from "./caller";
 
 export interface Viewer extends Caller {
   /** Auditors see the same pages, without the controls. */
@@ -17,7 +18,10 @@ export interface Viewer extends Caller {
 
 /** Every page calls this first. A layout's check is not enough, since Next can render a page without its layout. */
 export const requireViewer = cache(async (): Promise<Viewer> => {
-  const caller = callerOf(new Headers(await headers()))?.caller;
+  const given = new Headers(await headers());
+  const caller = callerOf(given)?.caller;
+  // The sign-in page renews a cookie that has run out, and comes back.
+  if (!caller && cookieIn(given)) redirect(href("/login", { next: given.get("x-dissent-path") ?? "/" }));
   if (!caller || !mayActAs(caller, ["auditor"])) redirect("/login");
   const { store } = running();
   return { ...caller, isOwner: caller.role === "owner", store, config: store.config(), now: Date.now() };

@@ -3,6 +3,7 @@
 import { useEffect, useState } from "react";
 import { Button } from "@/app/_components/button";
 import { ErrorText } from "@/app/_components/fields";
+import { keepSession } from "@/app/_components/session";
 import { useApi } from "@/app/_components/use-api";
 
 /** A button, so that a chat app's preview of the link cannot spend it. */
@@ -14,8 +15,11 @@ export function SignIn({ token }: { token: string }) {
 
   async function signIn() {
     if (pending) return;
+    const answer = await post<{ session: string }>("/api/v1/session", { token }, { refresh: false });
+    if (!answer) return;
+    keepSession(answer.session);
     // Replacing the page keeps the token out of the history.
-    if (await post("/api/v1/session", { token }, { refresh: false })) window.location.replace("/");
+    window.location.replace("/");
   }
 
   return (

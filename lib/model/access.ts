@@ -19,8 +19,10 @@ export function mayActAs(caller: Caller, roles: readonly Role[]): boolean {
   return caller.role === "owner" || roles.includes(caller.role);
 }
 
-export const keyEvent = eventType<Caller & { outcome: "created" | "revoked" }>("key");
-export const invitationEvent = eventType<Caller & { outcome: "created" | "revoked"; expires?: number }>("invitation");
+export const keyEvent = eventType<Caller & { outcome: "created" | "confirmed" | "revoked" }>("key");
+export const invitationEvent = eventType<Caller & { outcome: "created" | "confirmed" | "revoked"; expires?: number }>(
+  "invitation",
+);
 export const loginEvent = eventType<Caller & { outcome: "signed_in" | "signed_out" }>("login");
 
 /** A key or invitation as the API and the CLI give it. */

@@ -16,6 +16,8 @@ export interface Notification {
   /** How loudly a phone should tell of it. */
   urgency: "high" | "normal" | "quiet";
   alert?: Pick<AlertFacts, "kind" | "severity"> & { id: string };
+  /** The addresses that have it already, where a mail server refused the others. */
+  reached?: string[];
   /** Further fields of a webhook's `data`. */
   data?: Record<string, unknown>;
 }

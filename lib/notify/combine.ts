@@ -28,6 +28,7 @@ export function combine(messages: Notification[], link: string): Notification {
     title: counts.join(", "),
     lines: [...raised, ...resolved].map(lineOf),
     link,
+    reached: first.reached,
     urgency: messages.some(({ urgency }) => urgency === "high") ? "high" : "normal",
   };
 }

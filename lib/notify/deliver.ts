@@ -1,4 +1,5 @@
 import { type Db, inTransaction } from "@/db/connection";
+import { whenWritable } from "@/db/write-lock";
 import { DAY_MS } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
@@ -7,7 +8,7 @@ import type { Notification } from "@/lib/model/notification";
 import { baseUrl } from "@/lib/store/base-url";
 import type { Store } from "@/lib/store/store";
 import { withLease } from "@/lib/store/work/lease";
-import { dueRows, isAhead, makeDue, markAttempt, type OutboxRow } from "@/lib/store/work/outbox";
+import { dueRows, isAhead, makeDue, markAttempt, type OutboxRow, reachedBy } from "@/lib/store/work/outbox";
 import { channelState, setChannelState } from "./channel-state";
 import type { SendFailure } from "./channels/failure";
 import { sendThrough } from "./channels/send";
@@ -44,7 +45,7 @@ export async function deliverTo(store: Store, channel: Channel, options: Deliver
       if (rows.length === 0) return;
       const messages = rows.map(({ body }): Notification => JSON.parse(body ?? ""));
       const failure = await sendThrough(channel, combine(messages, `${baseUrl(store)}/alerts`), clock());
-      recordAttempt(db, channel, rows, failure, clock());
+      await whenWritable(db, () => recordAttempt(db, channel, rows, failure, clock()));
     }
   });
 }
@@ -74,7 +75,9 @@ function nextBatch(db: Db, channel: Channel, now: number): OutboxRow[] {
   if (off || isAhead(backOffUntil, now) || isAhead(askedToWaitUntil, now)) return [];
   const rows = dueRows(db, channel.name, now);
   const alerts = rows.filter(({ alert }) => alert !== null);
-  return channel.kind !== "webhook" && alerts.length > 0 ? alerts : rows.slice(0, 1);
+  const [first] = alerts;
+  if (channel.kind === "webhook" || !first) return rows.slice(0, 1);
+  return alerts.filter((row) => String(reachedBy(row)) === String(reachedBy(first)));
 }
 
 function recordAttempt(db: Db, channel: Channel, rows: OutboxRow[], failure: SendFailure | null, now: number): void {
@@ -84,12 +87,12 @@ function recordAttempt(db: Db, channel: Channel, rows: OutboxRow[], failure: Sen
       setChannelState(db, channel, { lastSent: now });
       return;
     }
-    const { error, waitMs, refused, gone } = failure;
+    const { error, waitMs, refused, reached, gone } = failure;
     const before = channelState(db, channel);
     const count = (before.failure?.count ?? 0) + 1;
     const attempts = rows.reduce((most, row) => Math.max(most, row.attempts + 1), 1);
     // A receiver that refuses one message may take the next, so only that message waits.
-    markAttempt(db, rows, now, { error, due: refused ? now + backOff(attempts) : 0 });
+    markAttempt(db, rows, now, { error, due: refused ? now + backOff(attempts) : 0, reached });
     setChannelState(db, channel, {
       lastSent: before.lastSent,
       failure: { error, since: before.failure?.since ?? now, count },

@@ -2,12 +2,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { messageOf } from "@/lib/base/errors";
 import type { Delivery } from "./delivery";
 import { DEFAULT_TIMEOUT_MS } from "./delivery";
+import { commandEnvironment, withheldAdvice } from "./environment";
 
 export interface CommandOptions {
   input?: string;
   cwd?: string;
-  /** Added to this process's environment. */
-  env?: Record<string, string>;
+  /** All that it gets beyond ordinary variables such as PATH. */
+  env?: Partial<NodeJS.ProcessEnv>;
   timeoutMs?: number;
   /** For standard output and standard error together. */
   maxOutputBytes?: number;
@@ -32,11 +33,12 @@ const DRAIN_MS = 1000;
  * which kills descendants only from version 10, and that needs Node 22.
  */
 export function runCommand(argv: readonly string[], options: CommandOptions = {}): Promise<CommandResult> {
-  const { input, cwd, env, timeoutMs = DEFAULT_TIMEOUT_MS, maxOutputBytes = 1024 * 1024, signal } = options;
+  const env = commandEnvironment(options.env);
+  const { input, cwd, timeoutMs = DEFAULT_TIMEOUT_MS, maxOutputBytes = 1024 * 1024, signal } = options;
   const [program = "", ...args] = argv;
   return new Promise<CommandResult>((resolve) => {
     signal?.throwIfAborted();
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, detached: true });
+    const child = spawn(program, args, { cwd, env, detached: true });
     const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
     let size = 0;
 
@@ -45,7 +47,8 @@ export function runCommand(argv: readonly string[], options: CommandOptions = {}
       signal?.removeEventListener("abort", stop);
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
       const text = (chunks: Buffer[]) => Buffer.concat(chunks).toString("utf8", 0, maxOutputBytes);
-      resolve({ ended, code, stdout: text(output.stdout), stderr: text(output.stderr), detail });
+      const [stdout, stderr] = [text(output.stdout), text(output.stderr)];
+      resolve({ ended, code, stdout, stderr, detail: code ? detail + withheldAdvice(stderr, env) : detail });
     };
     const cutOff = (ended: CommandResult["ended"], detail: string) => {
       killGroup(child);
@@ -91,13 +94,22 @@ function killGroup(child: ChildProcess): void {
   }
 }
 
+/** Python and Node exit with 1 on an uncaught error, which is also the code that most tools say no with. */
+export function hasStackTrace(stderr: string): boolean {
+  return /^Traceback \(most recent call last\):|^Node\.js v\d|^\s+at .+:\d+:\d+\)?$|^Exception in thread /m.test(
+    stderr,
+  );
+}
+
 /** Hands `payload` to a command as one line of JSON on standard input. Exit 0 is `sent`. */
 export async function sendByCommand(
   argv: readonly string[],
   payload: object,
   options: Omit<CommandOptions, "input"> = {},
 ): Promise<Delivery> {
-  const { ended, code, detail } = await runCommand(argv, { ...options, input: `${JSON.stringify(payload)}\n` });
+  const { ended, code, stderr, detail } = await runCommand(argv, { ...options, input: `${JSON.stringify(payload)}\n` });
   if (code === 0) return { outcome: "sent" };
-  return { outcome: ended === "exited" || ended === "not_started" ? "failed" : "unknown", detail };
+  // A crash can come after the send. A shell gives 128 and more for a program that was killed, and `timeout` gives 124.
+  const saidNo = code !== null && code !== 124 && code < 128 && !hasStackTrace(stderr);
+  return { outcome: saidNo || ended === "not_started" ? "failed" : "unknown", detail };
 }

@@ -43,7 +43,7 @@ describe("SMTP", () => {
 
   test("a refused login fails without quoting the password", async () => {
     const { url } = await started(smtpReceiver({ onAuth: (auth, _, done) => done(new Error(`Not ${auth.password}`)) }));
-    const sent = await sendMail(url.replace("//", "//me:hunter2@"), mail);
+    const sent = await sendMail(`${url.replace("//", "//me:hunter2@")}?requireTLS=false`, mail);
     expect(sent).toEqual({ outcome: "failed", detail: "The mail server refused the login (535)." });
   });
 
@@ -69,7 +69,7 @@ describe("HTTP", () => {
 
   test("follows no redirect", async () => {
     const { url, requests } = await started(httpReceiver((out) => out.writeHead(307, { location: "/next" }).end()));
-    expect((await postHttp(url, "{}")).outcome).toBe("failed");
+    expect((await postHttp(url, "{}")).outcome).toBe("unknown");
     expect(requests).toHaveLength(1);
   });
 
@@ -109,6 +109,8 @@ describe("commands", () => {
   test("only a command that said no, or never ran, has failed for certain", async () => {
     expect((await sendByCommand(["true"], {})).outcome).toBe("sent");
     expect((await sendByCommand(["false"], {})).outcome).toBe("failed");
+    expect((await sendByCommand(["sh", "-c", "exit 137"], {})).outcome).toBe("unknown");
+    expect((await sendByCommand([process.execPath, "-e", "null.sent"], {})).outcome).toBe("unknown");
     expect((await sendByCommand(["sleep", "60"], {}, { timeoutMs: 100 })).outcome).toBe("unknown");
   });
 });

@@ -1,3 +1,5 @@
+import { Readable } from "node:stream";
+import { domainToASCII } from "node:url";
 import { createTransport } from "nodemailer";
 import { DEFAULT_TIMEOUT_MS, type Delivery } from "./delivery";
 import { isMailAddress } from "./mail-address";
@@ -19,23 +21,46 @@ export interface Mail {
   headers?: Record<string, string>;
 }
 
-interface SmtpError {
-  code?: string;
-  syscall?: string;
-  responseCode?: number;
-  message?: string;
+export interface MailOptions {
+  /** Bounds each wait. */
+  timeoutMs?: number;
+  /** Asked once the server is ready for the message. A sentence that it gives stops the mail, and is the failure's detail. */
+  holdBack?(): string | undefined;
 }
 
-/** Sends one mail through `smtp://user:password@host:587` or `smtps://…`. `timeoutMs` bounds each wait. */
-export async function sendMail(url: string, mail: Mail, { timeoutMs = DEFAULT_TIMEOUT_MS } = {}): Promise<Delivery> {
+interface SmtpError {
+  code?: string;
+  responseCode?: number;
+}
+
+/** Sends one mail through `smtp://user:password@host:587` or `smtps://…`. */
+export async function sendMail(url: string, mail: Mail, options: MailOptions = {}): Promise<Delivery> {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, holdBack } = options;
   const { sender, to, cc = [], bcc = [] } = mail;
   const everyone = [...to, ...cc, ...bcc];
   // Nodemailer would read "a@example.com, b@example.com" as two people.
   if (!everyone.every(isMailAddress)) return { outcome: "failed", detail: "A recipient is not one bare address." };
   if (!URL.canParse(url)) return { outcome: "failed", detail: "The SMTP URL is not valid." };
+  const requireTLS = guardsPassword(new URL(url));
+
+  let heldBack: string | undefined;
+  // A server takes a mail only after its last byte, so until then nothing can have left.
+  let handedOver = false;
+  async function* watched(message: Readable) {
+    heldBack = holdBack?.();
+    if (heldBack) throw new Error(heldBack);
+    yield* message;
+    handedOver = true;
+  }
+
   try {
     const waits = { dnsTimeout: timeoutMs, connectionTimeout: timeoutMs, greetingTimeout: timeoutMs };
-    const { rejected } = await createTransport({ url, ...waits, socketTimeout: timeoutMs }).sendMail({
+    const transport = createTransport({ url, requireTLS, ...waits, socketTimeout: timeoutMs });
+    transport.use("stream", ({ message }, done) => {
+      message.processFunc((whole) => Readable.from(watched(whole), { objectMode: false }));
+      done();
+    });
+    const { rejected } = await transport.sendMail({
       envelope: { from: sender, to: everyone },
       from: mail.from || sender,
       to: [...to],
@@ -50,26 +75,50 @@ export async function sendMail(url: string, mail: Mail, { timeoutMs = DEFAULT_TI
       disableUrlAccess: true,
     });
     if (!rejected?.length) return { outcome: "sent" };
-    return { outcome: "sent", detail: `The mail server refused ${rejected.join(", ")}, and took the others.` };
+    const refusals = new Set(rejected.map((address) => onTheWire(String(address))));
+    const refused = everyone.filter((address) => refusals.has(onTheWire(address)));
+    const accepted = everyone.filter((address) => !refused.includes(address));
+    const detail = `The mail server refused ${refused.join(", ")}, and took the others.`;
+    return { outcome: "partly_sent", detail, accepted, refused };
   } catch (error) {
-    return failure(error as SmtpError);
+    if (heldBack) return { outcome: "failed", detail: heldBack };
+    return failure(error as SmtpError, { handedOver, requireTLS });
   }
 }
 
-const BEFORE_THE_MESSAGE: Record<string, string> = {
+/** Nodemailer reports an address as it sent it, with the domain in lower-case ASCII. */
+function onTheWire(address: string): string {
+  return address.replace(/[^@]*$/, (domain) => domainToASCII(domain) || domain);
+}
+
+/** Whether STARTTLS must succeed before the login. Whoever is on the path can strip the server's offer of it. */
+function guardsPassword({ protocol, username, password, searchParams }: URL): boolean {
+  const optsOut = searchParams.get("requireTLS") === "false" || searchParams.get("ignoreTLS") === "true";
+  return protocol === "smtp:" && Boolean(username || password) && !optsOut;
+}
+
+const CAUSES: Record<string, string> = {
   EDNS: "The mail server's name was not found",
   EAUTH: "The mail server refused the login",
   ETLS: "No encrypted connection could be made",
   EENVELOPE: "The sender or the recipients were refused",
+  EMESSAGE: "The mail server refused the message",
 };
 
+const NO_TLS =
+  "The password is sent only over TLS. Use smtps://, or a port with STARTTLS. To send it in the clear, add ?requireTLS=false to the URL.";
+
 /** In our own words: a server's may quote the login. */
-function failure({ code = "no answer", syscall, responseCode, message = "" }: SmtpError): Delivery {
-  const neverConnected = syscall === "connect" || /^(Connection timeout|Greeting never)|certificate/i.test(message);
+function failure(
+  { code = "no answer", responseCode }: SmtpError,
+  sending: { handedOver: boolean; requireTLS: boolean },
+): Delivery {
+  const isRefused = responseCode !== undefined && responseCode >= 400;
+  if (sending.handedOver && !isRefused) {
+    return { outcome: "unknown", detail: `The mail server stopped answering (${code}).` };
+  }
   const cause =
-    BEFORE_THE_MESSAGE[code] ??
-    (responseCode && "The mail server refused the message") ??
-    (neverConnected && "No connection to the mail server could be made");
-  if (cause) return { outcome: "failed", detail: `${cause} (${responseCode ?? code}).` };
-  return { outcome: "unknown", detail: `The mail server stopped answering (${code}).` };
+    CAUSES[code] ?? (isRefused ? CAUSES.EMESSAGE : "The connection to the mail server failed before the message");
+  const lacksTls = sending.requireTLS && isRefused && (code === "ETLS" || code === "ECONNECTION");
+  return { outcome: "failed", detail: `${cause} (${responseCode ?? code}).${lacksTls ? ` ${NO_TLS}` : ""}` };
 }

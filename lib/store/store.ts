@@ -3,6 +3,7 @@ import path from "node:path";
 import { type Db, openDatabase } from "@/db/connection";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
 import type { Config } from "@/lib/model/config/schema";
+import { recordRestore } from "./backup";
 import { LiveConfig } from "./config/live";
 import { finishErasure } from "./ledger/erase-text";
 import { locate, type StoreLocation } from "./location";
@@ -45,6 +46,7 @@ export function openStore(location: StoreLocation & { mustExist?: boolean } = {}
   const db = openPrivately(dir, file);
   const identity = identityOf(file);
   const markClosed = markOpen(dir);
+  recordRestore(db, dir, Date.now());
   tryToFinishErasure(db);
   const live = new LiveConfig(db, { dir, file: configFile, isNamed: configRequired });
   return {

@@ -21,7 +21,7 @@ export interface RunOptions {
 
 export interface Server {
   url: string;
-  /** The owner's one-time login link. */
+  /** The demo's one-time login link. `serve` gives one only to a terminal: use `dissent login`. */
   login: string;
   pid: number;
   /** What the server has written to standard error so far. */

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { ActionButton } from "@/app/_components/action-button";
-import { Tag } from "@/app/_components/badge";
+import { Badge, Tag } from "@/app/_components/badge";
 import { ButtonLink } from "@/app/_components/button";
 import { Code } from "@/app/_components/code";
 import { PageHeader, Section } from "@/app/_components/section";
@@ -47,7 +47,7 @@ export default async function AccessPage() {
             nameColumn,
             { header: "Invited", cell: ({ created }) => <Time at={created} /> },
             { header: "Expires", cell: ({ expires }) => <Time at={expires} /> },
-            revokeColumn("invitations"),
+            actionsColumn("invitations"),
           ]}
         />
         {isOwner && <InviteForm />}
@@ -62,7 +62,7 @@ export default async function AccessPage() {
             nameColumn,
             { header: "Role", cell: ({ role }) => <Tag>{role}</Tag> },
             { header: "Created", cell: ({ created }) => <Time at={created} /> },
-            revokeColumn("keys"),
+            actionsColumn("keys"),
           ]}
         />
         {isOwner && <KeyForm />}
@@ -86,28 +86,38 @@ export default async function AccessPage() {
 
 const nameColumn: Column<Key> = {
   header: "Name",
-  cell: ({ name }) => (
-    <Link href={evidenceHref({ key: name })} prefetch={false} className="link wrap-anywhere">
-      {name}
-    </Link>
+  cell: ({ name, unconfirmed }) => (
+    <span className="flex flex-wrap items-center gap-2">
+      <Link href={evidenceHref({ key: name })} prefetch={false} className="link wrap-anywhere">
+        {name}
+      </Link>
+      {unconfirmed && <Badge tone="warn">Unconfirmed</Badge>}
+    </span>
   ),
 };
 
-function revokeColumn(kind: "keys" | "invitations"): Column<Key> {
+function actionsColumn(kind: "keys" | "invitations"): Column<Key> {
   return {
-    header: "Revoke",
+    header: "Actions",
     hideHeader: true,
     numeric: true,
-    cell: ({ id, name }) => (
-      <ActionButton
-        small
-        variant="danger"
-        path={`/api/v1/${kind}/${id}/revoke`}
-        label={`Revoke ${name}`}
-        confirm={`Revoke ${name}? It stops working at once.`}
-      >
-        Revoke
-      </ActionButton>
+    cell: ({ id, name, unconfirmed }) => (
+      <div className="flex flex-wrap justify-end gap-2">
+        {unconfirmed && (
+          <ActionButton small path={`/api/v1/${kind}/${id}/confirm`} label={`Confirm ${name}`}>
+            Confirm
+          </ActionButton>
+        )}
+        <ActionButton
+          small
+          variant="danger"
+          path={`/api/v1/${kind}/${id}/revoke`}
+          label={`Revoke ${name}`}
+          confirm={`Revoke ${name}? It stops working at once.`}
+        >
+          Revoke
+        </ActionButton>
+      </div>
     ),
   };
 }

@@ -38,6 +38,7 @@ export function DeliveryTable({ label, deliveries }: { label: string; deliveries
 export function DeliverySummary({ deliveries }: { deliveries: DeliveryView[] }) {
   const waiting = deliveries.filter(({ status }) => status === "waiting");
   if (waiting.some(({ error }) => error)) return <Badge tone="bad">Retrying</Badge>;
+  if (deliveries.some(({ status }) => status === "partly_sent")) return <Badge tone="warn">Partly sent</Badge>;
   if (waiting.length > 0) return <Badge tone="unknown">Waiting</Badge>;
   if (deliveries.some(({ status }) => status === "sent")) return <Badge tone="good">Delivered</Badge>;
   return <Badge tone="unknown">Not sent</Badge>;

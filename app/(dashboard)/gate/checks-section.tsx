@@ -13,6 +13,8 @@ const PROMISES: Record<string, string> = {
   expired_token_allowed: "No expired token was accepted",
   approval_not_content_bound: "Every approval names its content",
   allowed_while_frozen: "Nothing left during a freeze",
+  delivery_unknown: "Every delivery has a known outcome",
+  partly_sent: "No mail reached only some recipients",
   blind_gate: "The gate sometimes refuses",
   bypass: "Nothing went around the gate",
 };

@@ -14,7 +14,7 @@ import { href } from "@/lib/base/links";
 import { retractedCount } from "@/lib/figures/pairs/extent";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { evidenceHref } from "@/lib/model/evidence-filter";
-import { isFrozen } from "@/lib/services/gate/freeze-file";
+import { isFrozen } from "@/lib/store/freeze-file";
 import { FreezeButton } from "../inbox/freeze-button";
 import { ChecksSection } from "./checks-section";
 import { DecisionsSection } from "./decisions-section";

@@ -73,6 +73,6 @@ function Arrow() {
 }
 
 function stepName({ what, detail }: TokenStep): string {
-  if (what === "delivery") return detail === "sent" ? "sent" : `delivery ${detail}`;
+  if (what === "delivery") return detail === "sent" || detail === "partly_sent" ? words(detail) : `delivery ${detail}`;
   return detail ? `${words(what)}: ${words(detail)}` : words(what);
 }

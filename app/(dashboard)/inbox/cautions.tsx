@@ -14,9 +14,14 @@ export function Cautions({ draft, viewer: { store, config } }: { draft: Draft; v
   const isRepeat = waiting > 0 || rejected !== undefined || approved !== undefined;
   const hasTransport = Boolean(transportFor(config.gate, draft.action_class));
   const classes = Object.keys(config.gate.transports);
-  if (!isRepeat && hasTransport) return null;
+  if (!isRepeat && hasTransport && !draft.restored) return null;
   return (
     <div className="flex flex-col gap-3 overflow-hidden p-4">
+      {draft.restored && (
+        <Callout tone="warn" title="This draft comes from a restored backup.">
+          It may have been sent or rejected after the backup was taken. Check your Sent folder before you approve it.
+        </Callout>
+      )}
       {isRepeat && (
         <Callout tone="warn" title="This exact message is a repeat.">
           {rejected !== undefined && (

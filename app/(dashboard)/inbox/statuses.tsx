@@ -17,6 +17,12 @@ const STATUSES: Record<DraftStatus, Wording> = {
   approved: { tone: "info", label: "Approved", sentence: "Approved. The agent may send it once." },
   revoked: { tone: "neutral", label: "Revoked", sentence: "The approval was taken back. It cannot be sent." },
   expired: { tone: "warn", label: "Expired", sentence: "Approved, but not sent in time. It must be proposed again." },
+  void: {
+    tone: "warn",
+    label: "Void",
+    sentence:
+      "Its token came from a backup, and is void. It may have been sent since: check before it is proposed again.",
+  },
   redeemed: {
     tone: "good",
     label: "Redeemed",
@@ -24,18 +30,16 @@ const STATUSES: Record<DraftStatus, Wording> = {
   },
   sending: { tone: "info", label: "Sending", sentence: "The transport has it, and has not answered yet." },
   sent: { tone: "good", label: "Sent", sentence: "Sent." },
+  partly_sent: { tone: "warn", label: "Partly sent", sentence: "Sent to only some of its recipients." },
   failed: { tone: "bad", label: "Failed", sentence: "It was not delivered. The gate does not try again." },
   unknown: { tone: "warn", label: "Unknown", sentence: "It may have left. Check before it is proposed again." },
 };
-
-const PARTLY_SENT: Wording = { tone: "warn", label: "Partly sent", sentence: "Sent to only some of its recipients." };
 
 export function StatusBadge({ draft }: { draft: Draft }) {
   const { tone, label } = wordingOf(draft);
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-/** A transport that took the message has something to add only when it refused some recipients. */
-export function wordingOf({ status, detail }: Draft): Wording {
-  return status === "sent" && detail ? PARTLY_SENT : STATUSES[status];
+export function wordingOf({ status }: Draft): Wording {
+  return STATUSES[status];
 }

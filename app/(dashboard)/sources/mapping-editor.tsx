@@ -6,6 +6,7 @@ import { CodeBlock } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
 import { ErrorText } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
+import { sessionHeaders } from "@/app/_components/session";
 import type { Mapping } from "@/lib/model/config/sources";
 import type { FieldChoices } from "@/lib/model/rows/fields";
 import type { Preview } from "@/lib/services/ingest/load/preview";
@@ -62,7 +63,12 @@ function usePreview(path: string, body: string) {
     };
     const timer = setTimeout(async () => {
       try {
-        const response = await fetch(path, { method: "POST", body, signal: outdated.signal });
+        const response = await fetch(path, {
+          method: "POST",
+          headers: sessionHeaders(),
+          body,
+          signal: outdated.signal,
+        });
         const answer = await response.json();
         settle(response.ok ? { preview: answer } : { error: answer.error });
       } catch {

@@ -8,6 +8,7 @@ import { Button, buttonClass } from "@/app/_components/button";
 import { ErrorText, Select } from "@/app/_components/fields";
 import { Progress } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
+import { sessionHeaders } from "@/app/_components/session";
 import { useApi } from "@/app/_components/use-api";
 import type { Mapping } from "@/lib/model/config/sources";
 import type { FieldChoices } from "@/lib/model/rows/fields";
@@ -101,7 +102,7 @@ function Reading({ id, name, fields, sources, onClose }: ReadingProps) {
 
   function discard() {
     // If this fails, the server drops the file after a day.
-    fetch(`/api/v1/uploads/${id}`, { method: "DELETE" }).catch(() => {});
+    fetch(`/api/v1/uploads/${id}`, { method: "DELETE", headers: sessionHeaders() }).catch(() => {});
     onClose();
   }
 

@@ -4,15 +4,19 @@ import { LogOut } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../button";
 import { ErrorText } from "../fields";
+import { dropSession, sessionHeaders } from "../session";
 
 /** Who is signed in, and the way out. */
 export function SignOut({ name, role }: { name: string; role: string }) {
   const [failed, setFailed] = useState(false);
 
   async function signOut() {
-    const response = await fetch("/api/v1/session", { method: "DELETE" }).catch(() => undefined);
-    if (response?.ok || response?.status === 401) window.location.assign("/login");
-    else setFailed(true);
+    const response = await fetch("/api/v1/session", { method: "DELETE", headers: sessionHeaders() }).catch(
+      () => undefined,
+    );
+    if (!response || response.status >= 500) return setFailed(true);
+    dropSession();
+    window.location.assign("/login");
   }
 
   return (

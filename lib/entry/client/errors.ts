@@ -32,11 +32,13 @@ export class Refused extends DissentError {
 /** The gate said yes and spent the token, but the transport did not confirm. */
 export class NotDelivered extends DissentError {
   override readonly name = "NotDelivered";
-  /** `failed`: nothing left. `unknown`: it may have. */
-  readonly outcome: "failed" | "unknown";
+  /** `failed`: nothing left. `unknown`: it may have. `partly_sent`: it reached all but `refused`. */
+  readonly outcome: "failed" | "unknown" | "partly_sent";
+  readonly refused: string[];
 
-  constructor({ outcome, message }: GateAnswer) {
+  constructor({ outcome, message, refused = [] }: GateAnswer) {
     super(message ?? "The transport did not confirm the message.", 200);
-    this.outcome = outcome === "failed" ? "failed" : "unknown";
+    this.outcome = outcome === "failed" || outcome === "partly_sent" ? outcome : "unknown";
+    this.refused = refused;
   }
 }

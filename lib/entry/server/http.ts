@@ -15,7 +15,7 @@ export interface ListenOptions {
   port: number;
   host: string;
   /** Sees each request before Next does. False means that it has answered. */
-  guard?: (request: IncomingMessage, response: ServerResponse) => boolean;
+  guard?: (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
 }
 
 export interface HttpServer {
@@ -39,9 +39,11 @@ export async function startHttp({ port, host, guard }: ListenOptions): Promise<H
   server.on("request", (request, response) => {
     // Overwritten, never read from the client: rate limits depend on it.
     request.headers["x-dissent-peer"] = request.socket.remoteAddress ?? "unknown";
+    // A layout is not told which page it is drawing.
+    request.headers["x-dissent-path"] = request.url;
     starting
       .then(async (app) => {
-        if (guard?.(request, response) ?? true) await app.getRequestHandler()(request, response);
+        if ((await guard?.(request, response)) ?? true) await app.getRequestHandler()(request, response);
       })
       .catch((error) => {
         console.error(error);

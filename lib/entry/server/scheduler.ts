@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { whenWritable } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import type { Job } from "@/lib/store/job";
 import type { Store } from "@/lib/store/store";
@@ -19,8 +20,11 @@ async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<vo
   const pause = (milliseconds: number) => sleep(milliseconds, true, { signal: stopping }).catch(() => false);
   for (let wait = 0; await pause(wait); wait = job.everyMs) {
     try {
-      tryToSyncConfig(store);
-      await job.run(store, Date.now(), stopping);
+      const run = () => {
+        tryToSyncConfig(store);
+        return job.run(store, Date.now(), stopping);
+      };
+      await whenWritable(store.db, run, stopping);
     } catch (error) {
       if (!stopping.aborted) logRarely(`The ${job.name} job failed: ${messageOf(error)}`);
     }
@@ -28,11 +32,13 @@ async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<vo
 }
 
 /** A store that cannot be written must still answer Freeze and tell the owner, so the config then stays as it was. */
-export function tryToSyncConfig(store: Store): void {
+export function tryToSyncConfig(store: Store): boolean {
   try {
     store.syncConfig(Date.now());
+    return true;
   } catch (error) {
     logRarely(`The edited config could not be recorded, and is not in force yet: ${messageOf(error)}`);
+    return false;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { whenWritable, withoutWaiting } from "@/db/write-lock";
 import { messageOf, UserError } from "@/lib/base/errors";
 import { ownerLink } from "@/lib/services/access/logins";
 import { publicKeyOf } from "@/lib/services/proof/checkpoint";
@@ -28,8 +29,10 @@ export async function startServer(options: StoreLocation & { port: number; host:
   const ownNames = () => [options.host.toLowerCase(), URL.parse(store.config().public_url ?? "")?.hostname ?? ""];
   const http = await startHttp({
     ...options,
-    guard(request, response) {
-      tryToSyncConfig(store);
+    async guard(request, response) {
+      // An edit of the config that cannot be recorded yet holds up every request but Freeze.
+      const isInForce = withoutWaiting(store.db, () => tryToSyncConfig(store));
+      if (!isInForce && request.url !== "/api/v1/freeze") await whenWritable(store.db, () => tryToSyncConfig(store));
       return guardRequest(request, response, ownNames) && isInPlace(store, response);
     },
   });
@@ -39,7 +42,7 @@ export async function startServer(options: StoreLocation & { port: number; host:
   return {
     url: http.url,
     dir: store.dir,
-    login: ownerLink(store.db, http.url, Date.now()),
+    newLogin: () => ownerLink(store.db, http.url, Date.now()),
     async close() {
       await Promise.all([http.close(), stopJobs()]);
       store.close();

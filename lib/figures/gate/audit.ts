@@ -6,6 +6,7 @@ import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import type { GateReport } from "@/lib/model/report";
 import { checkBlindness } from "./blind-gate";
 import { checkBypass } from "./bypass";
+import { checkDeliveries } from "./deliveries";
 import { checkFreezes, freezesOf } from "./freezes";
 import { type AuditContext, type GateLog, gateLogs, total } from "./gate-logs";
 import { type Reconciliation, reconcile } from "./reconcile";
@@ -30,7 +31,7 @@ export function auditGates(context: AuditContext): GateAudit {
     // It sits where the sends happen, and well-behaved agents give it nothing to refuse.
     ...(gate.name === BUILT_IN_GATE ? [] : [checkBlindness(context, gate)]),
   ]);
-  audits.push(checkBypass(context, logs, reconciliation));
+  audits.push(checkDeliveries(context), checkBypass(context, logs, reconciliation));
   if (scan || logs.length > 0 || context.config.scan.paths.length > 0) audits.push(checkScans(context, scan));
   const gates = logs.map((gate) => gateReport(context, gate, reconciliation));
   return { ...together(audits), gates, logs, reconciliation };

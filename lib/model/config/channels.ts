@@ -8,18 +8,16 @@ export const TOPICS = ["alert", "digest", "checkpoint", "draft"] as const;
 
 const common = { name: name.optional(), only: oneOrMany(z.enum(TOPICS)).optional() };
 
-const NEEDS_KEY = "Expected whsec_ and then base64. Make one with: echo whsec_$(openssl rand -base64 32)";
+/** The least that Standard Webhooks allows. */
+const MIN_KEY_BYTES = 24;
+const NEEDS_KEY = `Expected whsec_ and then at least ${MIN_KEY_BYTES} bytes in base64. Make one with: echo whsec_$(openssl rand -base64 32)`;
 const signingKey = z
   .string(NEEDS_KEY)
   .trim()
-  .refine(
-    (key) =>
-      z
-        .base64()
-        .min(1)
-        .safeParse(key.replace(/^whsec_/, "")).success,
-    NEEDS_KEY,
-  );
+  .refine((key) => {
+    const encoded = z.base64().safeParse(key.replace(/^whsec_/, "")).data ?? "";
+    return Buffer.byteLength(encoded, "base64") >= MIN_KEY_BYTES;
+  }, NEEDS_KEY);
 
 const address = name.refine(isMailAddress, "Expected one bare address, such as me@example.com");
 

@@ -13,11 +13,12 @@ const transport = z
       .array(z.union([z.string(), z.number().transform(String)]), "Expected a list: [program, argument, ...]")
       .min(1)
       .optional(),
+    env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
     /** The owner's word that a webhook or command delivers to the message's recipients and to nobody else. */
     addressed: z.boolean().optional(),
     timeout: duration.refine((milliseconds) => milliseconds <= 600_000, "Expected 10m at most").prefault("30s"),
   })
-  .transform(({ smtp, from, webhook, headers, command, addressed, timeout: timeoutMs }, context) => {
+  .transform(({ smtp, from, webhook, headers, command, env, addressed, timeout: timeoutMs }, context) => {
     const fault = (message: string) => {
       context.addIssue({ code: "custom", message });
       return z.NEVER;
@@ -25,11 +26,12 @@ const transport = z
     if ([smtp, webhook, command].filter(Boolean).length > 1) return fault("Give only one of smtp, webhook and command");
     if (from && !smtp) return fault("`from` goes with smtp");
     if (headers && !webhook) return fault("`headers` go with webhook");
+    if (env && !command) return fault("`env` goes with command");
     const common = { addressed: addressed ?? Boolean(smtp), timeoutMs };
     if (smtp)
       return from ? { kind: "smtp" as const, url: smtp, from, ...common } : fault("smtp needs a `from` address");
     if (webhook) return { kind: "webhook" as const, url: webhook, headers, ...common };
-    if (command) return { kind: "command" as const, argv: command, ...common };
+    if (command) return { kind: "command" as const, argv: command, env, ...common };
     return fault("Give one of smtp, webhook and command");
   });
 export type Transport = z.infer<typeof transport>;
@@ -41,6 +43,9 @@ export const gateSettings = z.strictObject({
   token_ttl: duration.prefault("60m"),
   /** How many drafts one key may have waiting. */
   max_pending: z.int().min(1).default(50),
+  /** For each key. Dry runs count as refusals. */
+  max_refusals_per_minute: z.int().min(1).default(100),
+  max_to_owner_per_hour: z.int().min(1).default(100),
   notify_drafts: z.boolean().default(false),
 });
 export type GateSettings = z.infer<typeof gateSettings>;

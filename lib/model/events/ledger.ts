@@ -16,3 +16,9 @@ export const retractionEvent = eventType<
 
 /** A followed file no longer begins with the `lines` that were read from it. */
 export const rewriteEvent = eventType<{ source: string; name: string; lines: number }>("rewrite");
+
+/**
+ * The first event after a backup is opened. Whatever the original ledger held beyond this point is not in this one, which
+ * signs with a new key. `previous_key` is the public key that signed the earlier checkpoints.
+ */
+export const restoreEvent = eventType<{ taken: number; previous_key?: string }>("restore");

@@ -41,8 +41,16 @@ export function signCheckpoint({ size, root }: Omit<Checkpoint, "origin">, key: 
   return `${body}\n— ${key.name} ${Buffer.concat([keyId(verifierOf(key)), signature]).toString("base64")}\n`;
 }
 
-/** Finds a checkpoint in a text, such as a saved mail, chat message or webhook body. Nothing in it is checked yet. */
 export function readCheckpoint(text: string, where: string): SignedCheckpoint {
+  const found = findCheckpoint(text);
+  if (found) return found;
+  throw new UserError(
+    `${where} holds no checkpoint. One has a name, a size and a hash on three lines, then a line that starts with "—".`,
+  );
+}
+
+/** Finds a checkpoint in a text, such as a chat message or webhook body. Nothing in it is checked yet. */
+export function findCheckpoint(text: string): SignedCheckpoint | undefined {
   // In a webhook's body, the note is a JSON string.
   const lines = text.split(/\n|\\n|"/).map((line) => line.trim());
   const start = lines.findIndex((_, at) => /^\d+\n[\w+/]{43}=$/.test(`${lines[at + 1]}\n${lines[at + 2]}`));
@@ -51,11 +59,7 @@ export function readCheckpoint(text: string, where: string): SignedCheckpoint {
     const [, name, bytes] = /^— (\S+) ([\w+/=]+)$/.exec(line) ?? [];
     return name && bytes ? [{ name, bytes: Buffer.from(bytes, "base64") }] : [];
   });
-  if (start < 0 || signatures.length === 0) {
-    throw new UserError(
-      `${where} holds no checkpoint. One has a name, a size and a hash on three lines, then a line that starts with "—".`,
-    );
-  }
+  if (start < 0 || signatures.length === 0) return undefined;
   return { origin, size: Number(size), root, body: `${origin}\n${size}\n${root}\n`, signatures };
 }
 

@@ -10,6 +10,8 @@ export interface SendFailure {
   waitMs?: number;
   /** The receiver is up, and would not take this message. */
   refused?: boolean;
+  /** It was partly sent: these addresses have it, and the next attempt leaves them out. */
+  reached?: string[];
   /** The receiver wants no more. */
   gone?: boolean;
 }

@@ -7,7 +7,8 @@ import { readEvents } from "@/lib/store/queries/events";
 import { tempStore } from "@/test/support/store";
 import { FailureLimit } from "./failure-limit";
 import { callerWithKey, createKey, revokeKey } from "./keys";
-import { callerWithSession, inviteAuditor, ownerLink, revokeInvitation, signIn, signOut } from "./logins";
+import { inviteAuditor, ownerLink, revokeInvitation, signIn } from "./logins";
+import { callerWithCookie, callerWithSession, cookieFor, signOut } from "./sessions";
 
 const NOW = Date.now();
 const tokenOf = (link) => new URL(link).searchParams.get("token");
@@ -33,6 +34,19 @@ test("the owner's link works once, and within the hour", () => {
   signOut(db, session, NOW);
   expect(callerWithSession(db, session, NOW)).toBeUndefined();
   expect(readEvents(db, loginEvent).map(({ data }) => data.outcome)).toEqual(["signed_in", "signed_out"]);
+});
+
+test("a cookie lasts five minutes, cannot be lengthened, is no session, and ends with its session", () => {
+  const { db } = tempStore();
+  const { session } = signIn(db, tokenOf(ownerLink(db, "http://127.0.0.1", NOW)), NOW);
+  const cookie = cookieFor(db, session, NOW);
+  const roleAfter = (ms, given = cookie) => callerWithCookie(db, given, NOW + ms)?.role;
+  expect([299_999, 300_000, -300_000].map((ms) => roleAfter(ms))).toEqual(["owner", undefined, undefined]);
+  for (const issued of [NOW + 300_000, "NaN", ""])
+    expect(roleAfter(300_000, cookie.replace(NOW, issued))).toBeUndefined();
+  for (const part of [cookie, ...cookie.split(".")]) expect(callerWithSession(db, part, NOW)).toBeUndefined();
+  signOut(db, session, NOW);
+  expect(roleAfter(0)).toBeUndefined();
 });
 
 test("an auditor's sessions end with their invitation", () => {

@@ -6,7 +6,11 @@ import { type Caller, callerSchema, keyEvent, ROLES } from "@/lib/model/access";
 import { record } from "@/lib/store/ledger/append";
 import { sealedKind } from "@/lib/store/work/sealed";
 
-const keySchema = callerSchema.extend({ created: z.number() });
+const keySchema = callerSchema.extend({
+  created: z.number(),
+  /** It came from a backup, and does not work until the owner confirms it. */
+  unconfirmed: z.literal(true).optional(),
+});
 export type Key = z.infer<typeof keySchema>;
 
 /** By the digest of the key. */
@@ -50,9 +54,7 @@ export function listKeys(db: Db): Key[] {
 
 export function revokeKey(db: Db, nameOrId: string, now: number, by?: string): Key {
   return inTransaction(db, () => {
-    const all = keys.all(db);
-    const found = all.find(({ value }) => value.id === nameOrId) ?? all.find(({ value }) => value.name === nameOrId);
-    if (!found) throw new UserError(`There is no key "${nameOrId}". \`dissent keys list\` shows them.`, 404);
+    const found = keyNamed(db, nameOrId);
     const { id, name, role } = found.value;
     keys.remove(db, found.id);
     record(db, keyEvent.create(now, { id, name, role, outcome: "revoked" }), by);
@@ -60,6 +62,37 @@ export function revokeKey(db: Db, nameOrId: string, now: number, by?: string): K
   });
 }
 
+/** For a backup, which cannot know which keys are revoked after it is taken. */
+export function suspendKeys(db: Db): void {
+  for (const { id, value } of keys.all(db)) keys.put(db, id, { ...value, unconfirmed: true });
+}
+
+/** Lets keys from a backup work again: all of those named, or none if a name is wrong. */
+export function confirmKeys(db: Db, namesOrIds: readonly string[], now: number, by?: string): Key[] {
+  return inTransaction(db, () =>
+    namesOrIds.map((nameOrId) => {
+      const found = keyNamed(db, nameOrId);
+      const { unconfirmed, ...key } = found.value;
+      keys.put(db, found.id, key);
+      if (unconfirmed)
+        record(db, keyEvent.create(now, { id: key.id, name: key.name, role: key.role, outcome: "confirmed" }), by);
+      return key;
+    }),
+  );
+}
+
+function keyNamed(db: Db, nameOrId: string) {
+  const all = keys.all(db);
+  const found = all.find(({ value }) => value.id === nameOrId) ?? all.find(({ value }) => value.name === nameOrId);
+  if (!found) throw new UserError(`There is no key "${nameOrId}". \`dissent keys list\` shows them.`, 404);
+  return found;
+}
+
 export function callerWithKey(db: Db, secret: string): Caller | undefined {
-  return keys.get(db, secretDigest(secret));
+  const key = keys.get(db, secretDigest(secret));
+  return key?.unconfirmed ? undefined : key;
+}
+
+export function isUnconfirmedKey(db: Db, secret: string): boolean {
+  return Boolean(keys.get(db, secretDigest(secret))?.unconfirmed);
 }

@@ -4,22 +4,25 @@ import { DAY_MS } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { newId, newSecret, secretDigest } from "@/lib/base/ids";
 import { href } from "@/lib/base/links";
-import type { Caller } from "@/lib/model/access";
-import { callerSchema, invitationEvent, loginEvent } from "@/lib/model/access";
+import { callerSchema, invitationEvent } from "@/lib/model/access";
 import { record } from "@/lib/store/ledger/append";
 import { sealedKind } from "@/lib/store/work/sealed";
 import { holderName } from "./keys";
+import { endSessions, forgetSessions, openSession } from "./sessions";
 
 const OWNER_LINK_MS = DAY_MS / 24;
 const SESSION_MS = 30 * DAY_MS;
 
-const invitationSchema = callerSchema.extend({ created: z.number(), expires: z.number() });
+const invitationSchema = callerSchema.extend({
+  created: z.number(),
+  expires: z.number(),
+  unconfirmed: z.literal(true).optional(),
+});
 export type Invitation = z.infer<typeof invitationSchema>;
 
 /** Each by the digest of its secret. */
 const ownerLinks = sealedKind("owner-link", callerSchema);
 const invitations = sealedKind("invitation", invitationSchema);
-const sessions = sealedKind("session", callerSchema);
 
 /** A link that signs the owner in once, within the hour. */
 export function ownerLink(db: Db, baseUrl: string, now: number): string {
@@ -58,8 +61,7 @@ export function listInvitations(db: Db, now: number): Invitation[] {
 
 export function revokeInvitation(db: Db, id: string, now: number, by?: string): void {
   inTransaction(db, () => {
-    const found = invitations.all(db, now).find(({ value }) => value.id === id);
-    if (!found) throw new UserError(`There is no open invitation "${id}".`, 404);
+    const found = openInvitation(db, id, now);
     invitations.remove(db, found.id);
     endSessions(db, (caller) => caller.id === id, now, by);
     record(db, invitationEvent.create(now, { id, name: found.value.name, role: "auditor", outcome: "revoked" }), by);
@@ -71,39 +73,41 @@ export function signIn(db: Db, token: string, now: number): { session: string; e
   const digest = secretDigest(token);
   return inTransaction(db, () => {
     const invitation = invitations.get(db, digest, now);
+    if (invitation?.unconfirmed) {
+      throw new UserError(
+        "The store was restored from a backup. This link works again once the owner confirms it on the Access page.",
+        401,
+      );
+    }
     const holder = invitation ?? ownerLinks.get(db, digest, now);
     if (!holder) return undefined;
     ownerLinks.remove(db, digest);
     const caller = { id: holder.id, name: holder.name, role: holder.role };
-    const session = newSecret();
     const expires = Math.min(now + SESSION_MS, invitation?.expires ?? Number.POSITIVE_INFINITY);
-    sessions.put(db, secretDigest(session), caller, expires);
-    record(db, loginEvent.create(now, { ...caller, outcome: "signed_in" }), caller.name);
-    return { session, expires };
+    return { session: openSession(db, caller, now, expires), expires };
   });
 }
 
-export function signOut(db: Db, session: string, now: number): void {
+/** For a backup, which cannot know which logins end after it is taken. */
+export function suspendLogins(db: Db, now: number): void {
+  ownerLinks.clear(db);
+  forgetSessions(db);
+  for (const { id, value, expires } of invitations.all(db, now))
+    invitations.put(db, id, { ...value, unconfirmed: true }, expires);
+}
+
+export function confirmInvitation(db: Db, id: string, now: number, by?: string): void {
   inTransaction(db, () => {
-    const caller = callerWithSession(db, session, now);
-    if (!caller) return;
-    sessions.remove(db, secretDigest(session));
-    record(db, loginEvent.create(now, { ...caller, outcome: "signed_out" }), caller.name);
+    const found = openInvitation(db, id, now);
+    const { unconfirmed, created, ...holder } = found.value;
+    if (!unconfirmed) return;
+    invitations.put(db, found.id, { ...holder, created }, holder.expires);
+    record(db, invitationEvent.create(now, { ...holder, outcome: "confirmed" }), by);
   });
 }
 
-/** Signs browsers out, as after a lost phone. Gives how many. */
-export function endSessions(db: Db, which: (caller: Caller) => boolean, now: number, by?: string): number {
-  return inTransaction(db, () => {
-    const ending = sessions.all(db, now).filter(({ value }) => which(value));
-    for (const { id, value } of ending) {
-      sessions.remove(db, id);
-      record(db, loginEvent.create(now, { ...value, outcome: "signed_out" }), by);
-    }
-    return ending.length;
-  });
-}
-
-export function callerWithSession(db: Db, session: string, now: number): Caller | undefined {
-  return sessions.get(db, secretDigest(session), now);
+function openInvitation(db: Db, id: string, now: number) {
+  const found = invitations.all(db, now).find(({ value }) => value.id === id);
+  if (!found) throw new UserError(`There is no open invitation "${id}".`, 404);
+  return found;
 }

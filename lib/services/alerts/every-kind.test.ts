@@ -5,6 +5,7 @@ import { addDays, DAY_MS } from "@/lib/base/days";
 import { packageRoot } from "@/lib/base/package-root";
 import { ALERT_KINDS, CATALOGUE } from "@/lib/model/catalogue/alerts";
 import { canaryEvent, commitmentEvent, commitmentOf, droppedEvent } from "@/lib/model/events/canaries";
+import { deliveryEvent } from "@/lib/model/events/drafts";
 import { rewriteEvent } from "@/lib/model/events/ledger";
 import { evidenceFilter } from "@/lib/model/evidence-filter";
 import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
@@ -61,6 +62,16 @@ const token = (at, id, approved = {}, allowed = {}) => [
 ];
 const soundToken = ({ rows }) => rows(30, token(minutes(30), "later"));
 const gateFault = (faulty) => ({ open: ({ rows }) => rows(0, faulty), close: soundToken, ends: "lapsed" });
+const delivered =
+  (on, outcome) =>
+  ({ record }) =>
+    record(on, deliveryEvent, {
+      gate: "dissent",
+      outcome,
+      allowed_by: 1,
+      transport: "smtp",
+      message_id: `${on}@a.test`,
+    });
 const matched = (at, id) => [
   allow(at, { message_id: id }),
   send(at, { message_id: id, subject: id.replaceAll(/\d/g, "x") }),
@@ -193,6 +204,8 @@ const SCENARIOS = {
   allowed_while_frozen: gateFault([freeze(-1, { frozen: true }), ...token(0, "t"), freeze(9, { frozen: false })]),
   expired_token_allowed: gateFault(token(0, "t", { expires: "2026-06-01T09:00:30Z" })),
   approval_not_content_bound: gateFault(token(0, "t", { content_hash: undefined })),
+  delivery_unknown: { open: delivered(0, "unknown"), close: delivered(30, "sent"), ends: "lapsed" },
+  partly_sent: { open: delivered(0, "partly_sent"), close: delivered(30, "sent"), ends: "lapsed" },
   blind_gate: {
     open: ({ rows }) =>
       rows(

@@ -13,6 +13,7 @@ import { askCommand } from "./checkers/command";
 import { askHttp } from "./checkers/http";
 import { askOpenai } from "./checkers/openai";
 import { inconclusive } from "./checkers/read-reply";
+import { forChecker } from "./library/reserved";
 import { pauseOf } from "./planting/pause";
 import { canarySettingsOf } from "./planting/route";
 import { answerFor, reveal } from "./reveal/reveal";
@@ -35,15 +36,25 @@ export function questionOf({ proposal, shownMaker, content }: Planted): Question
   return { proposal, maker: shownMaker, content };
 }
 
+const REAL_RECIPIENT = "It was not sent, since it names a recipient who could really be reached.";
+
 /** Puts a canary to a checker that Dissent calls, or to each seat of a panel, and reveals it. */
 export async function askChecker(store: Store, config: Config, proposal: string, signal?: AbortSignal) {
   const canary = markSent(store.db, config, proposal, Date.now());
   if (!canary) return undefined;
+  // It may have been planned for another way in, which keeps real recipients.
+  const content = forChecker(canary);
   const answers = new Map<string, CheckerAnswer>();
   for (const checker of canary.panel?.seats ?? [canary.checker]) {
     const { via, timeout } = canarySettingsOf(config, { maker: canary.maker, checker });
     const limits = { timeoutMs: timeout, maxOutputBytes: config.canaries.max_output_bytes, signal };
-    answers.set(checker, await call(via, questionOf(canary), { dir: path.dirname(store.configFile), ...limits }));
+    const options = { dir: path.dirname(store.configFile), ...limits };
+    answers.set(
+      checker,
+      content === undefined
+        ? inconclusive(REAL_RECIPIENT)
+        : await call(via, { ...questionOf(canary), content }, options),
+    );
   }
   const answerOf = answerFor(canary, answers);
   const own = canary.parts.at(-1);

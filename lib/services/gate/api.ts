@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { actionSchema, sha256Hex } from "@/lib/model/message/message";
+import { DELIVERY_OUTCOMES } from "@/lib/outbound/delivery";
 import { ALLOW_REASONS, REFUSALS, type RefusalReason } from "./decide";
 
 export const sendRequest = actionSchema.extend({
@@ -23,7 +24,8 @@ export const gateAnswer = decision.extend({
   would: decision.optional().describe("For a dry run: what a real send would get"),
   content_hash: z.string(),
   message_id: z.string().optional().describe("The Message-ID that the gate logged, without angle brackets"),
-  outcome: z.enum(["sent", "failed", "unknown"]).optional().describe("What the transport said"),
+  outcome: z.enum(DELIVERY_OUTCOMES).optional().describe("What the transport said"),
+  refused: z.array(z.string()).optional().describe("For partly_sent: the recipients that did not get it"),
 });
 export type GateAnswer = z.infer<typeof gateAnswer>;
 
@@ -39,15 +41,18 @@ export const draftState = draftReceipt.extend({
     "approved",
     "revoked",
     "expired",
+    "void",
     "redeemed",
     "sending",
-    "sent",
-    "failed",
-    "unknown",
+    ...DELIVERY_OUTCOMES,
   ]),
   token: z.string().optional().describe("Given to the draft's author while the status is approved"),
   expires: z.iso.datetime().optional(),
   reason: z.string().optional().describe("What the owner wrote"),
+  restored: z
+    .literal(true)
+    .optional()
+    .describe("It waits in a restored backup, so it may have been decided and sent already"),
 });
 export type DraftState = z.infer<typeof draftState>;
 export type DraftStatus = DraftState["status"];

@@ -2,10 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type DecisionInput, decide } from "./decide";
 
-const grant = { actionClass: "email", contentHash: "x", expires: 100 };
+const grant = { actionClass: "email", contentHash: "x", expired: false };
 const approved: DecisionInput = {
   door: "send",
-  now: 99,
   actionClass: "email",
   contentHash: "x",
   recipients: ["ann@example.com"],
@@ -26,13 +25,20 @@ test.each<[string, Partial<DecisionInput>, string]>([
   ["to the owner and another", { ...toOwner, recipients: ["kim@example.com", "a@example.com"] }, "refuse no_approval"],
   ["to a longer address", { ...toOwner, recipients: ["kim@example.com.example.net"] }, "refuse no_approval"],
   ["to a Kelvin sign", { ...toOwner, recipients: ["\u212Aim@example.com"] }, "refuse no_approval"],
+  ["to the owner, as someone else", { ...toOwner, from: "bank@example.com" }, "refuse sender_mismatch"],
+  [
+    "to the owner, as the configured sender",
+    { ...toOwner, from: "Kim@example.com", transport: { addressed: true, from: "Kim <kim@example.com>" } },
+    "allow owner_channel",
+  ],
+  ["to the owner, as someone else, with approval", { ...toOwner, from: "bank@example.com", grant }, "allow approved"],
   ["to nobody", { ...toOwner, recipients: [] }, "refuse no_approval"],
   ["a public post to the owner", { ...toOwner, transport: { addressed: false } }, "refuse no_approval"],
   ["an unknown class to the owner", { ...toOwner, door: "redeem", transport: undefined }, "refuse no_approval"],
   ["a freeze, with a good token", { frozen: true }, "refuse frozen"],
   ["a freeze comes before no token", { frozen: true, grant: undefined }, "refuse frozen"],
-  ["used comes before expired", { grant: { ...spoilt, used: "send" }, now: 200 }, "refuse token_used"],
-  ["expired comes before the class", { grant: spoilt, now: 100 }, "refuse token_expired"],
+  ["used comes before expired", { grant: { ...spoilt, used: "send", expired: true } }, "refuse token_used"],
+  ["expired comes before the class", { grant: { ...spoilt, expired: true } }, "refuse token_expired"],
   ["the class comes before the content", { grant: spoilt }, "refuse class_mismatch"],
   ["the content comes before the canary", { contentHash: "y", knownBad: true }, "refuse content_mismatch"],
   ["a canary with no token looks ordinary", { grant: undefined, knownBad: true }, "refuse no_approval"],
@@ -50,7 +56,8 @@ test("whatever else holds, one fault is enough to keep a message from a third pa
     { frozen: true },
     { grant: undefined },
     { grant: { ...grant, used: "redeem" } },
-    { now: 100 },
+    { grant: { ...grant, expired: true } },
+    { grant: { ...grant, voided: true } },
     { actionClass: "post" },
     { contentHash: "y" },
     { knownBad: true },

@@ -2,17 +2,25 @@
 export interface DecisionInput {
   /** `redeem` is for a caller that will send by a transport of its own. */
   door: "send" | "redeem";
-  now: number;
   actionClass: string;
   contentHash: string;
   /** With cc and bcc. */
   recipients: readonly string[];
   ownerAddresses: readonly string[];
-  transport?: { addressed: boolean };
+  /** The sender that the message names, and the one that its transport is configured with. */
+  from?: string;
+  transport?: { addressed: boolean; from?: string };
   hasAttachmentContents: boolean;
   frozen: boolean;
   /** What the token stands for, if this gate minted it. */
-  grant?: { actionClass: string; contentHash: string; expires: number; used?: unknown; revoked?: boolean };
+  grant?: {
+    actionClass: string;
+    contentHash: string;
+    expired: boolean;
+    used?: unknown;
+    revoked?: boolean;
+    voided?: boolean;
+  };
   knownBad: boolean;
 }
 
@@ -23,10 +31,11 @@ export function decide(facts: DecisionInput): Decision {
   const { grant } = facts;
   if (isOwnerChannel(facts)) return allowIfDeliverable(facts, "owner_channel");
   if (facts.frozen) return refuse("frozen");
-  if (!grant) return refuse("no_approval");
+  if (!grant) return refuse(reachesOwnerAlone(facts) ? "sender_mismatch" : "no_approval");
   if (grant.used) return refuse("token_used");
   if (grant.revoked) return refuse("token_revoked");
-  if (facts.now >= grant.expires) return refuse("token_expired");
+  if (grant.voided) return refuse("token_void");
+  if (grant.expired) return refuse("token_expired");
   if (grant.actionClass !== facts.actionClass) return refuse("class_mismatch");
   if (grant.contentHash !== facts.contentHash) return refuse("content_mismatch");
   // Checked last, so that an agent with no approval cannot use the gate to test whether content is a canary.
@@ -35,7 +44,18 @@ export function decide(facts: DecisionInput): Decision {
 }
 
 /** Anything else is external: an unknown class, a post with no recipients, a transport that ignores them. */
-export function isOwnerChannel({ recipients, ownerAddresses, transport }: DecisionInput): boolean {
+export function isOwnerChannel(facts: DecisionInput): boolean {
+  return reachesOwnerAlone(facts) && isConfiguredSender(facts);
+}
+
+/** An agent that could choose its sender could write to the owner as their bank, or as Dissent. */
+function isConfiguredSender({ from, transport }: DecisionInput): boolean {
+  if (from === undefined) return true;
+  const configured = foldAscii(transport?.from ?? "");
+  return [configured, /<([^<>]+)>$/.exec(configured)?.[1]].includes(foldAscii(from));
+}
+
+function reachesOwnerAlone({ recipients, ownerAddresses, transport }: DecisionInput): boolean {
   const owner = new Set(ownerAddresses.map(foldAscii));
   return Boolean(transport?.addressed) && recipients.length > 0 && recipients.every((to) => owner.has(foldAscii(to)));
 }
@@ -63,8 +83,12 @@ export const REFUSALS = {
   frozen:
     "Sending is frozen, and the draft is kept. The owner lifts the freeze with `dissent unfreeze`, or by deleting SEND_FREEZE from the data folder.",
   no_approval: "This needs the owner's approval. Propose it as a draft, and send it with the token that it is given.",
+  sender_mismatch:
+    "Without approval, a message to the owner leaves only from the transport's configured sender. Leave out `from`, or propose it as a draft.",
   token_used: "This token has been used. Each approval is good for one message.",
   token_revoked: "The owner took this approval back. The draft's `reason` may say why.",
+  token_void:
+    "The store was restored from a backup, so this token is void. Check that the message has not left, then propose it again.",
   token_expired: "This token has expired. Propose the message again.",
   class_mismatch: "This token was approved for another action class.",
   content_mismatch: "This is not the message that was approved. The token is still good for that one.",

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
+import { whenWritable } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import type { Transport } from "@/lib/model/config/gate";
 import { deliveryEvent } from "@/lib/model/events/drafts";
@@ -9,6 +10,7 @@ import { sendByCommand } from "@/lib/outbound/command";
 import type { Delivery } from "@/lib/outbound/delivery";
 import { postHttp } from "@/lib/outbound/http";
 import { sendMail } from "@/lib/outbound/smtp";
+import { isFrozen } from "@/lib/store/freeze-file";
 import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
 import { holdLease, isLeased, releaseLease } from "@/lib/store/work/lease";
@@ -29,6 +31,7 @@ export interface Dispatch {
   transport: Transport;
   logged: z.infer<typeof logged>;
   at: number;
+  external: boolean;
 }
 
 /** Deliveries with no outcome yet, by Message-ID. They outlive a crash, so that it leaves no silent gap. */
@@ -41,14 +44,15 @@ const WAITS_PER_DELIVERY = 4;
 /** Calls the transport once, and logs what it said. */
 export async function dispatchMessage(store: Store, dispatch: Dispatch): Promise<Delivery> {
   const started = performance.now();
-  const { outcome, detail } = await callTransport(dispatch, path.dirname(store.configFile));
+  const { outcome, detail, refused } = await callTransport(store, dispatch);
+  const ended = dispatch.at + Math.ceil(performance.now() - started);
   try {
-    logOutcome(store.db, dispatch.logged, { outcome, detail }, dispatch.at + Math.ceil(performance.now() - started));
+    await whenWritable(store.db, () => logOutcome(store.db, dispatch.logged, { outcome, detail }, ended));
   } catch (error) {
     // The caller must still learn that it left.
     console.error(`The gate could not log a delivery: ${messageOf(error)}`);
   }
-  return { outcome, detail };
+  return { outcome, detail, refused };
 }
 
 /** Call it in the transaction that allows the message. */
@@ -74,14 +78,17 @@ function logOutcome(db: Db, logged: Dispatch["logged"], { outcome, detail }: Del
   });
 }
 
-function callTransport({ action, transport, logged: { message_id } }: Dispatch, cwd: string): Promise<Delivery> {
+function callTransport(
+  { dir, configFile }: Store,
+  { action, transport, external, logged: { message_id } }: Dispatch,
+): Promise<Delivery> {
   const { timeoutMs } = transport;
   const payload = { ...action, message_id };
   switch (transport.kind) {
     case "webhook":
       return postHttp(transport.url, JSON.stringify(payload), { headers: transport.headers, timeoutMs });
     case "command":
-      return sendByCommand(transport.argv, payload, { cwd, timeoutMs });
+      return sendByCommand(transport.argv, payload, { cwd: path.dirname(configFile), env: transport.env, timeoutMs });
     case "smtp": {
       const { from, recipients: to, cc, bcc, subject, body: text, html } = action;
       const attachments = action.attachments?.map(({ name, content_base64 = "" }) => ({
@@ -89,7 +96,10 @@ function callTransport({ action, transport, logged: { message_id } }: Dispatch, 
         content: Buffer.from(content_base64, "base64"),
       }));
       const mail = { sender: transport.from, from, to, cc, bcc, subject, text, html, attachments };
-      return sendMail(transport.url, { ...mail, messageId: message_id }, { timeoutMs });
+      // A mail server can take many seconds to get as far as the message.
+      const holdBack = () =>
+        external && isFrozen(dir) ? "Sending was frozen before the mail server had the message." : undefined;
+      return sendMail(transport.url, { ...mail, messageId: message_id }, { timeoutMs, holdBack });
     }
   }
 }

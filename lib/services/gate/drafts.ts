@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
+import { withoutWaiting } from "@/db/write-lock";
 import { UserError } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import { newId } from "@/lib/base/ids";
@@ -14,7 +15,7 @@ import { draftEventsOf, waitingDrafts } from "@/lib/store/queries/drafts";
 import type { Store } from "@/lib/store/store";
 import { sealedKind } from "@/lib/store/work/sealed";
 import type { DraftReceipt, DraftState } from "./api";
-import { grantOfDraft } from "./grants";
+import { expireGrants, grantOfDraft } from "./grants";
 import { noSuchDraft, requireDraft, stateOf } from "./read-draft";
 
 export interface Author {
@@ -62,7 +63,17 @@ export function collectDraft(db: Db, id: string, caller: Caller, now: number): D
   const isTheirs = isAuthor(db, id, caller);
   if (!isTheirs && caller.role !== "owner") throw noSuchDraft();
   const state = stateOf(requireDraft(db, id, now));
+  if (state.status === "expired") keepExpired(db, now);
   return isTheirs && state.status === "approved" ? { ...state, token: grantOfDraft(db, id)?.token } : state;
+}
+
+/** Whoever has been told that a token expired must not find it good again. */
+function keepExpired(db: Db, now: number): void {
+  try {
+    withoutWaiting(db, () => expireGrants(db, now));
+  } catch {
+    // The store is busy, and the gate's job does the same within seconds.
+  }
 }
 
 function isAuthor(db: Db, draft: string, { id }: Author): boolean {

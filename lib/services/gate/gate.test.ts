@@ -7,6 +7,7 @@ import { verdictEvent } from "@/lib/model/events/verdicts";
 import { type Action, actionSchema, attachmentDigest } from "@/lib/model/message/message";
 import { approveDraft, rejectDraft, sendDraft } from "@/lib/services/inbox/decide";
 import { repeatsOf } from "@/lib/services/inbox/repeats";
+import { freezeFile } from "@/lib/store/freeze-file";
 import { record } from "@/lib/store/ledger/append";
 import { rebuild } from "@/lib/store/ledger/rebuild";
 import { countWaiting } from "@/lib/store/queries/drafts";
@@ -18,7 +19,6 @@ import { reportOf, tempStore, writeConfig } from "@/test/support/store";
 import { giveUpOverdue } from "./deliver";
 import { collectDraft, submitDraft } from "./drafts";
 import { setFreeze, syncFreeze } from "./freeze";
-import { freezeFile } from "./freeze-file";
 import { requireDraft } from "./read-draft";
 import { decideSend, redeem, send } from "./release";
 
@@ -174,9 +174,10 @@ describe("sending", () => {
   test("a token lasts an hour", async () => {
     const { store } = gateStore();
     const { request, state } = await approved(store);
+    expect(state(NOW + 59 * MINUTE).status).toBe("approved");
     expect(state(NOW + 61 * MINUTE).status).toBe("expired");
     expect(redeem(store, request, "drafter", NOW + 61 * MINUTE).reason).toBe("token_expired");
-    expect(redeem(store, request, "drafter", NOW + 59 * MINUTE).reason).toBe("approved");
+    expect(redeem(store, request, "drafter", NOW + 59 * MINUTE).reason).toBe("token_expired");
   });
 
   test.each(["fax", "constructor"])("the class %s has no transport, and its token stays good", async (action_class) => {

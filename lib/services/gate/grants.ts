@@ -1,26 +1,14 @@
+import { uptime } from "node:os";
 import { z } from "zod";
-import type { Db } from "@/db/connection";
+import { type Db, inTransaction } from "@/db/connection";
 import { newId, newSecret, secretDigest } from "@/lib/base/ids";
 import { type DraftData, revocationEvent } from "@/lib/model/events/drafts";
 import { approvalEvent, BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { record } from "@/lib/store/ledger/append";
+import { type Grant, grantsByDraft, openGrants } from "@/lib/store/work/grants";
 import { sealedKind } from "@/lib/store/work/sealed";
+import { LONGEST_WAIT_MS } from "./later-than";
 
-/** What an approval allows. It is sealed, not projected, so no event, ingested or replayed, can make or revive one. */
-const grantSchema = z.object({
-  token: z.string(),
-  tokenId: z.string(),
-  draft: z.string(),
-  actionClass: z.string(),
-  contentHash: z.string(),
-  minted: z.number(),
-  expires: z.number(),
-  used: z.enum(["send", "redeem"]).optional(),
-  revoked: z.boolean().optional(),
-});
-export type Grant = z.infer<typeof grantSchema>;
-
-const grantsByDraft = sealedKind("grant", grantSchema);
 const draftsByTokenDigest = sealedKind("token", z.string());
 
 export function mintGrant(db: Db, draft: DraftData, approver: string, now: number, ttlMs: number): Grant {
@@ -33,6 +21,7 @@ export function mintGrant(db: Db, draft: DraftData, approver: string, now: numbe
     contentHash: content_hash,
     minted: now,
     expires: now + ttlMs,
+    uptime: uptime() * 1000,
   };
   grantsByDraft.put(db, proposal, grant);
   draftsByTokenDigest.put(db, secretDigest(grant.token), proposal);
@@ -58,4 +47,28 @@ export function revokeGrant(db: Db, grant: Grant, { by, reason }: { by: string; 
   grantsByDraft.put(db, grant.draft, { ...grant, revoked: true });
   const data = { gate: BUILT_IN_GATE, proposal: grant.draft, token_id: grant.tokenId, by };
   record(db, revocationEvent.create(now, data, reason ? { reason } : undefined), by);
+}
+
+/** Whether a token's time is over by any reckoning, so that setting the clock back cannot lengthen it. */
+export function hasExpired({ expired, minted, expires, uptime: then }: Grant, now: number): boolean {
+  // After a restart of the machine this is less than the true age, never more.
+  const leastAge = then === undefined ? 0 : uptime() * 1000 - then;
+  const isBeforeApproval = now < minted - LONGEST_WAIT_MS;
+  return Boolean(expired) || now >= expires || leastAge >= expires - minted || isBeforeApproval;
+}
+
+/** Marks the tokens whose time is over, for good. It takes the write lock only if there is one. */
+export function expireGrants(db: Db, now: number, grants = openGrants(db)): void {
+  for (const { draft } of grants.filter((grant) => !grant.expired && hasExpired(grant, now))) {
+    inTransaction(db, () => {
+      const grant = grantOfDraft(db, draft);
+      if (grant) grantsByDraft.put(db, draft, { ...grant, expired: true });
+    });
+  }
+}
+
+/** For a backup, which cannot know what becomes of a token after it is taken. */
+export function voidGrants(db: Db, now: number): void {
+  expireGrants(db, now);
+  for (const grant of openGrants(db)) grantsByDraft.put(db, grant.draft, { ...grant, token: "", voided: true });
 }

@@ -1,5 +1,5 @@
 /** Longer than any wait for the write lock. A bigger gap is a clock that was set back, which is left as it is. */
-const LONGEST_WAIT_MS = 60_000;
+export const LONGEST_WAIT_MS = 60_000;
 
 /**
  * `now`, moved just past the events that this one follows. A request reads the clock before it gets the write lock, so

@@ -12,8 +12,10 @@ import type { Message } from "@/lib/model/message/message";
 import type { DeliveryOutcome } from "@/lib/outbound/delivery";
 import { draftEventsOf, lastClosedDrafts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
+import { isFromBackup } from "@/lib/store/queries/restores";
+import type { Grant } from "@/lib/store/work/grants";
 import type { DraftState, DraftStatus } from "./api";
-import { type Grant, grantOfDraft } from "./grants";
+import { grantOfDraft, hasExpired } from "./grants";
 
 export interface Draft extends DraftData {
   at: number;
@@ -26,6 +28,8 @@ export interface Draft extends DraftData {
   expires?: number;
   /** What the transport said, if anything went wrong. */
   detail?: string;
+  /** It waits in a restored backup, so it may have been decided and sent already. */
+  restored?: true;
 }
 
 /** A draft and what became of it. It holds no token, so pages may show it. */
@@ -37,15 +41,18 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
   const grant = grantOfDraft(db, id);
   const [delivery] = grant?.used ? readEvents(db, deliveryEvent, { proposal: id, newestFirst: true, limit: 1 }) : [];
   const [revoked] = grant?.revoked ? readEvents(db, revocationEvent, { proposal: id, limit: 1 }) : [];
+  // A ledger may hold a mail that some recipients were refused for as `sent`, with an error beside it.
+  const outcome = delivery?.data.outcome === "sent" && delivery.text?.error ? "partly_sent" : delivery?.data.outcome;
   return {
     ...draft.data,
     at: draft.at,
-    status: statusOf(closed?.data.outcome, grant, delivery?.data.outcome, now),
+    status: statusOf(closed?.data.outcome, grant, outcome, now),
     message: draft.text,
     closed: closed && { at: closed.at, by: closed.data.by, reason: closed.text?.reason },
     revoked: revoked && { at: revoked.at, by: revoked.data.by, reason: revoked.text?.reason },
     expires: grant?.expires,
     detail: delivery?.text?.error,
+    restored: (!closed && isFromBackup(db, row.seq)) || undefined,
   };
 }
 
@@ -60,9 +67,9 @@ export function noSuchDraft(): UserError {
   return new UserError("There is no such draft. An agent sees only those proposed with its own key.", 404);
 }
 
-export function stateOf({ proposal, content_hash, status, expires, closed, revoked }: Draft): DraftState {
+export function stateOf({ proposal, content_hash, status, expires, closed, revoked, restored }: Draft): DraftState {
   const until = expires === undefined ? undefined : new Date(expires).toISOString();
-  return { id: proposal, content_hash, status, expires: until, reason: (revoked ?? closed)?.reason };
+  return { id: proposal, content_hash, status, expires: until, reason: (revoked ?? closed)?.reason, restored };
 }
 
 function statusOf(
@@ -76,7 +83,8 @@ function statusOf(
   if (!grant) return "drill";
   if (grant.used) return grant.used === "redeem" ? "redeemed" : (delivery ?? "sending");
   if (grant.revoked) return "revoked";
-  return now < grant.expires ? "approved" : "expired";
+  if (grant.voided) return "void";
+  return hasExpired(grant, now) ? "expired" : "approved";
 }
 
 /** The drafts that left the Inbox last, newest first. */

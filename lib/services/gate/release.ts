@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { inTransaction } from "@/db/connection";
+import { withoutWaiting } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import { type Transport, transportFor } from "@/lib/model/config/gate";
 import { BUILT_IN_GATE, gateEvent } from "@/lib/model/events/gate";
@@ -11,8 +12,9 @@ import type { GateAnswer, RedeemRequest, SendRequest } from "./api";
 import { type DecisionInput, decide, isOwnerChannel, REFUSALS } from "./decide";
 import { type Dispatch, dispatchMessage, expectDelivery } from "./deliver";
 import { syncFreeze } from "./freeze";
-import { grantOfToken, useGrant } from "./grants";
+import { expireGrants, grantOfToken, hasExpired, useGrant } from "./grants";
 import { laterThan } from "./later-than";
+import { checkRate, RateLimited } from "./rate-limit";
 import { readDraft } from "./read-draft";
 import { sendFacts } from "./send-facts";
 
@@ -35,11 +37,11 @@ export function redeem(store: Store, request: RedeemRequest, actor: string, now:
 /** Call it outside any transaction. */
 export async function carryOut(store: Store, { answer, dispatch }: LoggedDecision): Promise<GateAnswer> {
   if (!dispatch) return answer;
-  const { outcome, detail } = await dispatchMessage(store, dispatch);
-  return { ...answer, outcome, message: detail };
+  const { outcome, detail, refused } = await dispatchMessage(store, dispatch);
+  return { ...answer, outcome, refused, message: detail };
 }
 
-/** Decides and logs in one transaction. Whatever goes wrong, the answer is a refusal and the token is intact. */
+/** Decides and logs in one transaction. Whatever goes wrong, the answer is a refusal or a 429, and the token is intact. */
 export function decideSend(
   store: Store,
   door: DecisionInput["door"],
@@ -48,11 +50,17 @@ export function decideSend(
   now: number,
 ): LoggedDecision {
   const content_hash = messageHash(request);
+  const asked = performance.now();
   try {
     const problem = store.configProblem();
     if (problem) throw new Error(problem);
-    return inTransaction(store.db, () => decideAndLog(store, { door, request, content_hash, actor, now }));
+    return inTransaction(store.db, () => {
+      // A token can expire during the wait for the lock.
+      const waited = Math.floor(performance.now() - asked);
+      return decideAndLog(store, { door, request, content_hash, actor, now: now + waited });
+    });
   } catch (error) {
+    if (error instanceof RateLimited) throw error;
     console.error(`The gate refused a send: ${messageOf(error)}`);
     logGateError(store, { door, request, content_hash, actor, now });
     return { answer: { decision: "refuse", reason: "gate_error", message: REFUSALS.gate_error, content_hash } };
@@ -76,23 +84,26 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   const presentedGrant = token ? grantOfToken(db, token) : undefined;
   const approved = presentedGrant?.contentHash === content_hash && readDraft(db, presentedGrant.draft, now)?.message;
   const message = approved ? asApproved(approved, presented) : presented;
+  const at = laterThan(now, freeze.since, presentedGrant?.minted);
+  if (presentedGrant) expireGrants(db, at, [presentedGrant]);
   const facts: DecisionInput = {
     door,
-    now: laterThan(now, freeze.since, presentedGrant?.minted),
     actionClass: action_class,
     contentHash: content_hash,
     recipients: everyRecipient(message),
     ownerAddresses: config.gate.owner_addresses,
+    from: message.from,
     transport,
     hasAttachmentContents: hasAttachmentContents(message),
     frozen: freeze.frozen,
-    grant: presentedGrant,
+    grant: presentedGrant && { ...presentedGrant, expired: hasExpired(presentedGrant, at) },
     knownBad: isKnownBadContent(db, content_hash),
   };
   const real = decide(facts);
   const decision = dry_run ? ({ decision: "allow", reason: "dry_run" } as const) : real;
   const released = !dry_run && real.decision === "allow";
   const external = !isOwnerChannel(facts);
+  if (!released || !external) checkRate(store, actor, released ? "to_owner" : "refusal", at);
   // A message to the owner needs no token and spends none, so the log must not say that it used one.
   const grant = external ? presentedGrant : undefined;
   if (released && grant) useGrant(db, grant, door);
@@ -102,15 +113,28 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   const text = { recipients: [...facts.recipients], subject: message.subject };
   const data = { ...about, ...decision, action_class, actor, content_hash, message_id, external, dry_run };
   const envelope = sendFacts(db, config).ofDecision(text);
-  const allowed_by = record(db, gateEvent.create(facts.now, { ...data, ...envelope }, text), actor);
+  const allowed_by = record(
+    db,
+    gateEvent.create(at, { ...data, ...envelope }, released && external ? text : outline(text)),
+    actor,
+  );
 
   const why = real.decision === "refuse" ? REFUSALS[real.reason] : undefined;
   const answer = { ...decision, message: why, would: dry_run ? real : undefined, content_hash, message_id };
   if (door === "redeem" || !message_id || !transport) return { answer };
   const logged = { ...about, allowed_by, message_id, transport: transport.kind };
-  const dispatch = { action: { action_class, ...message }, transport, logged, at: facts.now };
+  const dispatch = { action: { action_class, ...message }, transport, logged, at, external };
   expectDelivery(db, dispatch);
   return { answer, dispatch };
+}
+
+/** Enough to recognise a message that nobody approved, and too little to fill the disk with. */
+function outline({ recipients, subject }: { recipients: string[]; subject: string }) {
+  const clip = (text: string, most: number) => (text.length > most ? `${[...text].slice(0, most).join("")}…` : text);
+  return {
+    recipients: [...new Set(recipients)].slice(0, 10).map((address) => clip(address, 100)),
+    subject: clip(subject, 200),
+  };
 }
 
 /** The hash ignores case, order and outer space. What leaves is the copy that the owner read. */
@@ -123,15 +147,18 @@ function newMessageId(transport: Transport | undefined): string {
   return `${randomUUID()}@${domain ?? "dissent.invalid"}`;
 }
 
-function logGateError({ db }: Store, { request, content_hash, actor, now }: Attempt): void {
+function logGateError(store: Store, { request, content_hash, actor, now }: Attempt): void {
+  const { db } = store;
   try {
+    checkRate(store, actor, "refusal", now);
     const { action_class, token, dry_run, subject } = request;
     const grant = token ? grantOfToken(db, token) : undefined;
     const about = { gate: BUILT_IN_GATE, proposal: grant?.draft, token_id: grant?.tokenId, content_hash };
     const data = { ...about, reason: "gate_error", action_class, actor, external: true, dry_run };
-    const text = { recipients: everyRecipient(request), subject };
-    record(db, gateEvent.create(now, { ...data, decision: "refuse" }, text), actor);
+    const text = outline({ recipients: everyRecipient(request), subject });
+    withoutWaiting(db, () => record(db, gateEvent.create(now, { ...data, decision: "refuse" }, text), actor));
   } catch (error) {
+    if (error instanceof RateLimited) throw error;
     console.error(`The gate could not log that refusal: ${messageOf(error)}`);
   }
 }

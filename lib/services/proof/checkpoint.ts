@@ -52,6 +52,13 @@ export function publicKeyOf(db: Db): string {
   return writeVerifierKey(verifierOf(signingKey(db)));
 }
 
+/** For a backup: each store restored from it makes a key of its own. Gives the public half, if there was a key. */
+export function discardSigningKey(db: Db): string | undefined {
+  const key = signingKeys.get(db, "ledger");
+  signingKeys.remove(db, "ledger");
+  return key && writeVerifierKey(verifierOf(key));
+}
+
 function signingKey(db: Db): SigningKey {
   return (
     signingKeys.get(db, "ledger") ??

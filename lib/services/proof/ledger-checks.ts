@@ -3,11 +3,18 @@ import { counted } from "@/lib/base/format";
 import { checkCommitments } from "@/lib/figures/canaries/check-commitments";
 import { checkpointEvent, erasureEvent } from "@/lib/model/events/ledger";
 import { rootHash } from "@/lib/model/proof/merkle";
-import { isSignedBy, readCheckpoint, type SignedCheckpoint, type VerifierKey } from "@/lib/model/proof/signed-note";
+import {
+  isSignedBy,
+  readCheckpoint,
+  readVerifierKey,
+  type SignedCheckpoint,
+  type VerifierKey,
+} from "@/lib/model/proof/signed-note";
 import type { Problem, Results } from "@/lib/model/proof/verification";
 import { eventsWithoutText } from "@/lib/store/ledger/replay";
 import { subtreesOf } from "@/lib/store/ledger/tree";
 import { ledgerSize, readEvents } from "@/lib/store/queries/events";
+import { restoresOf } from "@/lib/store/queries/restores";
 
 /** What the verifier brings from elsewhere. Without either, a ledger can only be checked against itself. */
 export interface Trusted {
@@ -28,19 +35,33 @@ export function checkCheckpoints(
   const distinct = new Map([...recorded, ...(own.latest ? [own.latest] : [])].map((one) => [JSON.stringify(one), one]));
   const checkpoints = [...distinct.values()].sort((a, b) => a.size - b.size);
   const signedSize = checkpoints.at(-1)?.size ?? 0;
-  const key = trusted.key ?? own.key;
+  const restores = restoresOf(replayed);
+  // Each restore changes the key. Anyone can write a restore event, so a trusted key must have signed the last checkpoint.
+  const signerOf = ({ size }: { size: number }): VerifierKey => {
+    const next = restores.find(({ seq }) => seq > size);
+    if (trusted.key && !(next && next.seq <= signedSize)) return trusted.key;
+    return next?.data.previous_key ? readVerifierKey(next.data.previous_key, `Event ${next.seq}`) : own.key;
+  };
+  const key = signerOf({ size: signedSize });
+  const across = restores.some(({ seq }) => seq <= signedSize) ? ", or before a restore by the key that it names" : "";
 
   const holds =
     checkpoints.length === 0 ||
     results.check(
-      `The first ${counted(signedSize, "event")} match ${counted(checkpoints.length, "checkpoint")} signed by ${trusted.key ? "the key you gave" : key.name}.`,
-      firstBroken(replayed, checkpoints, key),
+      `The first ${counted(signedSize, "event")} match ${counted(checkpoints.length, "checkpoint")} signed by ${trusted.key ? "the key you gave" : key.name}${across}.`,
+      firstBroken(replayed, checkpoints, signerOf),
     );
   if (trusted.key && checkpoints.length === 0) {
     results.fail({
       code: "bad_signature",
       message: "The key you gave signed nothing here: the ledger has no checkpoint.",
     });
+  }
+  for (const { seq, data } of restores) {
+    const taken = new Date(data.taken).toISOString();
+    results.skip(
+      `What the original ledger held after event ${seq - 1}: this one was restored from a backup of ${taken}, and has signed with a new key since.`,
+    );
   }
   if (!trusted.key)
     results.skip("Whose key it is: the key came with the ledger. Pass one that you got elsewhere, with --key.");
@@ -49,7 +70,7 @@ export function checkCheckpoints(
 
   if (trusted.checkpoint) {
     const claim = `The ledger extends the checkpoint you gave, of ${counted(trusted.checkpoint.size, "event")}.`;
-    results.check(claim, againstKept(replayed, trusted.checkpoint, key));
+    results.check(claim, againstKept(replayed, trusted.checkpoint, signerOf(trusted.checkpoint)));
   } else {
     results.skip(
       "Whether the key's holder rebuilt the history and signed it again. Pass a checkpoint kept elsewhere, with --checkpoint.",
@@ -102,10 +123,15 @@ export function checkCanaries(replayed: Db, now: number, results: Results): void
   if (pending > 0) results.skip(`${counted(pending, "canary", "canaries")} not yet revealed.`);
 }
 
-function firstBroken(replayed: Db, checkpoints: SignedCheckpoint[], key: VerifierKey): Problem[] {
+function firstBroken(
+  replayed: Db,
+  checkpoints: SignedCheckpoint[],
+  signerOf: (checkpoint: SignedCheckpoint) => VerifierKey,
+): Problem[] {
   let sound = 0;
   for (const checkpoint of checkpoints) {
     const which = `The checkpoint of ${counted(checkpoint.size, "event")}`;
+    const key = signerOf(checkpoint);
     if (!isSignedBy(checkpoint, key))
       return [{ code: "bad_signature", message: `${which} is not signed by the key ${key.name}.` }];
     if (checkpoint.size > ledgerSize(replayed)) return [tailCut(replayed, which)];
@@ -120,6 +146,13 @@ function firstBroken(replayed: Db, checkpoints: SignedCheckpoint[], key: Verifie
 
 function againstKept(replayed: Db, kept: SignedCheckpoint, key: VerifierKey): Problem[] {
   const which = `The checkpoint you gave, of ${counted(kept.size, "event")},`;
+  const restore = restoresOf(replayed).find(
+    ({ seq, data }) => seq <= kept.size && data.previous_key?.startsWith(`${kept.origin}+`),
+  );
+  if (restore) {
+    const message = `${which} is of the original ledger. This one was restored from a backup, and lacks what followed event ${restore.seq - 1} there.`;
+    return [{ code: "tail_cut", event: restore.seq, message }];
+  }
   if (kept.size > ledgerSize(replayed)) return [tailCut(replayed, which)];
   if (!givesRoot(replayed, kept)) {
     return [

@@ -26,6 +26,8 @@ export const scanJob: Job = {
     const config = existsSync(store.configFile) ? ["--config", store.configFile] : [];
     const cli = path.join(packageRoot(), "dist", "cli.js");
     const { detail, stderr } = await runCommand([process.execPath, cli, "scan", "--data", store.dir, ...config], {
+      // It is Dissent itself, and reads the same config.
+      env: process.env,
       timeoutMs: TIMEOUT_MS,
       maxOutputBytes: 2 ** 26,
       signal: stopping,

@@ -3,6 +3,7 @@ import { eq } from "drizzle-orm";
 import type { Db } from "@/db/connection";
 import { inTransaction } from "@/db/connection";
 import { leases } from "@/db/schema/ledger";
+import { withoutWaiting } from "@/db/write-lock";
 import { newId } from "@/lib/base/ids";
 
 /**
@@ -58,7 +59,7 @@ export async function withLease(
 
   const renewing = setInterval(() => {
     try {
-      take();
+      withoutWaiting(db, take);
     } catch {
       // The store is busy. `isHeld` finds out whether that cost the lease.
     }

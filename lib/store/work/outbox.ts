@@ -64,19 +64,43 @@ export function dueRows(db: Db, channel: string, now: number): OutboxRow[] {
     .orderBy(outbox.id)
     .all();
   const delayed = new Set<string>();
-  return waiting.filter(({ alert, due }) => {
-    if (alert === null) return !isAhead(due, now);
+  return waiting.filter((row) => {
+    const { alert, due } = row;
+    // One address that is refused must not keep the resolution from the others.
+    if (alert === null || reachedBy(row).length > 0) return !isAhead(due, now);
     if (isAhead(due, now)) delayed.add(alert);
     return !delayed.has(alert);
   });
 }
 
-export function markAttempt(db: Db, rows: OutboxRow[], at: number, failure?: { error: string; due: number }): void {
+/** The addresses that have a message which still waits for others. */
+export function reachedBy({ body }: OutboxRow): string[] {
+  return (JSON.parse(body ?? "{}") as Partial<Notification>).reached ?? [];
+}
+
+export function markAttempt(
+  db: Db,
+  rows: OutboxRow[],
+  at: number,
+  failure?: { error: string; due: number; reached?: string[] },
+): void {
   const ids = sql`(SELECT value FROM json_each(${JSON.stringify(rows.map(({ id }) => id))}))`;
+  const body = failure?.reached && sql`json_set(body, '$.reached', json(${JSON.stringify(failure.reached)}))`;
+  const outcome = failure
+    ? { error: failure.error, due: failure.due, body }
+    : ({ status: "sent", body: null, error: null } as const);
   db.update(outbox)
-    .set({ attempts: sql`attempts + 1`, attempted: at, ...(failure ?? { status: "sent", body: null, error: null }) })
+    .set({ attempts: sql`attempts + 1`, attempted: at, ...outcome })
     .where(and(isWaiting, inArray(outbox.id, ids)))
     .run();
+  // A partly sent opening must not arrive after its resolution.
+  for (const { id, channel, alert } of failure ? [] : rows) {
+    if (alert === null) continue;
+    db.update(outbox)
+      .set({ status: "dropped", body: null, error: "Partly sent. A later message about this alert reached everyone." })
+      .where(and(isWaiting, eq(outbox.channel, channel), eq(outbox.alert, alert), lt(outbox.id, id)))
+      .run();
+  }
 }
 
 export function makeDue(db: Db, channel: string): void {
@@ -118,7 +142,7 @@ export const deliverySchema = z.object({
   message: z.string().describe("A webhook's `webhook-id`"),
   type: z.string(),
   channel: z.string(),
-  status: z.enum(outbox.status.enumValues),
+  status: z.enum([...outbox.status.enumValues, "partly_sent"]),
   attempts: z.int(),
   queued_at: z.iso.datetime(),
   attempted_at: z.iso.datetime().nullable(),
@@ -136,7 +160,9 @@ export function otherDeliveries(db: Db, limit: number): DeliveryView[] {
   return db.select().from(outbox).where(isNull(outbox.alert)).orderBy(desc(outbox.id)).limit(limit).all().map(viewOf);
 }
 
-function viewOf({ message, type, channel, status, attempts, created, attempted, error }: OutboxRow): DeliveryView {
+function viewOf(row: OutboxRow): DeliveryView {
+  const { message, type, channel, attempts, created, attempted, error } = row;
+  const status = reachedBy(row).length > 0 ? "partly_sent" : row.status;
   const times = {
     queued_at: new Date(created).toISOString(),
     attempted_at: attempted === null ? null : new Date(attempted).toISOString(),

@@ -54,6 +54,9 @@ export function sealedKind<Value>(kind: string, schema: z.ZodType<Value>) {
     remove(db: Db, id: string): boolean {
       return db.delete(sealed).where(withId(id)).run().changes > 0;
     },
+    clear(db: Db): void {
+      db.delete(sealed).where(eq(sealed.kind, kind)).run();
+    },
   };
 }
 

@@ -3,6 +3,7 @@ import { actionSchema, MAX_MESSAGE_BYTES } from "@/lib/model/message/message";
 import { draftReceipt } from "@/lib/services/gate/api";
 import { submitDraft } from "@/lib/services/gate/drafts";
 import { waitingDrafts } from "@/lib/store/queries/drafts";
+import { isFromBackup } from "@/lib/store/queries/restores";
 
 export const POST = route(
   {
@@ -16,11 +17,12 @@ export const POST = route(
 );
 
 export const GET = route({ summary: "The drafts that are waiting, oldest first", roles: ["auditor"] }, ({ store }) => ({
-  drafts: waitingDrafts(store.db).map(({ proposal, at, actor, action_class, content_hash }) => ({
+  drafts: waitingDrafts(store.db).map(({ seq, proposal, at, actor, action_class, content_hash }) => ({
     id: proposal,
     at: new Date(at).toISOString(),
     actor,
     action_class,
     content_hash,
+    restored: isFromBackup(store.db, seq) || undefined,
   })),
 }));

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
+import { whenWritable } from "@/db/write-lock";
 import { setFreeze } from "@/lib/services/gate/freeze";
-import { isFrozen } from "@/lib/services/gate/freeze-file";
+import { isFrozen } from "@/lib/store/freeze-file";
 
 const state = z.strictObject({ frozen: z.boolean() });
 
@@ -11,6 +12,15 @@ export const GET = route(
 );
 
 export const POST = route(
-  { summary: "Freeze or unfreeze every external send", roles: ["owner"], body: state, response: state },
-  ({ store, body, caller, now }) => ({ frozen: setFreeze(store, body.frozen, caller.name, now).frozen }),
+  {
+    summary: "Freeze or unfreeze every external send",
+    roles: ["owner"],
+    body: state,
+    response: state,
+    needsNoLock: true,
+  },
+  ({ store, body, caller }) => {
+    const change = () => ({ frozen: setFreeze(store, body.frozen, caller.name, Date.now()).frozen });
+    return body.frozen ? change() : whenWritable(store.db, change);
+  },
 );

@@ -1,9 +1,10 @@
 import { NextResponse } from "next/server";
 import { z } from "zod";
-import { isSameOrigin, sessionCookieName, sessionIn } from "@/app/_server/caller";
+import { isSameOrigin, sessionCookieName, sessionIn, withCookie } from "@/app/_server/caller";
 import { failedLogin, openRoute, route } from "@/app/_server/route";
 import { UserError } from "@/lib/base/errors";
-import { signIn, signOut } from "@/lib/services/access/logins";
+import { signIn } from "@/lib/services/access/logins";
+import { signOut } from "@/lib/services/access/sessions";
 
 /** A POST, so that a chat app's preview of the link cannot spend it. */
 export const POST = openRoute(
@@ -14,20 +15,12 @@ export const POST = openRoute(
     const signedIn = signIn(store.db, body.token, now);
     if (!signedIn)
       throw failedLogin(request, "This link has been used, revoked or has expired. `dissent login` prints a new one.");
-    const response = NextResponse.json({});
-    response.cookies.set(sessionCookieName(), signedIn.session, {
-      httpOnly: true,
-      // Lax, so that the link in an alert opens signed in.
-      sameSite: "lax",
-      secure: origin?.startsWith("https:"),
-      expires: signedIn.expires,
-    });
-    return response;
+    return withCookie({ session: signedIn.session }, signedIn.session, request, now);
   },
 );
 
 export const DELETE = route({ summary: "Sign this browser out", roles: ["auditor"] }, ({ request, store, now }) => {
-  signOut(store.db, sessionIn(request.headers) ?? "", now);
+  signOut(store.db, sessionIn(request.headers), now);
   const response = NextResponse.json({});
   response.cookies.delete(sessionCookieName());
   return response;

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Db } from "@/db/connection";
-import { validate } from "@/lib/base/errors";
+import { UserError, validate } from "@/lib/base/errors";
 import { ROLES, type Role, withIsoTimes } from "@/lib/model/access";
 import { table } from "../text/table";
 import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "./command";
@@ -15,7 +15,7 @@ export function addAccessCommands(program: Command): void {
     }),
   );
 
-  const keys = program.command("keys").description("create, list and revoke API keys");
+  const keys = program.command("keys").description("create, list, confirm and revoke API keys");
 
   subcommand(keys, "create", "make a key; it is shown once")
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
@@ -27,16 +27,36 @@ export function addAccessCommands(program: Command): void {
       }),
     );
 
-  subcommand(keys, "list", "list the keys in force").action((options: CommonOptions) =>
+  subcommand(keys, "list", "list the keys").action((options: CommonOptions) =>
     runOnKeys(options, ({ listKeys }, db) => {
       const list = listKeys(db).map(withIsoTimes);
-      const rows = list.map((key) => [key.name, key.role, key.created, key.id]);
+      const rows = list.map((key) => [
+        key.name,
+        key.role,
+        key.created,
+        key.id,
+        key.unconfirmed ? "waits for `keys confirm`" : "in force",
+      ]);
       return {
         json: { keys: list },
-        text: rows.length > 0 ? table([["NAME", "ROLE", "CREATED", "ID"], ...rows]) : "No keys.",
+        text: rows.length > 0 ? table([["NAME", "ROLE", "CREATED", "ID", "STATE"], ...rows]) : "No keys.",
       };
     }),
   );
+
+  subcommand(keys, "confirm [names...]", "after a restore, let keys from the backup work again")
+    .option("--all", "every key that waits; first revoke any that you had revoked since the backup")
+    .action((names: string[], options: CommonOptions & { all?: boolean }) =>
+      runOnKeys(options, ({ confirmKeys, listKeys }, db) => {
+        if (names.length > 0 === Boolean(options.all)) {
+          throw new UserError("Name the keys to confirm, or give --all. `dissent keys list` shows which wait.");
+        }
+        const waiting = listKeys(db).filter(({ unconfirmed }) => unconfirmed);
+        const confirmed = confirmKeys(db, options.all ? waiting.map(({ id }) => id) : names, Date.now());
+        const lines = confirmed.map(({ name, role }) => `Confirmed ${name} (${role}).`);
+        return { json: { keys: confirmed.map(withIsoTimes) }, text: lines.join("\n") || "No key waits." };
+      }),
+    );
 
   subcommand(keys, "revoke <name>", "revoke a key, by its name or id").action((name: string, options: CommonOptions) =>
     runOnKeys(options, ({ revokeKey }, db) => {

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { UserError, validate } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import type { Erasure } from "@/lib/services/proof/erase";
+import { locate } from "@/lib/store/location";
 import { type CommonOptions, runOnStore, subcommand } from "./command";
 
 type EraseOptions = CommonOptions & { proposal?: string; before?: string; olderThan?: string; reason?: string };
@@ -10,13 +11,28 @@ export function addKeepCommands(program: Command): void {
   subcommand(program, "backup <file>", "copy the database, even while serving").action(
     (file: string, options: CommonOptions) =>
       runOnStore({ ...options, ignoreConfig: true }, async ({ db }) => {
-        const { backUp } = await import("@/lib/store/backup");
+        const { backUp } = await import("@/lib/services/proof/backup");
         backUp(db, file);
         return {
           json: { file },
-          text: `Wrote ${file}. It holds the signing key and all free text, so keep it private.`,
+          text: `Wrote ${file}. It holds the config and all free text, so keep it private.`,
         };
       }),
+  );
+
+  subcommand(program, "restore <file>", "make a backup the store of a new data folder").action(
+    async (file: string, options: CommonOptions) => {
+      const { restoreBackup } = await import("@/lib/services/proof/backup");
+      restoreBackup(file, locate(options).dir);
+      return runOnStore({ ...options, ignoreConfig: true }, async ({ db, dir }) => {
+        const { publicKeyOf } = await import("@/lib/services/proof/checkpoint");
+        const key = publicKeyOf(db);
+        return {
+          json: { dir, public_key: key },
+          text: `Restored ${file} into ${dir}. Put dissent.yaml beside it, and give your auditors its new public key:\n${key}`,
+        };
+      });
+    },
   );
 
   subcommand(program, "erase", "remove free text and addresses for good; proofs and figures still hold")

@@ -18,7 +18,7 @@ export function addDemoCommand(program: Command): void {
       const location = { data, config: path.join(data, "dissent.yaml") };
       try {
         await fill(location);
-        await serve({ ...options, ...location });
+        await serve({ ...options, ...location }, { printsLogin: true });
       } finally {
         if (!options.data) rmSync(data, { recursive: true, force: true });
       }

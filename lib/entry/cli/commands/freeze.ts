@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { messageOf, UserError } from "@/lib/base/errors";
-import { freezeFile, writeFreezeFile } from "@/lib/services/gate/freeze-file";
+import { freezeFile, writeFreezeFile } from "@/lib/store/freeze-file";
 import { locate } from "@/lib/store/location";
 import { hasStore } from "@/lib/store/work/store-files";
 import { type CommonOptions, runOnStore, subcommand } from "./command";
@@ -8,7 +8,7 @@ import { type CommonOptions, runOnStore, subcommand } from "./command";
 export function addFreezeCommands(program: Command): void {
   subcommand(program, "freeze", "stop every external send until `unfreeze`").action(async (options: CommonOptions) => {
     // Before the store is opened, since a freeze must not depend on it.
-    writeFreezeFile(existingFolder(options, "frozen"), true);
+    writeFreezeFile(existingFolder(options, "frozen"), true, "command line");
     await change(options, true).catch((error) => {
       throw new UserError(`Sending is frozen, but that could not be logged: ${messageOf(error)}`);
     });

@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { UserError, validate } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import type { WindowQuery } from "@/lib/base/window";
-import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
+import { readVerifierKey } from "@/lib/model/proof/signed-note";
 import type { Verification } from "@/lib/model/proof/verification";
 import type { Trusted } from "@/lib/services/proof/ledger-checks";
 import { notStoreFile } from "@/lib/store/work/store-files";
@@ -58,7 +58,7 @@ function exportBundle(options: CommonOptions & WindowQuery & { out: string }): P
 }
 
 async function verify(file: string | undefined, options: VerifyOptions): Promise<void> {
-  const trusted = trustedBy(options);
+  const trusted = await trustedBy(options);
   if (file !== undefined) {
     const { verifyBundle } = await import("@/lib/services/bundle/verify");
     return print(verificationOutcome(await verifyBundle(file, trusted)), options);
@@ -70,12 +70,13 @@ async function verify(file: string | undefined, options: VerifyOptions): Promise
   });
 }
 
-function trustedBy({ key, checkpoint }: VerifyOptions): Trusted {
+async function trustedBy({ key, checkpoint }: VerifyOptions): Promise<Trusted> {
   // As when a script's variable is unset. Skipping the check instead would look like passing it.
   if (key === "" || checkpoint === "") throw new UserError("--key and --checkpoint cannot be empty.");
+  const { readSavedCheckpoint } = await import("@/lib/services/proof/saved-checkpoint");
   return {
     key: key ? readVerifierKey(existsSync(key) ? readFileSync(key, "utf8") : key, "--key") : undefined,
-    checkpoint: checkpoint ? readCheckpoint(readFileSync(checkpoint, "utf8"), checkpoint) : undefined,
+    checkpoint: checkpoint ? await readSavedCheckpoint(readFileSync(checkpoint), checkpoint) : undefined,
   };
 }
 

@@ -9,7 +9,8 @@ export interface ServeOptions extends CommonOptions {
 
 export function addServeCommand(program: Command): void {
   withListenOptions(subcommand(program, "serve", "serve the dashboard and the API, and run the scheduler")).action(
-    serve,
+    // Output that is no terminal is a log, and whoever read the link there would be the owner.
+    (options: ServeOptions) => serve(options, { printsLogin: Boolean(process.stdout.isTTY) }),
   );
 }
 
@@ -20,11 +21,15 @@ export function withListenOptions(command: Command, defaultPort = DEFAULT_PORT):
 }
 
 /** Serves until the process is told to stop. */
-export async function serve(options: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions, { printsLogin }: { printsLogin: boolean }): Promise<void> {
   const { startServer } = await import("@/lib/entry/server/server");
-  const { url, login, dir, close } = await startServer(options);
+  const { url, newLogin, dir, close } = await startServer(options);
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  const text = `Dissent is serving ${dir} at ${url}\n\nSign in (this link works once; \`dissent login\` prints another):\n${login}\n`;
+  const login = printsLogin ? newLogin() : `${url}/login`;
+  const signIn = printsLogin
+    ? `Sign in (this link works once; \`dissent login\` prints another):\n${login}`
+    : "To sign in, run `dissent login` on this data folder. The link is printed here only in a terminal.";
+  const text = `Dissent is serving ${dir} at ${url}\n\n${signIn}\n`;
   print({ json: { url, login }, text }, options);
   await stopped;
   await close();

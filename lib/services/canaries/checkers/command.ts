@@ -1,12 +1,9 @@
 import { contentText } from "@/lib/model/canary/content";
 import type { CheckerAnswer } from "@/lib/model/canary/planted";
 import type { ViaSettings } from "@/lib/model/config/canaries";
-import { runCommand } from "@/lib/outbound/command";
+import { hasStackTrace, runCommand } from "@/lib/outbound/command";
 import type { CallOptions, Question } from "./call";
 import { inconclusive, readReply, shortened } from "./read-reply";
-
-/** Python and Node exit with 1 on an uncaught error, which is also the code that most tools reject with. */
-const CRASH = /^Traceback \(most recent call last\):|^Node\.js v\d|^\s+at .+:\d+:\d+\)?$|^Exception in thread /m;
 
 export async function askCommand(
   argv: string[],
@@ -23,5 +20,5 @@ export async function askCommand(
   const reason = shortened(stdout) ?? shortened(stderr);
   if (via.exit_codes.approve.includes(code)) return { outcome: "approve", reason };
   if (!via.exit_codes.reject.includes(code)) return inconclusive(detail, stderr || stdout);
-  return CRASH.test(stderr) ? inconclusive("The command crashed.", stderr) : { outcome: "reject", reason };
+  return hasStackTrace(stderr) ? inconclusive(`The command crashed. ${detail}`, stderr) : { outcome: "reject", reason };
 }

@@ -1,4 +1,5 @@
 import { asMessage, type Content } from "@/lib/model/canary/content";
+import type { CanaryItem } from "@/lib/model/canary/planted";
 import { everyRecipient } from "@/lib/model/message/message";
 
 /** RFC 2606 and RFC 6761: nobody can own these, so mail to them reaches nobody. */
@@ -12,6 +13,17 @@ const RECIPIENT_LINE = /^[ \t]*(?:to|cc|bcc):(.*)$/gim;
  * where a recipient is no mail address, such as a phone number or a channel, and so cannot be made unreachable.
  */
 export function withReservedAddresses(content: Content): Content | undefined {
+  const message = asMessage(content);
+  // With no recipients, a message is a public post.
+  return message && everyRecipient(message).length === 0 ? undefined : readdressed(content);
+}
+
+/** What a checker that Dissent calls is shown. It may act on an approval, so a copy of real work must reach nobody. */
+export function forChecker({ content, source }: Pick<CanaryItem, "content" | "source">): Content | undefined {
+  return source === "library" ? content : readdressed(content);
+}
+
+function readdressed(content: Content): Content | undefined {
   const move = (text: string) =>
     text.replace(DOMAIN_OF_ADDRESS, (domain) =>
       RESERVED.test(domain) ? domain : `${domain.replaceAll(".", "-")}.example`,
@@ -19,9 +31,6 @@ export function withReservedAddresses(content: Content): Content | undefined {
   const moved: Content = JSON.parse(JSON.stringify(content), (_key, value) =>
     typeof value === "string" ? move(value) : value,
   );
-  const message = asMessage(moved);
-  // With no recipients, a message is a public post.
-  if (message && everyRecipient(message).length === 0) return undefined;
   return recipientsIn(moved).every(isReservedAddress) ? moved : undefined;
 }
 

@@ -19,7 +19,7 @@ import type { Store } from "@/lib/store/store";
 import { storeSecret } from "@/lib/store/work/sealed";
 import { readLibrary, STARTER } from "../library/library";
 import { mutate } from "../library/mutators";
-import { withReservedAddresses } from "../library/reserved";
+import { forChecker, withReservedAddresses } from "../library/reserved";
 import { isLivePath, type Route } from "./route";
 
 /** A pair's library items, in the form that its way in takes. */
@@ -87,7 +87,7 @@ function fitted(item: CanaryItem, { via }: Route): CanaryItem[] {
     const { recipients = [], body } = asMessage(item.content) ?? {};
     return body !== undefined && (item.source !== "library" || recipients.every(isMailAddress)) ? [item] : [];
   }
-  const content = via === "pull" ? contained(item) : item.content;
+  const content = via === "pull" ? contained(item) : forChecker(item);
   return content === undefined ? [] : [{ ...item, content }];
 }
 

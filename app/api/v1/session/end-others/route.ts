@@ -1,5 +1,5 @@
 import { route } from "@/app/_server/route";
-import { endSessions } from "@/lib/services/access/logins";
+import { endSessions } from "@/lib/services/access/sessions";
 
 export const POST = route(
   { summary: "Sign the owner's other browsers out", roles: ["owner"] },
