@@ -218,9 +218,9 @@ test("after kill -9 at random points no token has delivered twice, and every del
   for (const { parsed } of smtp.mails) expect(logged).toContain(`${parsed.messageId} ${parsed.subject}`);
 }, 300_000);
 
-test("the gate's own log of all this yields no finding", async () => {
+test("the gate's own log of all this yields no finding, but for the sends that the kills cut off", async () => {
   const { findings, checks } = await owner("report");
-  expect(findings.filter(({ subject }: { subject: string }) => subject === "dissent")).toEqual([]);
+  expect(findings.filter(({ subject, kind }) => subject === "dissent" && kind !== "delivery_unknown")).toEqual([]);
   const passed = checks.filter(
     ({ subject, result }: { subject: string; result: string }) => subject === "dissent" && result === "passed",
   );

@@ -1,8 +1,10 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { dissent, removeDir, tempDir } from "./support/cli";
+import { CLI, dissent, removeDir, tempDir } from "./support/cli";
 import { gateSite, mail } from "./support/gate-site";
 import { httpReceiver, smtpReceiver } from "./support/receivers";
 
@@ -117,6 +119,32 @@ describe("the mail password travels only over TLS, unless the URL opts out", () 
 test("a server's log holds no login link, and `dissent login` gives one", async () => {
   expect(site.server.login + site.server.stderr()).not.toContain("token=");
   expect((await site.run(["login"])).json.login).toContain("/login?token=");
+});
+
+test.each([
+  ["a terminal", "pty.openpty()", true],
+  ["a pipe", "os.pipe()", false],
+])("`serve` prints a login link only to a terminal: %s", async (_, opening, printsLink) => {
+  const reader = `
+import os, pty, subprocess, sys
+ours, theirs = ${opening}
+server = subprocess.Popen(sys.argv[1:], stdout=theirs)
+os.close(theirs)
+print(os.read(ours, 4096).decode())
+server.kill()`;
+  const child = spawn("python3", [
+    "-c",
+    reader,
+    process.execPath,
+    CLI,
+    "serve",
+    "--port",
+    "0",
+    "--data",
+    inScratch("served"),
+  ]);
+  const [printed] = await Promise.all([text(child.stdout), once(child, "close")]);
+  expect([printed.includes("dissent login"), printed.includes("/login?token=")]).toEqual([true, printsLink]);
 });
 
 describe("canaries made from real work", () => {
