@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { appendFileSync, existsSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import Database from "better-sqlite3";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Dissent } from "@/lib/entry";
@@ -193,6 +195,19 @@ describe("a mail that one recipient is refused for", () => {
     ]);
     await expectOwnerTold("partly_sent");
     expect(JSON.stringify((await owner("review")).items)).toContain("partly_sent");
+  });
+
+  test("is partly sent to the Python client too", async () => {
+    const { token, ...message } = (await site.approved(mail("half again", { bcc: ["gone@example.com"] }))).request;
+    const script = `
+import json, sys, dissent
+try: dissent.Dissent(sys.argv[1], sys.argv[2]).send(json.loads(sys.argv[3]), sys.argv[4])
+except dissent.NotDelivered as error: print(error.outcome, *error.refused)`;
+    const args = ["-B", "-c", script, site.server.url, site.keys.agent, JSON.stringify(message), token];
+    const { stdout } = await promisify(execFile)("python3", args, {
+      cwd: path.join(import.meta.dirname, "../clients"),
+    });
+    expect(stdout).toBe("partly_sent gone@example.com\n");
   });
 
   test("is no delivered alert: the other address is tried until it has it, and nobody gets it twice", async () => {

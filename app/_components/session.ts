@@ -18,8 +18,12 @@ export function sessionHeaders(): Record<string, string> {
 /** Gets a cookie that reads for another five minutes. Gives whether this browser is still signed in. */
 export async function renewCookie(): Promise<boolean> {
   if (!localStorage.getItem(STORED_AS)) return false;
-  const response = await fetch("/api/v1/session/renew", { method: "POST", headers: sessionHeaders() }).catch(
-    () => undefined,
-  );
-  return Boolean(response?.ok);
+  try {
+    const response = await fetch("/api/v1/session/renew", { method: "POST", headers: sessionHeaders() });
+    // A browser holds the request open until its answer is read.
+    await response.text();
+    return response.ok;
+  } catch {
+    return false;
+  }
 }
