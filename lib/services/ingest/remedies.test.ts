@@ -17,10 +17,19 @@ const log = jsonLines([
 ]);
 const byTicket = { mapping: { map: { proposal: "ticket" } } };
 
-test("a file loaded again with another mapping names the import to retract, until that is done", async () => {
+test("a file loaded again with another mapping is refused, until the first import is retracted", async () => {
   const store = tempStore();
   const first = await load(store, log);
-  const second = await load(store, log, byTicket);
+  await expect(load(store, log, byTicket)).rejects.toThrow(`dissent retract ${first.import}`);
+  expect(ingested(store)).toHaveLength(1);
+  retractImport(store.db, { import: first.import, reason: "remapped" }, Date.now());
+  expect((await load(store, log, byTicket)).accepted).toBe(1);
+});
+
+test("a file loaded again under another checker's name draws a warning, until the first is retracted", async () => {
+  const store = tempStore();
+  const first = await load(store, log);
+  const second = await load(store, log, { mapping: { set: { checker: "other" } } });
   expect(remappedImports(store.db, second.import).map(remappedWarning).join()).toContain(
     `dissent retract ${first.import}`,
   );

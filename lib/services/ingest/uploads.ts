@@ -9,6 +9,7 @@ import type { Store } from "@/lib/store/store";
 import { fileInput } from "./input/input";
 import { ownSpoolPath, spool, spoolFolder } from "./input/spool";
 import { ingestFile } from "./load/background";
+import { refuseDoubling } from "./load/doubling";
 import { ImportWriter } from "./load/import-writer";
 import { conversionFor, planPart } from "./load/plan";
 import { type Preview, preview } from "./load/preview";
@@ -41,7 +42,9 @@ export function discardUpload(store: Store, id: string): void {
 /** Starts to load an upload, and gives the import's id at once. */
 export async function importUpload(store: Store, id: string, reading: UploadReading, key: string): Promise<string> {
   const { name, source, mapping } = reading;
-  const part = await planPart(fileInput(uploadPath(store, id), name), conversionFor(store, reading), source);
+  const conversion = conversionFor(store, reading);
+  const part = await planPart(fileInput(uploadPath(store, id), name), conversion, source);
+  await refuseDoubling(store.db, part, conversion);
   const facts = { id: newId("imp"), via: "upload", key, mapping } as const;
   // Under another name, so that a second click finds nothing to load.
   const file = ownSpoolPath(store.dir, facts.id);

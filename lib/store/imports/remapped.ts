@@ -4,8 +4,14 @@ import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import { imports } from "@/db/schema/ingest";
 import { type Mapping, mergeMappings } from "@/lib/model/config/sources";
+import type { NewEvent } from "@/lib/model/events/leaf";
+import type { RowText } from "@/lib/model/events/verdicts";
+import { storedIdentities } from "@/lib/store/ledger/append";
+import { decodeEvent } from "@/lib/store/queries/events";
 import { retractions } from "./imports";
 import type { ImportRow } from "./progress";
+
+const ofFile = inArray(imports.via, ["command", "upload", "library"]);
 
 /**
  * The earlier imports that this one may have doubled. A row is known by its fields as mapped, so the same file under
@@ -32,11 +38,53 @@ export function retimedImports(db: Db, id: string, defaultZone: string): string[
   });
 }
 
+/** The standing imports that stored rows from a file of this name and source. */
+export function standingLoadsOf(db: Db, { source, file }: { source: string; file: string }): string[] {
+  const retracted = retractions(db);
+  const sameFile = and(eq(imports.source, source), eq(imports.file, file), ofFile, gt(imports.accepted, 0));
+  const loads = db.select({ id: imports.id }).from(imports).where(sameFile).all();
+  return loads.map(({ id }) => id).filter((id) => !retracted.has(id));
+}
+
+/**
+ * An import that stored the very line of one of these events as another event about the same pair or gate. A sheet
+ * that is loaded once for each of its checkers doubles nothing.
+ */
+export function importLoadedOtherwise(db: Db, part: { source: string; file: string }, events: NewEvent[]) {
+  const offered = new Set(events.map(({ identity }) => identity));
+  const stored = storedIdentities(db, events);
+  const fresh = events.filter(({ identity = "" }) => !stored.has(identity));
+  const freshLines = new Set(fresh.map(lineOf));
+  const storedAt = query<{ leaf: string; text: string | null }>(
+    db,
+    `SELECT leaf, text FROM origins o CROSS JOIN events e INDEXED BY events_by_origin ON e.origin = o.id AND e.at = ?
+     CROSS JOIN ledger USING (seq) WHERE o.import = ? AND o.source = ? LIMIT 1000`,
+  );
+  const instants = [...new Set(fresh.map(({ at }) => at))];
+  return standingLoadsOf(db, part).find((id) =>
+    instants
+      .flatMap((at) => storedAt.all(at, id, part.source).map((row) => decodeEvent<object, object>(row)))
+      .some(
+        (event) => (event.text as RowText | null)?.raw && !offered.has(event.identity) && freshLines.has(lineOf(event)),
+      ),
+  );
+}
+
+function lineOf({
+  type,
+  line,
+  data,
+  text,
+}: Pick<NewEvent, "type" | "line" | "data"> & { text?: object | null }): string {
+  const { maker, checker, gate } = data as Record<string, unknown>;
+  const { raw } = (text ?? {}) as RowText;
+  return JSON.stringify([type, line, maker, checker, gate, raw]);
+}
+
 /** The standing imports that stored rows from a file of the same name and source before this one. */
 function earlierLoads(db: Db, id: string, isWanted: (part: ImportRow, earlier: ImportRow) => boolean): string[] {
   const retracted = retractions(db);
   if (retracted.has(id)) return [];
-  const ofFile = inArray(imports.via, ["command", "upload", "library"]);
   const parts = db
     .select()
     .from(imports)

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from "@/lib/base/errors";
+import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Row } from "@/lib/model/rows/columns";
 import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
@@ -8,6 +8,7 @@ import type { Store } from "@/lib/store/store";
 import type { Input, Item } from "../input/reader";
 import { slicesOf } from "../row/batches";
 import type { Conversion } from "../row/converter";
+import { refuseDoubling } from "./doubling";
 import { ImportWriter } from "./import-writer";
 import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
 import { batchesFromThread, batchesOf, isLarge } from "./reading";
@@ -29,6 +30,7 @@ export async function ingest(store: Store, inputs: Input[], options: IngestOptio
   const conversion = conversionFor(store, options);
   const parts: PlannedPart[] = [];
   for (const input of inputs) parts.push(await planPart(input, conversion, options.source));
+  if (options.via !== "request") for (const part of parts) await refuseDoubling(store.db, part, conversion);
   return load(store, parts, conversion, options);
 }
 
@@ -68,10 +70,6 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
   }
   if (writer.result.accepted > 0) revealDueCanaries(store, options.now ?? Date.now());
   return writer.result;
-}
-
-function isDiskFault(error: unknown): boolean {
-  return /^SQLITE_(?:FULL|IOERR)/.test((error as NodeJS.ErrnoException).code ?? "");
 }
 
 function diskFault(error: unknown): UserError {
