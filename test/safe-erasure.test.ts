@@ -19,7 +19,7 @@ test.each([
 ])("erase %s reaches the canaries made from it: revealed, sealed and promoted", async (...scope) => {
   const canaries = (more: object) => ({ library: [], mutators: true, ...more });
   // It quotes what it was shown, as a model's reasons do.
-  const command = ["sh", "-c", `printf '{"verdict":"reject","reason":"%s"}' "$(grep -o "Zofia.*well" | head -1)"`];
+  const command = ["sh", "-c", `printf '{"verdict":"reject","reason":"%s"}' "$(grep -o "[Z]ofia.*well" | head -1)"`];
   const folder = dataFolder({
     pairs: [
       { maker: "drafter", checker: "judge", canaries: canaries({ via: { command } }) },
