@@ -101,7 +101,7 @@ const ROWS = {
     title: "Config unreadable",
     severity: "serious",
     page: "/config",
-    means: "The config cannot be read. The last good one stays in force, channels included.",
+    means: "The config is unreadable, missing or empty. The last good one stays in force, channels included.",
     next: "Mend the file. Until then the last good config stays in force, and the gate refuses every send.",
   },
 } as const satisfies Record<string, ProblemKind>;
