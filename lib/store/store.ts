@@ -9,8 +9,6 @@ import { finishErasure } from "./ledger/erase-text";
 import { locate, type StoreLocation } from "./location";
 import { DATABASE_FILE, hasStore, identityOf, markOpen } from "./work/store-files";
 
-export { DATABASE_FILE };
-
 /** A data folder, opened: its database and its config. */
 export interface Store {
   readonly dir: string;

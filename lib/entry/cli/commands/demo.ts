@@ -28,7 +28,8 @@ export function addDemoCommand(program: Command): void {
 
 /** Seeds an empty folder, and leaves an earlier demo as it is. */
 async function fill(location: { data: string; config: string }): Promise<void> {
-  const { DATABASE_FILE, openStore } = await import("@/lib/store/store");
+  const { openStore } = await import("@/lib/store/store");
+  const { DATABASE_FILE } = await import("@/lib/store/work/store-files");
   const { demoNote } = await import("@/lib/store/work/notes");
   const { seedDemo } = await import("@/seeds/demo/seed");
   const files = existsSync(location.data) ? readdirSync(location.data) : [];
