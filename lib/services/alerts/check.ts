@@ -3,7 +3,6 @@ import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
 import type { ChannelHealth } from "@/lib/notify/channel-state";
 import { channelHealth } from "@/lib/notify/channel-state";
 import { deliverDue } from "@/lib/notify/deliver";
-import { catchUpGate } from "@/lib/services/gate/job";
 import type { Store } from "@/lib/store/store";
 import type { Evaluation } from "./evaluate";
 import { pingHealth } from "./health";
@@ -34,7 +33,6 @@ export async function runCheck(store: Store, waitMs: number): Promise<CheckOutco
 async function passBetweenImports(store: Store, waitMs: number): Promise<{ evaluation: Evaluation; at: number }> {
   const deadline = performance.now() + waitMs;
   for (;;) {
-    catchUpGate(store, Date.now());
     const at = Date.now();
     const evaluation = await runPass(store, at);
     if (evaluation) return { evaluation, at };

@@ -1,6 +1,7 @@
 import { messageOf } from "@/lib/base/errors";
 import { postHttp } from "@/lib/outbound/http";
 import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
+import { catchUpGate } from "@/lib/services/gate/job";
 import { checkpointIfDue } from "@/lib/services/proof/checkpoint";
 import type { Store } from "@/lib/store/store";
 import { tidyOutbox } from "@/lib/store/work/outbox";
@@ -17,6 +18,7 @@ export async function runPass(store: Store, now: number): Promise<Evaluation | n
   const { db } = store;
   try {
     store.assertInPlace();
+    catchUpGate(store, now);
     revealDueCanaries(store, now);
     const evaluation = evaluate(store, now);
     if (!evaluation) {
