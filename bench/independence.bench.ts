@@ -5,7 +5,7 @@ import path from "node:path";
 import { DAY_MS } from "@/lib/base/days";
 import { windowOfWeek } from "@/lib/base/window";
 import { observeIndependence } from "@/lib/figures/independence/observe";
-import { panelReports } from "@/lib/figures/panels/joint";
+import { findPanels } from "@/lib/figures/panels/joint";
 import { buildReport, reportContext } from "@/lib/figures/report/report";
 import type { NewEvent } from "@/lib/model/events/leaf";
 import { labelEvent, verdictEvent } from "@/lib/model/events/verdicts";
@@ -40,7 +40,7 @@ for (const verdicts of SIZES) {
     report_ms: await timed(() => buildReport(db, config, window, NOW)),
     of_which_daily_counts_ms: await timed(() => reportContext(db, config, window, NOW)),
     of_which_caps_ms: await timed(() => observeIndependence(context)),
-    of_which_joint_misses_ms: await timed(() => panelReports(context)),
+    of_which_joint_misses_ms: await timed(() => findPanels(context)),
     first_spot_check_draw_ms: Math.round(drawMs),
   });
   store.close();

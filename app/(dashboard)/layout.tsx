@@ -5,8 +5,10 @@ import { KeepFresh } from "@/app/_components/shell/keep-fresh";
 import { Shell } from "@/app/_components/shell/shell";
 import { SignOut } from "@/app/_components/shell/sign-out";
 import { requireViewer, type Viewer } from "@/app/_server/viewer";
+import { someOf } from "@/lib/base/format";
 import { healthWarnings } from "@/lib/services/alerts/health";
 import { isFrozen } from "@/lib/store/freeze-file";
+import { interruptedImports } from "@/lib/store/imports/shortfalls";
 import { readAlerts } from "@/lib/store/queries/alerts";
 import { countWaiting } from "@/lib/store/queries/drafts";
 import { demoNote } from "@/lib/store/work/notes";
@@ -37,6 +39,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
 function Banners({ viewer }: { viewer: Viewer }) {
   const { store, now } = viewer;
   const configProblem = store.configProblem();
+  const interrupted = interruptedImports(store.db, now).map(({ file }) => file);
   return (
     <>
       {configProblem && (
@@ -54,6 +57,15 @@ function Banners({ viewer }: { viewer: Viewer }) {
         </Callout>
       ))}
       <RestoredBanner viewer={viewer} />
+      {interrupted.length > 0 && (
+        <Callout
+          tone="warn"
+          title={`The import of ${someOf(interrupted)} was interrupted`}
+          actions={<ButtonLink href="/sources">See sources</ButtonLink>}
+        >
+          Only part of it was stored, so figures lack rows. Load it again, or retract it.
+        </Callout>
+      )}
       {demoNote.get(store.db) && <Callout tone="info">This is the demo. All its data is generated.</Callout>}
     </>
   );

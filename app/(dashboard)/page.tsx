@@ -62,7 +62,7 @@ export default async function ReviewPage(props: PageProps) {
       <Items review={review} />
       <Changes changes={review.changes} />
       <SpotChecks week={week} />
-      <TheRest report={report} />
+      <TheRest review={review} />
       <SignOff review={review} />
     </>
   );

@@ -9,6 +9,7 @@ const SEVERITY_TONES: Record<StateKind["severity"], Tone> = {
   serious: "warn",
   warning: "warn",
   unknown: "unknown",
+  neutral: "neutral",
   good: "good",
 };
 
@@ -20,7 +21,6 @@ export function stateTone(state: State): Tone {
   return SEVERITY_TONES[STATES[state].severity];
 }
 
-/** A pair's concern, or its bare floor status: every status is also a concern. */
 export function PairState({ state }: { state: State }) {
   return (
     <Badge tone={stateTone(state)} icon={state === "silent" ? VolumeOff : undefined}>

@@ -58,8 +58,24 @@ export const streams = sqliteTable(
     /** Empty where the log names no model. */
     makerModel: text("maker_model").notNull(),
     checkerModel: text("checker_model").notNull(),
+    checkerVersion: text("checker_version").notNull().default(""),
   },
-  (table) => [uniqueIndex("streams_unique").on(table.maker, table.checker, table.makerModel, table.checkerModel)],
+  (table) => [
+    uniqueIndex("streams_unique").on(
+      table.maker,
+      table.checker,
+      table.makerModel,
+      table.checkerModel,
+      table.checkerVersion,
+    ),
+  ],
+);
+
+/** Which sources have fed each stream. WITHOUT ROWID. */
+export const streamSources = sqliteTable(
+  "stream_sources",
+  { source: text().notNull(), stream: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.source, table.stream] })],
 );
 
 /** The counts that the alarm reads from the start of history. WITHOUT ROWID. */
@@ -79,7 +95,12 @@ export const daily = sqliteTable(
 export const dailyMarks = sqliteTable(
   "daily_marks",
   { day: text().notNull(), stream: integer().notNull(), mark: text().notNull(), count: integer().notNull() },
-  (table) => [primaryKey({ columns: [table.day, table.stream, table.mark] })],
+  (table) => [
+    primaryKey({ columns: [table.day, table.stream, table.mark] }),
+    index("daily_labels")
+      .on(table.stream, table.day, table.mark, table.count)
+      .where(sql`mark IN ('caught', 'missed', 'false_rejection', 'passed')`),
+  ],
 );
 
 /** The config version in force, and so the zone that the rollups' days are in. One row at most. */

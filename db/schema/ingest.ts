@@ -30,6 +30,7 @@ export const imports = sqliteTable(
     primaryKey({ columns: [table.id, table.source] }),
     index("imports_by_start").on(table.started),
     index("imports_by_source").on(table.source, table.started),
+    index("imports_unfinished").on(table.source).where(sql`status <> 'done'`),
     index("imports_running").on(table.heartbeat).where(sql`status = 'running'`),
   ],
 );

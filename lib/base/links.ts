@@ -14,3 +14,7 @@ export function pairHref({ maker, checker }: { maker: string; checker: string },
 export function draftHref(id: string): string {
   return href("/inbox", { draft: id });
 }
+
+export function alertHref(id: string): string {
+  return `/alerts/${id}`;
+}

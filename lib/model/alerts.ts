@@ -2,6 +2,7 @@ import type { Day } from "@/lib/base/days";
 import type { Kind } from "./catalogue/alerts";
 import type { Severity } from "./catalogue/problem";
 import { SEVERITIES } from "./catalogue/problem";
+import type { State } from "./catalogue/states";
 import { eventType } from "./events/event-type";
 
 /** What is wrong, in names and numbers. It goes into the ledger for good. */
@@ -17,12 +18,16 @@ export interface AlertFacts {
   /** Paths: the page that explains it, and the events behind it. */
   page: string;
   evidence?: string;
+  /** For an alert on a checker: the worst state of the pairs concerned, and their makers. "" stands for all together. */
+  state?: State;
+  makers?: string[];
+  /** Set where it was already so before an upgrade taught Dissent to see it. No channel is told. */
+  quiet?: boolean;
   /** The day that an alarm opened. Its alert is not resolved before that day is over. */
   since?: Day;
   /** The claimed rate that an alarm was held against on that day. */
   claimed?: number;
-  /** The checker's version, whose change starts its canary trials afresh. */
-  version?: string;
+
   /** When a silent pair or source was last heard from. */
   heard?: number;
   /** For what can happen again while its alert is open: the number of the latest such event. */
@@ -36,9 +41,10 @@ export interface AlertText {
 
 /**
  * Only `recovered` is good news. `lapsed`: it has not happened again. `withdrawn`: the claims, the config or the data
- * changed under it. `dismissed`: the owner closed it.
+ * changed under it. `superseded`: another alert now covers it. `accepted`: the owner took the new rate as normal.
+ * `dismissed`: the owner closed it.
  */
-export const RESOLUTIONS = ["recovered", "lapsed", "withdrawn", "dismissed"] as const;
+export const RESOLUTIONS = ["recovered", "lapsed", "withdrawn", "superseded", "accepted", "dismissed"] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 type Ranked = Pick<AlertFacts, "kind" | "severity">;
@@ -48,8 +54,11 @@ export function worstFirst(a: Ranked, b: Ranked): number {
   return rank(a) - rank(b);
 }
 
-/** `ended` notes, without a message, that the condition behind a dismissed alert has passed. */
-type AlertChange = "opened" | "repeated" | "resolved" | "ended";
+/**
+ * Three of these send no message. `changed`: its state or its makers are now others. `restated`: the same after an upgrade,
+ * and the owner counts as told. `ended`: the condition behind a dismissed alert has passed.
+ */
+type AlertChange = "opened" | "repeated" | "changed" | "restated" | "resolved" | "ended";
 
 export interface AlertData extends AlertFacts {
   alert: string;

@@ -45,6 +45,8 @@ export const evidenceFilter = windowQuery.extend({
   action_class: text("A gate's action class"),
   scope: z.enum(["external", "owner", "dry_run"]).optional().describe("Whom a gate's decision was about"),
   after: z.iso.datetime({ offset: true }).optional().describe("Only events later than this instant"),
+  before: z.iso.datetime({ offset: true }).optional().describe("Only events up to this instant"),
+  checker_version: text("The version of the checker that gave a verdict or answered a canary"),
   source: text("The file or configured source that the event came from"),
   import: text("The import that loaded it"),
   key: text("The key or login that wrote it"),

@@ -9,10 +9,48 @@ export interface Method {
 
 /**
  * What each version of the method added or changed: a field of the report, as its path without list positions, or a kind of
- * finding. A new kind of finding needs no entry.
+ * finding or alert. A new kind of finding needs no entry.
  */
 const CHANGES: Record<number, string[]> = {
-  2: ["log_rewritten", "canary_uncommitted"],
+  2: [
+    ...["pairs", "checkers"].flatMap((list) =>
+      ["state", "status", "alarm", "drop_alarm", "recent", "verdicts_needed", "last_90_days"].map(
+        (field) => `${list}.${field}`,
+      ),
+    ),
+    ...[
+      "current",
+      "before",
+      "diagnosis",
+      "catch_alarm",
+      "implied_ceiling",
+      "independence",
+      "corrected_error",
+      "expected_escapes",
+      "escapes_error_rate",
+    ].map((field) => `pairs.${field}`),
+    ...["catch", "error", "false_rejection"].map((field) => `pairs.labels.${field}`),
+    ...["pairs.canaries.undecided_bad", "checkers.pooled_state", "panels"],
+    ...[
+      "log_rewritten",
+      "canary_uncommitted",
+      "canary_undecided",
+      "canaries_too_easy",
+      "breached_in_window",
+      "floor_lowered",
+    ],
+    ...["asked_until_yes", "bypass", "token_replayed"],
+    ...[
+      "floor_breach",
+      "checker_breach",
+      "dropped",
+      "mostly_undecided",
+      "rejects_everything",
+      "catch_alarm",
+      "indiscriminate",
+    ],
+    ...["overclaimed", "not_independent", "below_floor", "pair_silent", "import_interrupted"],
+  ],
 };
 
 export const METHOD: Method = { version: Math.max(...Object.keys(CHANGES).map(Number)), kinds: FINDING_KINDS };
@@ -24,3 +62,44 @@ export function hasMethodChanged(then: Method, figure: { field: string } | { kin
   if ("field" in figure) return changed.some((name) => `${figure.field}.`.startsWith(`${name}.`));
   return changed.includes(figure.kind) || then.kinds.includes(figure.kind) !== METHOD.kinds.includes(figure.kind);
 }
+
+/** Bundles and stores of format 1 do not name their method. This is the one that all of them had. */
+export const FIRST_METHOD: Method = {
+  version: 1,
+  kinds: [
+    "allowed_while_frozen",
+    "allowed_without_approval",
+    "approval_not_content_bound",
+    "asked_until_yes",
+    "blind_gate",
+    "breached_in_window",
+    "bypass",
+    "canaries_too_easy",
+    "canary_overruled",
+    "canary_released",
+    "canary_uncommitted",
+    "canary_undecided",
+    "canary_unrevealed",
+    "checker_skipped",
+    "content_mismatch_allowed",
+    "disagreement_dropped",
+    "expired_token_allowed",
+    "failed_open",
+    "floor_lowered",
+    "log_rewritten",
+    "maker_invoked",
+    "primed",
+    "rejection_ignored",
+    "rejection_overridden",
+    "reviewed_other_content",
+    "same_family",
+    "scan_failed",
+    "scan_stale",
+    "self_review",
+    "shared_context",
+    "token_replayed",
+    "too_fast_to_read",
+    "verdicts_repeated",
+    "volume_dropped",
+  ],
+};

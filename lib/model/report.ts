@@ -3,6 +3,7 @@ import { DIAGNOSES } from "@/lib/stats/diagnosis";
 import { STATUSES } from "@/lib/stats/status";
 import { FINDING_KINDS } from "./catalogue/findings";
 import { SEVERITIES } from "./catalogue/problem";
+import { STATE_NAMES } from "./catalogue/states";
 import { AXES } from "./config/axes";
 import { evidenceFilter } from "./evidence-filter";
 
@@ -19,10 +20,13 @@ export type VerdictCounts = z.infer<typeof verdictCounts>;
 const alarm = z
   .object({
     open: z.boolean(),
-    since: day.nullable(),
-    spans: z.array(z.object({ opened: day, cleared: day.nullable() })),
+    since: day.nullable().describe("The day on which it opened"),
+    began: day.nullable().describe("The likeliest first day of the fall"),
+    spans: z.array(z.object({ began: day, opened: day, cleared: day.nullable(), accepted: z.boolean().optional() })),
   })
   .describe("As it stood at the window's end, with every span since the start of history");
+
+const state = z.enum(STATE_NAMES).describe("At the window's end, however long the window is");
 
 /** Observed disagreement, held against a floor. */
 const floorFigures = z.object({
@@ -34,6 +38,7 @@ const floorFigures = z.object({
   verdicts_needed: total.nullable().describe("Given only where the status is `insufficient`, like `last_90_days`"),
   last_90_days: z.object({ verdicts: verdictCounts, disagreement: interval.nullable() }).nullable(),
   alarm,
+  drop_alarm: alarm.extend({ usual_rate: share.nullable().describe("Half of it is this alarm's floor") }),
   last_active: day.nullable().describe("The last day with a verdict, up to the window's end"),
 });
 export type FloorReport = z.infer<typeof floorFigures>;
@@ -74,9 +79,69 @@ export type AxisResult = z.infer<typeof axis>;
 const independence = z.object({ score: total, weakest: z.enum(AXES), axes: z.record(z.enum(AXES), axis) });
 export type Independence = z.infer<typeof independence>;
 
+const measures = z.object({
+  verdicts: verdictCounts,
+  disagreement: interval.nullable(),
+  canaries,
+  labels,
+  scope: z
+    .object({ verdicts: days.nullable(), labels: days.nullable(), canaries: evidenceFilter.nullable() })
+    .describe("What each count covers, as an evidence filter. Null where that is no day at all."),
+});
+export type Measures = z.infer<typeof measures>;
+
+/** A stretch of a pair's history in which its checker stayed the same. */
+const stint = z.object({
+  since: day.nullable().describe("Null for a stint that runs from the start of history"),
+  cause: z.enum(["model", "version", "alarm"]).nullable(),
+  change: z.object({ from: z.string(), to: z.string() }).nullable().describe("The model or version before and after"),
+  ...measures.shape,
+});
+export type Stint = z.infer<typeof stint>;
+
+const recentRates = measures.pick({ verdicts: true, disagreement: true }).extend({
+  days: days.nullable().describe("Its last 7 days with verdicts, or more where those say too little"),
+  status: z.enum(STATUSES),
+  floor: share.nullable(),
+  p_value: share.nullable(),
+  latest: z
+    .object({ days, verdicts: total, undecided: total, errors: total, failing: z.boolean() })
+    .describe("Its latest verdicts, and whether too many of them are undecided"),
+});
+export type RecentRates = z.infer<typeof recentRates>;
+
+const sourceGap = z.object({ source: z.string(), cause: z.enum(["unfinished_import", "refused_rows"]) });
+export type SourceGap = z.infer<typeof sourceGap>;
+
+const recent = z.object({
+  ...measures.shape,
+  ...recentRates.shape,
+  last_change: z
+    .object({
+      day,
+      role: z.enum(["maker", "checker"]),
+      what: z.enum(["model", "version"]),
+      from: z.string(),
+      to: z.string(),
+    })
+    .nullable()
+    .describe("A change in or shortly before those days, which may explain them"),
+  rejects_everything: z.boolean(),
+  silence: z
+    .object({ since: z.iso.datetime().nullable(), limit_ms: total })
+    .nullable()
+    .describe("Set where it is silent"),
+  caps: z.array(z.enum(FINDING_KINDS)).describe("The findings that hold an axis at 0"),
+  seats: z.array(z.object({ checker: z.string(), state })).describe("A declared panel's"),
+  gaps: z.array(sourceGap).describe("Sources of its verdicts that have not loaded in full"),
+  repeats: z.boolean().describe("Whether most of its last 7 days' verdicts reuse a proposal id"),
+});
+export type Recent = z.infer<typeof recent>;
+
 const pair = z.object({
   maker: z.string(),
   checker: z.string(),
+  state,
   configured: z.boolean().describe("Whether the config lists this pair, as opposed to its being found in the logs"),
   claims: z.object({ error_rate: share, catch_rate: share }).nullable().describe("In force at the window's end"),
   diagnosis: z.enum(DIAGNOSES),
@@ -85,14 +150,25 @@ const pair = z.object({
   catch_alarm: alarm,
   canaries,
   labels,
+  current: stint.describe("The stint in force at the window's end, within the window"),
+  before: stint.nullable().describe("The stint before it"),
+  recent: recent.describe("What `state` and `diagnosis` rest on: the end of the current stint, whatever the window"),
   corrected_error: interval.nullable(),
   corrected_error_why_not: z.string().nullable(),
   expected_escapes: z.number().nullable(),
+  escapes_error_rate: z.enum(["corrected", "claimed"]).nullable().describe("Which error rate `expected_escapes` uses"),
   independence,
 });
 export type PairReport = z.infer<typeof pair>;
 
-const checker = z.object({ checker: z.string(), makers: z.array(z.string()), ...floorFigures.shape });
+const checker = z.object({
+  checker: z.string(),
+  makers: z.array(z.string()),
+  state: state.describe("The worst of `pooled_state` and its pairs' states"),
+  pooled_state: state.nullable().describe("What is wrong with all its verdicts taken together, if anything"),
+  ...floorFigures.shape,
+  recent: recentRates,
+});
 export type CheckerReport = z.infer<typeof checker>;
 
 /** What several checkers made of the bad proposals, or the known-bad canaries, that all of them decided. */
@@ -100,12 +176,17 @@ const panel = z.object({
   id: z.string().describe("Unique in a report. The evidence filter's `panel`."),
   name: z.string().nullable().describe("Null, like `needs`, for a panel that was found in the logs"),
   needs: total.nullable(),
+  state: state.describe("The worst state of its seats and, if it is declared, of its own verdicts"),
   source: z.enum(["labels", "canaries"]),
   bad: total,
   missed_by_all: total,
   expected: z.number().describe("How many all would miss if their misses were independent"),
+  weighted: z.boolean().describe("Whether labels were weighted, since only some proposals have one. Counts never are."),
+  missed_by_all_share: share.nullable(),
   effective_checkers: z.number().nullable(),
-  seats: z.array(z.object({ checker: z.string(), missed: total, caught_alone: total })),
+  seats: z.array(
+    z.object({ checker: z.string(), state, missed: total, caught_alone: total, catch: labels.shape.catch }),
+  ),
 });
 export type PanelReport = z.infer<typeof panel>;
 

@@ -6,7 +6,8 @@ import type { Check, Finding, PairReport, Report, TrialCounts } from "./report";
 
 export interface PairFigures
   extends Pick<PairReport, "maker" | "checker" | "status" | "diagnosis" | "floor" | "claims" | "verdicts"> {
-  concern: State;
+  /** Absent from a sign-off made under method 1. */
+  state?: State;
   canaries: TrialCounts;
   labels: TrialCounts;
   independence: number;
@@ -14,6 +15,8 @@ export interface PairFigures
 
 /** What a sign-off keeps of a report: the counts and conclusions, from which every rate follows. It is stored. */
 export interface WeekFigures {
+  /** The version of the method behind its conclusions. Absent for version 1. */
+  method?: number;
   pairs: PairFigures[];
   checkers: Pick<Report["checkers"][number], "checker" | "status" | "floor" | "verdicts">[];
   findings: Pick<Finding, "kind" | "subject" | "group" | "severity" | "count">[];

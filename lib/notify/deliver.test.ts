@@ -10,13 +10,14 @@ import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS } from "@/test/support/alerts";
 import { httpReceiver } from "@/test/support/receivers";
 import { writeConfig } from "@/test/support/store";
+import { approvingAll } from "@/test/support/verdicts";
 import { channelHealth } from "./channel-state";
 import { deliverDue, testChannel } from "./deliver";
 import { notifyOwner } from "./enqueue";
 
 const START = Date.parse("2026-03-03T18:00:00Z");
-const stamp = { day: "2026-03-02", approve: 400 };
-const healthy = { day: "2026-03-03", approve: 80, reject: 20 };
+const stamp = approvingAll("2026-03-02");
+const healthy = { day: "2026-03-03", approve: 60, reject: 40 };
 
 /** One open breach, a webhook for it, and a receiver that gives `answers` and then 200. */
 async function breached(...answers: (number | [number, object] | ((response: ServerResponse) => void))[]) {
@@ -28,7 +29,7 @@ async function breached(...answers: (number | [number, object] | ((response: Ser
   });
   onTestFinished(receiver.close);
   const made = alertingStore({ defaults: DEFAULTS, alerts: { channels: [{ webhook: `${receiver.url}/s3cret` }] } });
-  made.load(stamp);
+  made.load(...stamp);
   made.pass(START);
   const types = () => receiver.requests.map(({ body }) => JSON.parse(body).type);
   /** Delivers so many seconds after the start, and gives the number of requests so far. */

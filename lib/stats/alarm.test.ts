@@ -2,32 +2,45 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { hasRealData, REAL_DATA } from "@/test/real-data";
 import vectors from "@/test/vectors/alarm.json";
-import { daysToDetect, runAlarm } from "./alarm";
-import { ChangeDetector } from "./change-detector";
+import { Alarm, daysToDetect, runAlarm } from "./alarm";
+import { DropAlarm, runDropAlarm } from "./drop-alarm";
 import { seededRandom } from "./random";
 
 const daysOf = (counts, floor) => counts.map(([n, k], i) => ({ day: `d${i}`, n, k, floor }));
 
 describe("runAlarm", () => {
-  it.each(vectors)("matches the vector: $name", ({ days, floor, open, ln_evidence }) => {
-    const all = daysOf(days, floor);
-    expect(all.map((_, i) => runAlarm(all.slice(0, i + 1)).open)).toEqual(open);
-
-    const detector = new ChangeDetector();
-    ln_evidence.forEach((expected, i) => {
-      if (open[i - 1]) detector.reset();
-      // Beyond e^±700 a double holds infinity or 0, which trips or restarts all the same.
-      if (expected === null || Math.abs(expected) > 700) return;
-      detector.observe(all[i].k, all[i].n, floor);
-      expect(Math.log(detector.evidence)).toBeCloseTo(expected, 6);
+  it.each(vectors)("matches the vector: $name", ({ kind, days, floor, open, began, v, ln_evidence }) => {
+    const drop = kind === "usual" ? new DropAlarm() : undefined;
+    const alarm = drop?.alarm ?? new Alarm({ independent: kind === "catch" });
+    daysOf(days, floor).forEach((counts, i) => {
+      const { allowance } = alarm;
+      if (drop) drop.observe(counts);
+      else alarm.observe(counts, floor);
+      expect(alarm.state).toMatchObject({ open: open[i], began: began[i] === null ? null : `d${began[i]}` });
+      if (v[i] !== null) expect(allowance).toBeCloseTo(v[i], 6);
+      if (ln_evidence[i] !== null) expect(alarm.detector.logEvidence).toBeCloseTo(ln_evidence[i], 6);
     });
   });
 
   it("clears where the floor is lowered, and not where it is raised", () => {
-    const breach = { day: "a", n: 1000, k: 0, floor: 0.04 };
-    const after = (floor) => runAlarm([breach, { day: "b", n: 10, k: 0, floor }]);
-    expect(after(0.01)).toEqual({ open: false, since: null, spans: [{ opened: "a", cleared: "b" }] });
-    expect(after(0.08)).toEqual({ open: true, since: "a", spans: [{ opened: "a", cleared: null }] });
+    const breach = daysOf(Array(4).fill([1000, 0]), 0.04);
+    const after = (floor) => runAlarm([...breach, { day: "later", n: 10, k: 0, floor }]).spans;
+    expect(after(0.01)).toEqual([{ began: "d0", opened: "d3", cleared: "later" }]);
+    expect(after(0.08)).toEqual([{ began: "d0", opened: "d3", cleared: null }]);
+  });
+
+  it("with no claims stays open however long the fall lasts, until the new rate is accepted", () => {
+    const days = [...Array(30).fill([200, 20]), ...Array(500).fill([200, 2])].map(([n, k], i) => ({
+      day: String(1000 + i),
+      n,
+      k,
+    }));
+    expect(runDropAlarm(days)).toMatchObject({ open: true, began: "1030" });
+    expect(runDropAlarm(days, ["1100"])).toMatchObject({
+      open: false,
+      usual_rate: 0.01,
+      spans: [{ cleared: "1100", accepted: true }],
+    });
   });
 
   it("raises a false alarm in under 5% of years spent exactly at the floor", () => {
@@ -37,7 +50,7 @@ describe("runAlarm", () => {
     expect(years.filter(({ spans }) => spans.length > 0).length / years.length).toBeLessThan(0.05);
   });
 
-  it.skipIf(!hasRealData)("finds the three breaches in the Gerrit votes (needs the real data)", () => {
+  it.skipIf(!hasRealData)("finds the two breaches in the Gerrit votes (needs the real data)", () => {
     const lines = readFileSync(`${REAL_DATA}/gerrit/verdicts.jsonl`, "utf8").trim().split("\n");
     const votes = lines.map((line) => JSON.parse(line)).sort((a, b) => a.at.localeCompare(b.at));
     const seen = new Set();
@@ -50,9 +63,8 @@ describe("runAlarm", () => {
       days.set(day, { day, n: n + 1, k: k + Number(verdict === "reject"), floor: 0.1 });
     }
     expect(runAlarm([...days.values()]).spans).toEqual([
-      { opened: "2009-04-18", cleared: "2010-03-01" },
-      { opened: "2017-05-26", cleared: "2018-05-24" },
-      { opened: "2020-02-15", cleared: null },
+      { began: "2008-10-21", opened: "2009-05-30", cleared: "2010-03-31" },
+      { began: "2019-05-03", opened: "2020-04-28", cleared: null },
     ]);
   });
 });

@@ -16,6 +16,9 @@ export type Diagnosis = (typeof DIAGNOSES)[number];
 /** How far under the claimed catch rate an interval may start and still support it. */
 export const CATCH_MARGIN = 0.15;
 
+/** Without this many known-good items, a checker that rejects everything would seem to catch everything. */
+export const FEWEST_GOOD = 10;
+
 /** What one source, canaries or labels, shows about the checker. */
 export interface CatchEvidence {
   bad: number;
@@ -31,6 +34,7 @@ export interface DiagnosisInput {
   floor: number | null;
   disagreement: Rate | null;
   alarmOpen: boolean;
+  dropAlarmOpen: boolean;
   catchAlarmOpen: boolean;
   evidence: CatchEvidence[];
 }
@@ -40,14 +44,14 @@ export interface DiagnosisInput {
  * claimed; a measured catch rate tells them apart. Evidence against the checker outweighs evidence for it.
  */
 export function diagnose(input: DiagnosisInput): Diagnosis {
-  const { claims, floor, disagreement, alarmOpen, catchAlarmOpen, evidence } = input;
+  const { claims, floor, disagreement, alarmOpen, dropAlarmOpen, catchAlarmOpen, evidence } = input;
   if (claims === null) return "unclaimed";
-  const intervals = evidence.flatMap((source) => source.catch ?? []);
-  const refuted = alarmOpen || (floor !== null && disagreement !== null && isUnder(disagreement.high, floor));
-  const fails = catchAlarmOpen || intervals.some(({ high }) => isUnder(high, claims.catchRate));
-  const holds = evidence.some((source) => catchesEnough(source, claims.catchRate) && !rejectsGoodAlike(source));
 
-  if (refuted && fails) return "rubber_stamp";
+  const refuted = alarmOpen || (floor !== null && disagreement !== null && isUnder(disagreement.high, floor));
+  const fails = catchAlarmOpen || evidence.some((source) => catchesTooFew(source, claims.catchRate));
+  const holds = evidence.some((source) => catchesEnough(source, claims.catchRate) && passesGoodWork(source));
+
+  if ((refuted || dropAlarmOpen) && fails) return "rubber_stamp";
   if (evidence.some(isIndiscriminate)) return "indiscriminate";
   if (fails) return "overclaimed";
   if (refuted) return holds ? "maker_better_or_canaries_easy" : "unexplained";
@@ -60,13 +64,21 @@ export function catchesEnough(source: CatchEvidence, claimed: number): boolean {
   return interval !== null && !isUnder(interval.low, claimed - CATCH_MARGIN);
 }
 
-/** On a few good items this condemns nobody, but it takes away what the catches would prove. */
-export function rejectsGoodAlike(source: CatchEvidence): boolean {
+function catchesTooFew(source: CatchEvidence, claimed: number): boolean {
+  return source.catch !== null && isUnder(source.catch.high, claimed);
+}
+
+/** Whether enough known-good items show that its catches are not mere rejections of everything. */
+export function passesGoodWork(source: CatchEvidence): boolean {
+  return source.good >= FEWEST_GOOD && !rejectsGoodAlike(source);
+}
+
+function rejectsGoodAlike(source: CatchEvidence): boolean {
   const catchRate = source.catch?.rate ?? null;
   return catchRate !== null && source.falseRejection !== null && !discriminates(catchRate, source.falseRejection);
 }
 
-function isIndiscriminate(source: CatchEvidence): boolean {
+export function isIndiscriminate(source: CatchEvidence): boolean {
   return Math.min(source.bad, source.good) >= MIN_OF_EACH_KIND && rejectsGoodAlike(source);
 }
 

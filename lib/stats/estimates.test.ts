@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import vectors from "@/test/vectors/corrected-error.json";
 import { correctedError, expectedEscapes } from "./corrected-error";
 import { jointMiss } from "./joint-miss";
-import { labelCatch } from "./label-catch";
+import { labelCatch, plainStratum } from "./label-catch";
 import { seededRandom } from "./random";
 
 const RUNS = 2000;
@@ -65,10 +65,15 @@ describe("correctedError", () => {
 });
 
 describe("labelCatch", () => {
+  const fromCells = ({ decided, disagreed, caught, falseRejections, missed, passed }) =>
+    labelCatch([
+      plainStratum(true, disagreed, caught, falseRejections),
+      plainStratum(false, decided - disagreed, missed, passed),
+    ]);
   const sample = { decided: 10_000, disagreed: 200, caught: 40, falseRejections: 10, missed: 4, passed: 46 };
 
   it("weights each sample by how common its verdict is", () => {
-    expect(labelCatch(sample)).toMatchObject({
+    expect(fromCells(sample)).toMatchObject({
       method: "stratified",
       catch: { rate: expect.closeTo(160 / 944) },
       error: { rate: expect.closeTo(0.0944, 6) },
@@ -77,9 +82,9 @@ describe("labelCatch", () => {
   });
 
   it("withholds what the labels cannot show", () => {
-    expect(labelCatch({ ...sample, missed: 0 }).catch.rate).toBeNull();
-    expect(labelCatch({ ...sample, missed: 0, caught: 0 }).catch).toBeNull();
-    expect(labelCatch({ ...sample, passed: 3 })).toMatchObject({
+    expect(fromCells({ ...sample, missed: 0 }).catch.rate).toBeNull();
+    expect(fromCells({ ...sample, missed: 0, caught: 0 }).catch).toBeNull();
+    expect(fromCells({ ...sample, passed: 3 })).toMatchObject({
       catch: null,
       why_not: expect.stringMatching(/3 more approvals/),
     });
@@ -92,7 +97,7 @@ describe("labelCatch", () => {
     const runs = Array.from({ length: RUNS }, () => {
       const [caught, missed] = [draw(50, (e * c) / d, random).k, draw(100, (e * (1 - c)) / (1 - d), random).k];
       const disagreed = draw(3000, d, random).k;
-      return labelCatch({
+      return fromCells({
         decided: 3000,
         disagreed,
         caught,
@@ -115,7 +120,7 @@ describe("labelCatch", () => {
     const property = fc.property(cells, ([caught, missed, falseRejections, passed, rejected, approved]) => {
       const disagreed = caught + falseRejections + rejected;
       const decided = disagreed + missed + passed + approved;
-      const result = labelCatch({ decided, disagreed, caught, missed, falseRejections, passed });
+      const result = fromCells({ decided, disagreed, caught, missed, falseRejections, passed });
       return [result.catch, result.error, result.false_rejection]
         .filter(Boolean)
         .every(({ rate, low, high }) => low >= 0 && low <= (rate ?? low) && (rate ?? low) <= high && high <= 1);

@@ -1,5 +1,5 @@
 export interface JointMiss {
-  /** How many bad proposals every checker would miss if their misses were independent. */
+  /** How much of the bad work every checker would miss if their misses were independent. It may be counted or weighted. */
   expected: number;
   effective_checkers: number | null;
 }

@@ -10,7 +10,6 @@ import type { Tone } from "@/app/_components/tone";
 import { count, counted, sentenceCase } from "@/lib/base/format";
 import type { AnsweredItem } from "@/lib/services/review/answers";
 import type { ReviewEntry, Urgency } from "@/lib/services/review/entries";
-import { restOf } from "@/lib/services/review/rest";
 import { isInDoubt, type Review } from "@/lib/services/review/review";
 import { ItemControls } from "./item-controls";
 
@@ -19,8 +18,7 @@ const ENTRIES_SHOWN = 2;
 const ENTRIES_FOLDED = 48;
 
 export function Items({ review }: { review: Review }) {
-  const { items, week, report } = review;
-  const { fine, tooFew } = restOf(report);
+  const { items, week } = review;
   return (
     <Section title="What needs you">
       {items.length > 0 ? (
@@ -29,20 +27,34 @@ export function Items({ review }: { review: Review }) {
             <Item key={week + item.id} item={item} week={week} />
           ))}
         </ol>
-      ) : fine.length > 0 ? (
-        <Callout
-          tone={isInDoubt(review) ? "unknown" : "good"}
-          title={isInDoubt(review) ? "Nothing was raised, but see the notices above" : "Nothing needs you this week"}
-        >
-          {counted(fine.length, "pair clears its", "pairs clear their")} floor.
-          {tooFew.length > 0 && ` For ${count(tooFew.length)} more there were too few verdicts to tell.`}
-        </Callout>
       ) : (
-        <Callout tone="unknown" title="Nothing was raised, but this is no all clear">
-          No pair gave enough verdicts this week to show that it clears its floor.
-        </Callout>
+        <NothingRaised review={review} />
       )}
     </Section>
+  );
+}
+
+/** Green only where every pair that runs is sound. */
+function NothingRaised({ review }: { review: Review }) {
+  const { sound, untested, tooFew } = review.rest;
+  const isClear = sound.length > 0 && untested.length + tooFew.length === 0;
+  if (isClear && !isInDoubt(review)) {
+    return (
+      <Callout tone="good" title="Nothing needs you this week">
+        {counted(sound.length, "pair is", "pairs are")} sound.
+      </Callout>
+    );
+  }
+  return (
+    <Callout
+      tone="unknown"
+      title={`Nothing was raised, but ${isClear ? "see the notices above" : "this is no all clear"}`}
+    >
+      {sound.length === 0 ? "No pair is shown to be sound." : `${counted(sound.length, "pair is", "pairs are")} sound.`}
+      {untested.length > 0 &&
+        ` ${counted(untested.length, "pair clears its", "pairs clear their")} floor, with a catch rate that canaries have yet to settle.`}
+      {tooFew.length > 0 && ` ${counted(tooFew.length, "pair")} gave too few verdicts to tell.`}
+    </Callout>
   );
 }
 

@@ -1,40 +1,27 @@
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { daysBetween } from "@/lib/base/days";
-import { counted, dayName, someOf } from "@/lib/base/format";
+import { counted, someOf } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import { addWeeks } from "@/lib/services/review/calendar";
 import { hasChanged, type Review } from "@/lib/services/review/review";
-
-/** A weekend without data is no news. */
-const QUIET_DAYS = 3;
 
 /** Until Thursday, the week to review is probably the one before. */
 const YOUNG_DAYS = 3;
 
 /** What the reader must know before trusting anything below. */
 export function Notices({ review }: { review: Review }) {
-  const { lastData, today, report, differences, signOffs, week, weeks, sourceProblems } = review;
+  const { today, report, differences, signOffs, week, weeks, sourceProblems } = review;
   const changed = weeks.flatMap((other) => (other.state === "changed" && other.week !== week ? other.week : []));
   const lastWeek = weeks.find((other) => other.week === addWeeks(week, -1));
   const isYoung = daysBetween(report.window.from, today) < YOUNG_DAYS;
-  const age = lastData ? daysBetween(lastData, today) : 0;
   return (
     <div className="-mb-3 flex flex-col gap-2 empty:hidden">
-      {lastData && age > QUIET_DAYS && lastData <= report.window.to && (
+      {review.alerts.length > 0 && !review.isLatest && (
         <Callout
-          tone="warn"
-          title={`The latest data is from ${dayName(lastData)}, ${counted(age, "day")} ago`}
-          actions={<ButtonLink href="/sources">Check sources</ButtonLink>}
-        >
-          Nothing on this page says how your checks are doing now.
-        </Callout>
-      )}
-      {review.alerts.length > 0 && (
-        <Callout
-          tone={review.alerts.some(({ severity }) => severity === "critical") ? "bad" : "warn"}
-          title={someOf(review.alerts.map(({ title }) => title))}
+          tone={review.alerts.some(({ facts }) => facts.severity === "critical") ? "bad" : "warn"}
+          title={`Open now: ${someOf(review.alerts.map(({ facts }) => facts.title))}`}
           actions={<ButtonLink href="/alerts">See alerts</ButtonLink>}
         />
       )}
@@ -76,7 +63,7 @@ export function Notices({ review }: { review: Review }) {
           title="This week has only begun, and last week is not signed"
           actions={<ButtonLink href={href("/", { week: lastWeek.week })}>Review last week</ButtonLink>}
         >
-          Pairs may read as silent or thin until more of their verdicts arrive.
+          Its counts will grow as more verdicts arrive.
         </Callout>
       )}
       {differences.length > 0 ? (

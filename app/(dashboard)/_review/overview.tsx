@@ -9,7 +9,6 @@ import { count, counted, dayName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { DayState, WeekState } from "@/lib/services/review/calendar";
-import { restOf } from "@/lib/services/review/rest";
 import type { Review } from "@/lib/services/review/review";
 
 const WEEKS: Record<WeekState["state"], { label: string; icon: LucideIcon; look: string }> = {
@@ -37,7 +36,7 @@ export async function Overview({ review }: { review: Review }) {
   const { config } = await requireViewer();
   const { report, items } = review;
   const { window, pairs } = report;
-  const { fine, dormant } = restOf(report);
+  const { sound, untested, dormant } = review.rest;
   const open = items.filter(({ state }) => state === "open");
   const critical = items.filter(({ urgency }) => urgency === "critical").length;
   // A panel's verdicts are derived from its seats', which are already counted.
@@ -54,13 +53,18 @@ export async function Overview({ review }: { review: Review }) {
           hint={`${count(items.length)} raised, ${count(critical)} critical`}
         />
         <Stat
-          label="Pairs that are fine"
+          label="Sound pairs"
           value={
-            <CountLink count={fine.length} href="#fine">
+            <CountLink count={sound.length} href="#fine">
               of {count(pairs.length - dormant.length)}
             </CountLink>
           }
-          hint={dormant.length > 0 && `${count(dormant.length)} more are dormant`}
+          hint={[
+            untested.length > 0 && `${count(untested.length)} untested`,
+            dormant.length > 0 && `${count(dormant.length)} more dormant`,
+          ]
+            .filter(Boolean)
+            .join(", ")}
         />
         <Stat
           label="Verdicts"

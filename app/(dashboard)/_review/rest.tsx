@@ -7,30 +7,36 @@ import { PairName } from "@/app/_components/pair-name";
 import { Actions, Section } from "@/app/_components/section";
 import { Sentences } from "@/app/_components/sentences";
 import type { Tone } from "@/app/_components/tone";
-import { count, counted, someOf } from "@/lib/base/format";
+import { counted, someOf } from "@/lib/base/format";
 import { href, pairHref } from "@/lib/base/links";
-import { DORMANT_DAYS } from "@/lib/figures/report/concern";
+import { DORMANT_DAYS } from "@/lib/figures/report/state";
 import { pairProse } from "@/lib/figures/wording/sentences";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import type { State } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { PairReport, Report } from "@/lib/model/report";
-import { restOf } from "@/lib/services/review/rest";
+import type { Review } from "@/lib/services/review/review";
 
 const PAIRS_LISTED = 25;
 
 /** What asks nothing of the owner, folded. */
-export function TheRest({ report }: { report: Report }) {
-  const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
-
-  const unsettled = fine.filter(({ diagnosis }) => diagnosis !== "corroborated").length;
+export function TheRest({ review: { report, rest } }: { review: Review }) {
+  const { sound, untested, tooFew, dormant, passed, notCheckable } = rest;
   return (
     <>
-      {tooFew.length + dormant.length + notCheckable.length > 0 && (
+      {untested.length + tooFew.length + dormant.length + notCheckable.length > 0 && (
         <Section title="Not known" description="Neither good nor bad: the data cannot say.">
+          {untested.length > 0 && (
+            <Fold
+              tone="neutral"
+              summary={`${counted(untested.length, "pair clears its", "pairs clear their")} floor, with a catch rate still untested`}
+            >
+              <Pairs pairs={untested} state="untested" report={report} />
+            </Fold>
+          )}
           {tooFew.length > 0 && (
             <Fold tone="unknown" summary={`${counted(tooFew.length, "pair")} gave too few verdicts to tell`}>
-              <Pairs pairs={tooFew} concern="insufficient" report={report} />
+              <Pairs pairs={tooFew} state="insufficient" report={report} />
             </Fold>
           )}
           {dormant.length > 0 && (
@@ -38,7 +44,7 @@ export function TheRest({ report }: { report: Report }) {
               tone="unknown"
               summary={`${counted(dormant.length, "pair")} gave no verdict in ${DORMANT_DAYS / 7} weeks`}
             >
-              <Pairs pairs={dormant} concern="dormant" report={report} />
+              <Pairs pairs={dormant} state="dormant" report={report} />
             </Fold>
           )}
           {notCheckable.length > 0 && (
@@ -55,14 +61,11 @@ export function TheRest({ report }: { report: Report }) {
           )}
         </Section>
       )}
-      {fine.length + passed.length > 0 && (
+      {sound.length + passed.length > 0 && (
         <Section id="fine" title="Fine">
-          {fine.length > 0 && (
-            <Fold
-              tone="good"
-              summary={`${counted(fine.length, "pair clears its", "pairs clear their")} floor${unsettled > 0 ? `, ${count(unsettled)} with a catch rate still unproven` : ""}`}
-            >
-              <Pairs pairs={fine} concern="ok" report={report} />
+          {sound.length > 0 && (
+            <Fold tone="good" summary={`${counted(sound.length, "pair is", "pairs are")} sound`}>
+              <Pairs pairs={sound} state="sound" report={report} />
             </Fold>
           )}
           {passed.length > 0 && (
@@ -94,7 +97,7 @@ function Fold({ tone, summary, children }: { tone: Tone; summary: string; childr
   );
 }
 
-function Pairs({ pairs, concern, report }: { pairs: PairReport[]; concern: State; report: Report }) {
+function Pairs({ pairs, state, report }: { pairs: PairReport[]; state: State; report: Report }) {
   const { window } = report;
   return (
     <>
@@ -108,7 +111,7 @@ function Pairs({ pairs, concern, report }: { pairs: PairReport[]; concern: State
       ))}
       {pairs.length > PAIRS_LISTED && (
         <Actions>
-          <ButtonLink href={href("/pairs", { show: concern, ...window })}>See the rest</ButtonLink>
+          <ButtonLink href={href("/pairs", { show: state, ...window })}>See the rest</ButtonLink>
         </Actions>
       )}
     </>

@@ -31,7 +31,13 @@ export function Breakdown({ breakdown, scope }: { breakdown: ReturnType<typeof b
             rowKey={({ from }) => from}
             columns={[
               { header: "Days", cell: spanName },
-              ...catchColumns<PeriodCatch>(({ from, to }) => ({ ...scope, from, to })),
+              ...catchColumns<PeriodCatch>(({ from, to }) => ({
+                maker: scope.maker,
+                checker: scope.checker,
+                checker_version: scope.checker_version,
+                from,
+                to,
+              })),
             ]}
           />
         </Disclosure>
@@ -40,6 +46,7 @@ export function Breakdown({ breakdown, scope }: { breakdown: ReturnType<typeof b
         compact
         label="Catch by category of defect, weakest first"
         rows={categories}
+        empty="No known-bad canary has been decided since then."
         rowKey={({ category }) => category}
         columns={[
           { header: "Defect", cell: ({ category }) => words(category) },

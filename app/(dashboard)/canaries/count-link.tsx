@@ -1,14 +1,15 @@
 import { CountLink } from "@/app/_components/figures";
-import type { Window } from "@/lib/base/window";
 import type { CanaryQuery } from "@/lib/figures/canaries/evidence";
-import type { PairName } from "@/lib/model/config/pairs";
+import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { PairReport } from "@/lib/model/report";
 
 /** Which canaries are being counted. */
-export type Scope = PairName & Window & { category?: string };
+export type Scope = EvidenceFilter;
 
-export function scopeOf({ maker, checker }: PairName, { from, to }: Window): Scope {
-  return { maker, checker, from, to };
+/** Those of the checker that runs now. */
+export function scopeOf({ maker, checker, current }: PairReport): Scope {
+  return { maker, checker, ...current.scope.canaries };
 }
 
 export function CanaryCount({ count, canary, scope }: { count: number; canary: CanaryQuery["canary"]; scope: Scope }) {

@@ -67,7 +67,6 @@ export default async function CanariesPage(props: PageProps) {
               {(rows) => (
                 <PairsTable
                   pairs={rows}
-                  report={report}
                   hrefOf={(pair) =>
                     `${href("/canaries", { maker: pair.maker, checker: pair.checker, week, from, to, page })}#pair`
                   }
@@ -95,7 +94,7 @@ export default async function CanariesPage(props: PageProps) {
 }
 
 /** How far the measured catch rate lies under the claimed one. An open alarm outranks any gap. */
-function shortfall({ canaries, claims, catch_alarm, diagnosis }: PairReport): number {
+function shortfall({ current: { canaries }, claims, catch_alarm, diagnosis }: PairReport): number {
   const gap = canaries.catch && claims ? claims.catch_rate - canaries.catch.rate : 0;
   return gap + (catch_alarm.open || diagnosis === "indiscriminate" ? 2 : 0);
 }

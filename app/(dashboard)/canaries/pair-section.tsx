@@ -1,8 +1,9 @@
 import { Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
 import { requireViewer } from "@/app/_server/viewer";
-import { counted, percent, percentRange } from "@/lib/base/format";
+import { percent, percentRange } from "@/lib/base/format";
 import { breakdownOf } from "@/lib/figures/canaries/breakdown";
+import { stintName } from "@/lib/figures/wording/sentences";
 import type { PairReport, Report } from "@/lib/model/report";
 import { canaryStatusOf } from "@/lib/services/canaries/status";
 import { type Rate, rate } from "@/lib/stats/rate";
@@ -32,15 +33,12 @@ export function CanariesSection(props: PairProps) {
 /** How a pair gets its canaries, what it caught by category and over time, and what it got wrong. */
 export async function PairCanaries({ pair, report }: PairProps) {
   const { store, config, now } = await requireViewer();
-  const { canaries, claims } = pair;
-  const { bad, good, false_rejections, inconclusive, unanswered, withdrawn, checker_version } = canaries;
-  const scope = scopeOf(pair, report.sample_window);
+  const { current, before, claims } = pair;
+  const { canaries } = current;
+  const { bad, good, false_rejections, inconclusive, unanswered, withdrawn } = canaries;
+  const scope = scopeOf(pair);
   const breakdown = breakdownOf(store.db, config, pair, report.sample_window);
   const falseRejection = rate(false_rejections, good);
-  const leftOut = [
-    checker_version && `These are the trials of version ${checker_version}.`,
-    breakdown.superseded > 0 && `An earlier version's ${counted(breakdown.superseded, "trial")} no longer count.`,
-  ].filter(Boolean);
 
   return (
     <>
@@ -75,8 +73,17 @@ export async function PairCanaries({ pair, report }: PairProps) {
           <Stat label="The claim" value={<ClaimBadge pair={pair} />} />
         </Stats>
       )}
-      {leftOut.length > 0 && <p className="wrap-anywhere text-muted text-sm">{leftOut.join(" ")}</p>}
-      {bad > 0 && <Breakdown breakdown={breakdown} scope={scope} />}
+      {before && before.canaries.bad > 0 && (
+        <p className="wrap-anywhere text-muted text-sm">
+          Only trials since {stintName(current)} count. Before that it caught{" "}
+          <CaughtOf
+            {...before.canaries}
+            scope={{ maker: pair.maker, checker: pair.checker, ...before.scope.canaries }}
+          />
+          .
+        </p>
+      )}
+      {breakdown.periods.length > 0 && <Breakdown breakdown={breakdown} scope={scope} />}
       <Failures latest={breakdown.latest} figures={canaries} scope={scope} />
     </>
   );

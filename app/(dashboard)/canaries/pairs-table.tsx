@@ -2,9 +2,9 @@ import { Rate, Unknown } from "@/app/_components/figures";
 import { PairName } from "@/app/_components/pair-name";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
-import { count, percent } from "@/lib/base/format";
+import { count, dayName, percent } from "@/lib/base/format";
 import { pairKey } from "@/lib/model/config/pairs";
-import type { PairReport, Report } from "@/lib/model/report";
+import type { PairReport } from "@/lib/model/report";
 import { canarySettingsOf } from "@/lib/services/canaries/planting/route";
 import { canaryStatusOf } from "@/lib/services/canaries/status";
 import { ClaimBadge } from "./claim-badge";
@@ -12,13 +12,11 @@ import { CaughtOf, RejectedOf, scopeOf } from "./count-link";
 
 interface PairsTableProps {
   pairs: PairReport[];
-  report: Report;
   hrefOf(pair: PairReport): string;
 }
 
-export async function PairsTable({ pairs, report, hrefOf }: PairsTableProps) {
+export async function PairsTable({ pairs, hrefOf }: PairsTableProps) {
   const { store, config, now } = await requireViewer();
-  const scope = (pair: PairReport) => scopeOf(pair, report.sample_window);
   const supply = (pair: PairReport) => {
     const { via, per_week, problem, exhausted } = canaryStatusOf(store, config, pair, now);
     if (!via && !canarySettingsOf(config, pair).via) return <span className="text-faint">no way in</span>;
@@ -49,13 +47,22 @@ export async function PairsTable({ pairs, report, hrefOf }: PairsTableProps) {
         {
           header: "Measured",
           numeric: true,
-          cell: ({ canaries }) => <Rate stacked value={canaries.catch} missing="not yet" />,
+          cell: ({ current }) => (
+            <>
+              <Rate stacked value={current.canaries.catch} missing="not yet" />
+              {current.since && <span className="block text-faint text-xs">since {dayName(current.since)}</span>}
+            </>
+          ),
         },
-        { header: "Caught", numeric: true, cell: (pair) => <CaughtOf {...pair.canaries} scope={scope(pair)} /> },
+        {
+          header: "Caught",
+          numeric: true,
+          cell: (pair) => <CaughtOf {...pair.current.canaries} scope={scopeOf(pair)} />,
+        },
         {
           header: "Decoys rejected",
           numeric: true,
-          cell: (pair) => <RejectedOf {...pair.canaries} scope={scope(pair)} />,
+          cell: (pair) => <RejectedOf {...pair.current.canaries} scope={scopeOf(pair)} />,
         },
         {
           header: "Maker's errors",

@@ -4,22 +4,35 @@ import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
 import { count, dayName, percent, spanName } from "@/lib/base/format";
+import { measuredCatch } from "@/lib/figures/canaries/claim";
+import { stintName } from "@/lib/figures/wording/sentences";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
+import type { PairReport } from "@/lib/model/report";
 import type { Estimate } from "@/lib/stats/rate";
 import type { PairProps } from "./summary";
 
 /** The claimed catch rate beside each measure of it, and what follows for the maker's error rate. */
 export function CatchSection({ pair, report }: PairProps) {
-  const { maker, checker, claims, canaries, labels, implied_ceiling, catch_alarm } = pair;
+  const { maker, checker, claims, current, before, implied_ceiling, catch_alarm } = pair;
+  const { canaries, labels, scope } = current;
+  const since = stintName(current);
+  const earlier = before && measuredCatch(before);
   const claimed = claims?.catch_rate;
   const link = (total: number, filter: EvidenceFilter) => (
-    <CountLink count={total} href={evidenceHref({ maker, checker, ...report.sample_window, ...filter })} />
+    <CountLink
+      count={total}
+      href={evidenceHref({ maker, checker, ...(filter.canary ? scope.canaries : scope.labels), ...filter })}
+    />
   );
   return (
     <Section
       id="catch"
       title="Claimed and measured"
-      description={`Canaries and labels are scarce, so these figures cover ${spanName(report.sample_window)}.`}
+      description={
+        since && scope.labels?.from === current.since
+          ? `These figures describe the checker since ${since}.`
+          : `Canaries and labels are scarce, so these figures cover ${spanName(report.sample_window)}.`
+      }
     >
       {catch_alarm.open && catch_alarm.since && (
         <Callout tone="bad">
@@ -69,6 +82,16 @@ export function CatchSection({ pair, report }: PairProps) {
           {labels.why_not}
           {labels.method === "stratified" && " The rate is weighted, since only some proposals have a label."}
         </Measure>
+        {earlier && (
+          <Measure
+            name="Before that"
+            figure={<Rate value={earlier.estimate} />}
+            claimed={claimed}
+            estimate={earlier.estimate}
+          >
+            On {earlier.source}, before {since}. It counts in no estimate.
+          </Measure>
+        )}
       </Card>
       <Stats>
         <Stat
@@ -86,11 +109,21 @@ export function CatchSection({ pair, report }: PairProps) {
           value={
             pair.expected_escapes === null ? <Unknown>no estimate</Unknown> : `about ${count(pair.expected_escapes)}`
           }
-          hint="Expected in the chosen days, going by canaries"
+          hint={escapesHint(pair)}
         />
       </Stats>
     </Section>
   );
+}
+
+function escapesHint({ escapes_error_rate, current }: PairReport): string | undefined {
+  const days = current.scope.verdicts;
+  if (!escapes_error_rate || !days) return undefined;
+  const basis =
+    escapes_error_rate === "claimed"
+      ? "the claimed error rate, since it catches too little to measure one"
+      : "canaries";
+  return `${spanName(days)}, going by ${basis}`;
 }
 
 interface MeasureProps {

@@ -1,42 +1,53 @@
 import { ToneIcon } from "@/app/_components/badge";
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
+import { Disclosure } from "@/app/_components/disclosure";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
-import { PairState, severityTone, stateTone } from "@/app/_components/pair-state";
+import { severityTone, stateTone } from "@/app/_components/pair-state";
+import { ReasonForm } from "@/app/_components/reason-form";
 import { Sentences } from "@/app/_components/sentences";
 import { Stat, Stats } from "@/app/_components/stat";
-import { daysBetween } from "@/lib/base/days";
-import { counted, dayName, percent } from "@/lib/base/format";
-import { concernOf, SILENT_DAYS } from "@/lib/figures/report/concern";
-import { ADVICE, actionFor, adviceFor } from "@/lib/figures/wording/advice";
-import { chance, pairProse } from "@/lib/figures/wording/sentences";
+import { OwnerOnly } from "@/app/_components/viewer";
+import { dayName, percent } from "@/lib/base/format";
+import { actionFor, adviceFor } from "@/lib/figures/wording/advice";
+import { pairProse } from "@/lib/figures/wording/sentences";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import { STATES } from "@/lib/model/catalogue/states";
-import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
-import type { PairReport, Report } from "@/lib/model/report";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type { PairReport, Report, Stint, VerdictCounts } from "@/lib/model/report";
 
 export interface PairProps {
   pair: PairReport;
   report: Report;
 }
 
-/** The diagnosis with its next step, the headline figures, and whatever was found about this pair. */
+/** The state with its next step, the headline figures, and whatever was found about this pair. */
 export function Summary({ pair, report }: PairProps) {
-  const { maker, checker, verdicts, claims, floor, last_active } = pair;
-  const { window } = report;
-  const concern = concernOf(pair, window.to);
-  const { cause, next, step } = adviceFor(concern, pair.diagnosis, pair.status);
-  const action = step === "inspect" ? { label: "See what it catches", href: "#catch" } : actionFor(step, pair, window);
-  const events = (mark: EvidenceFilter["counted"]) => evidenceHref({ maker, checker, counted: mark, ...window });
+  const { maker, checker, state, claims, current, before } = pair;
+  const { cause, next, step } = adviceFor(pair);
+  const action = step === "inspect" ? { label: "See what it catches", href: "#catch" } : actionFor(pair, report.window);
   const findings = report.findings.filter((finding) => finding.maker === maker && finding.checker === checker);
-  const quietDays = last_active && verdicts.decided > 0 ? daysBetween(last_active, window.to) : 0;
-  const isUnproven = concern === "ok" && pair.diagnosis !== "corroborated";
+  const events = ({ verdicts, scope }: Stint, counted: keyof VerdictCounts) => (
+    <CountLink count={verdicts[counted]} href={evidenceHref({ maker, checker, counted, ...scope.verdicts })} />
+  );
+  const disagreement = (label: string, stint: Stint) => (
+    <Stat
+      label={label}
+      value={<Rate value={stint.disagreement} />}
+      hint={
+        <>
+          {events(stint, "disagreed")} of {events(stint, "decided")} decided verdicts
+        </>
+      }
+    />
+  );
+  const isSplit = current.since && before && before.verdicts.decided > 0;
 
   return (
     <div className="flex flex-col gap-3">
       <Callout
-        tone={isUnproven ? "unknown" : stateTone(concern)}
-        title={`${STATES[concern].title}${concern === "ok" ? `, ${ADVICE[pair.diagnosis].label.toLowerCase()}` : ""}`}
+        tone={stateTone(state)}
+        title={STATES[state].title}
         actions={<ButtonLink href={action.href}>{action.label}</ButtonLink>}
       >
         <p className="text-ink">
@@ -46,31 +57,18 @@ export function Summary({ pair, report }: PairProps) {
           {cause} {next}
         </p>
       </Callout>
-      {last_active && quietDays >= SILENT_DAYS && (
-        <Callout tone="warn">
-          Its last verdict was on {dayName(last_active)}, {counted(quietDays, "day")} before this window ends.
-        </Callout>
-      )}
+      {pair.drop_alarm.open && !pair.alarm.open && <AcceptRate pair={pair} />}
       <Stats>
-        <Stat label="Status" value={<PairState state={pair.status} />} hint={statusHint(pair)} />
-        <Stat
-          label="Disagreement"
-          value={<Rate value={pair.disagreement} />}
-          hint={
-            <>
-              <CountLink count={verdicts.disagreed} href={events("disagreed")} /> of{" "}
-              <CountLink count={verdicts.decided} href={events("decided")} /> decided verdicts
-            </>
-          }
-        />
+        {disagreement(isSplit ? `Disagreement since ${dayName(current.since ?? "")}` : "Disagreement", current)}
+        {isSplit && disagreement("Before that", before)}
         <Stat
           label="Floor"
-          value={floor === null ? <Unknown>none</Unknown> : percent(floor)}
-          hint={claims && `Claimed: errs on ${percent(claims.error_rate)}, catches ${percent(claims.catch_rate)}`}
+          value={claims ? percent(claims.error_rate * claims.catch_rate) : <Unknown>none</Unknown>}
+          hint={floorHint(pair)}
         />
         <Stat
           label="Undecided"
-          value={<CountLink count={verdicts.undecided} href={events("undecided")} />}
+          value={events(current, "undecided")}
           hint="Errors and abstentions, counted as neither answer"
         />
       </Stats>
@@ -79,11 +77,29 @@ export function Summary({ pair, report }: PairProps) {
   );
 }
 
-function statusHint({ alarm, p_value, verdicts_needed, floor }: PairReport): string | undefined {
-  if (alarm.open && alarm.since) return `Alarm open since ${dayName(alarm.since)}`;
-  if (verdicts_needed) return `${counted(verdicts_needed, "more verdict")} needed`;
-  if (p_value !== null) return `Chance of so few at the floor: ${chance(p_value)}`;
-  return floor === null ? undefined : "No alarm open";
+function floorHint({ claims, floor }: PairReport): string | undefined {
+  if (!claims) return undefined;
+  const claimed = `Claimed: errs on ${percent(claims.error_rate)}, catches ${percent(claims.catch_rate)}`;
+  if (floor === null || percent(floor) === percent(claims.error_rate * claims.catch_rate)) return claimed;
+  return `${claimed}. Under earlier claims it averaged ${percent(floor)} in these days.`;
+}
+
+function AcceptRate({ pair: { maker, checker } }: { pair: PairReport }) {
+  return (
+    <OwnerOnly>
+      <Disclosure summary="The lower rate is right">
+        <ReasonForm
+          required
+          path="/api/v1/pairs/accept-rate"
+          body={{ maker, checker }}
+          field="reason"
+          label="Why it is right, for the record"
+        >
+          Accept the new rate
+        </ReasonForm>
+      </Disclosure>
+    </OwnerOnly>
+  );
 }
 
 function Findings({ findings }: Pick<Report, "findings">) {

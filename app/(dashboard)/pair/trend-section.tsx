@@ -6,10 +6,10 @@ import { requireViewer } from "@/app/_server/viewer";
 import { dayOf, earliest, latest } from "@/lib/base/days";
 import { dayName, percent, spanName } from "@/lib/base/format";
 import { contains, lastDays } from "@/lib/base/window";
+import { changeFinder } from "@/lib/figures/pairs/changes";
 import { countsIn } from "@/lib/figures/pairs/days";
 import { floorsOf } from "@/lib/figures/pairs/floor";
 import { pairHistory } from "@/lib/figures/pairs/history";
-import { modelChangeFinder } from "@/lib/figures/pairs/model-changes";
 import { type Bucket, disagreementSeries } from "@/lib/figures/pairs/series";
 import { rateTicks, timeTicks } from "@/lib/figures/wording/ticks";
 import { floorColumns } from "../pairs/floor-columns";
@@ -32,19 +32,28 @@ export async function TrendSection({ pair, report: { window } }: PairProps) {
   const to = earliest(window.to, latest(dayOf(now, config.timezone), history.days.at(-1)?.day));
   const span = { from: latest(first, earliest(window.from, lastDays(CONTEXT_DAYS, to).from)), to };
   const { unit, buckets } = disagreementSeries(history.days, floorsOf(history.settings.claims), span);
-  const changes = modelChangeFinder(store.db, config, span.to)(pair).filter(({ day }) => contains(span, day));
-  const alarms = pair.alarm.spans.filter(({ cleared }) => (cleared ?? span.to) >= span.from);
+  const changes = changeFinder(store.db, config, span.to)(history).filter(({ day }) => contains(span, day));
+  const alarms = [
+    ...pair.alarm.spans.map((one) => ({ ...one, name: "alarm" })),
+    // While both are open, the floor's alarm says it all.
+    ...pair.drop_alarm.spans
+      .filter(({ cleared }) => cleared || !pair.alarm.open)
+      .map((one) => ({ ...one, name: "drop alarm" })),
+  ].filter(({ cleared }) => (cleared ?? span.to) >= span.from);
   const sinceThen = (from: string) => {
     const { decided, disagreed } = countsIn(history.days, { from, to: span.to });
-    return `From that day on, it has disagreed on ${percent(disagreed / decided)} of proposals.`;
+    return `Since then it has disagreed on ${percent(disagreed / decided)} of proposals.`;
   };
   const moments = [
-    ...changes.map(({ day, role, from, to }) => ({ day, text: `The ${role} changed from ${from} to ${to}.` })),
-    ...alarms.map(({ opened, cleared }) => ({
+    ...changes.map(({ day, role, what, from, to }) => ({
+      day,
+      text: `The ${role}'s ${what} changed from ${from} to ${to}.`,
+    })),
+    ...alarms.map(({ name, began, opened, cleared, accepted }) => ({
       day: opened,
       text: cleared
-        ? `The alarm opened, and cleared on ${dayName(cleared)}.`
-        : `The alarm opened. ${sinceThen(opened)}`,
+        ? `The ${name} opened, and ${accepted ? "the new rate was accepted" : "cleared"} on ${dayName(cleared)}.`
+        : `The ${name} opened, on a fall that began about ${dayName(began)}. ${sinceThen(began)}`,
     })),
   ].sort((a, b) => a.day.localeCompare(b.day));
   const isWider = span.from < window.from && window.from <= to;
@@ -70,7 +79,9 @@ export async function TrendSection({ pair, report: { window } }: PairProps) {
             { label: "95% interval", swatch: "h-3 w-4 bg-ink/10" },
             ...(pair.floor === null ? [] : [{ label: "Floor", swatch: "w-4 border-bad border-t-2 border-dashed" }]),
             ...(alarms.length > 0 ? [{ label: "Alarm open", swatch: "h-3 w-4 bg-bad/10" }] : []),
-            ...(changes.length > 0 ? [{ label: "Change of model", swatch: "h-3 border-info border-l-2" }] : []),
+            ...(changes.length > 0
+              ? [{ label: "Change of model or version", swatch: "h-3 border-info border-l-2" }]
+              : []),
             ...(isWider ? [{ label: "Chosen days", swatch: "h-1 w-4 bg-muted" }] : []),
             ...(buckets.some(({ decided }) => decided === 0)
               ? [{ label: "No verdicts", swatch: "hatched h-3 w-4" }]

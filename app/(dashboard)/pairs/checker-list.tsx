@@ -6,10 +6,9 @@ import { type Column, Table } from "@/app/_components/table";
 import type { Window } from "@/lib/base/window";
 
 import type { PairsQuery } from "@/lib/figures/wording/list";
-import { STATE_NAMES } from "@/lib/model/catalogue/states";
 import type { CheckerReport } from "@/lib/model/report";
-import type { HrefWith } from "./concern-filter";
 import { floorColumns } from "./floor-columns";
+import type { HrefWith } from "./state-filter";
 
 interface CheckerListProps {
   rows: CheckerReport[];
@@ -29,7 +28,7 @@ export function CheckerList({ rows, query, window, hrefWith }: CheckerListProps)
         </Link>
       ),
     },
-    { header: "Floor status", cell: ({ status }) => <PairState state={status} /> },
+    { header: "Worst state", cell: ({ state }) => <PairState state={state} /> },
     {
       header: "Makers",
       numeric: true,
@@ -37,16 +36,13 @@ export function CheckerList({ rows, query, window, hrefWith }: CheckerListProps)
     },
     ...floorColumns<CheckerReport>((row) => [row, { checker: row.checker, ...window }]),
   ];
-  const worstFirst = rows.toSorted(
-    (a, b) => STATE_NAMES.indexOf(a.status) - STATE_NAMES.indexOf(b.status) || b.verdicts.decided - a.verdicts.decided,
-  );
   return (
     <>
       <p className="max-w-3xl text-muted text-sm">
         Each checker that has several makers, with all its verdicts together, against the lowest of their floors. Thin
-        pairs that settle nothing alone can settle it here. This says nothing about catch rates.
+        pairs that settle nothing alone can settle it here. A checker is never shown as better than its worst pair.
       </p>
-      <Paged rows={worstFirst} page={query.page}>
+      <Paged rows={rows} page={query.page}>
         {(shown) => (
           <Table
             label="Checkers"

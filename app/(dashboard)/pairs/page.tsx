@@ -18,9 +18,9 @@ import { buildReport } from "@/lib/figures/report/report";
 import { namedPairs, nameFits, type PairsQuery, pairsQuery } from "@/lib/figures/wording/list";
 import type { Report } from "@/lib/model/report";
 import { CheckerList } from "./checker-list";
-import { ConcernFilter, type HrefWith } from "./concern-filter";
 import { PairGrid } from "./pair-grid";
 import { PairList } from "./pair-list";
+import { type HrefWith, StateFilter } from "./state-filter";
 
 export const metadata: Metadata = { title: "Pairs" };
 
@@ -40,11 +40,11 @@ export default async function PairsPage(props: PageProps) {
   const hrefWith: HrefWith = (changes) => href("/pairs", { ...given, ...changes });
   const latest = dataExtent(store.db, config.timezone)?.to;
   const named = namedPairs(report, query);
-  const rows = named.filter(({ concern }) => !query.show || concern === query.show);
+  const rows = named.filter(({ state }) => !query.show || state === query.show);
   const header = (
     <PageHeader
       title="Pairs"
-      description="Which checks are real? Rates are averages over the chosen days, so a recent fall shows first as an alarm."
+      description="Which checks are real? Each state is that at the end of the chosen days. Where a checker has changed or fallen, its rates count from then."
       actions={latest && <WindowPicker window={report.window} latest={latest} />}
     />
   );
@@ -103,9 +103,9 @@ export default async function PairsPage(props: PageProps) {
             hrefWith={hrefWith}
           />
         ) : (
-          <ConcernFilter rows={named} query={query} hrefWith={hrefWith} />
+          <StateFilter rows={named} query={query} hrefWith={hrefWith} />
         )}
-        {query.view === "list" && <PairList rows={rows} query={query} window={report.window} hrefWith={hrefWith} />}
+        {query.view === "list" && <PairList rows={rows} query={query} hrefWith={hrefWith} />}
         {query.view === "grid" && <PairGrid rows={rows} query={query} />}
       </div>
     </>

@@ -6,9 +6,10 @@ import { ScrollArea } from "@/app/_components/table";
 import { TONES } from "@/app/_components/tone";
 import { count, pairName, percent } from "@/lib/base/format";
 import { pairHref } from "@/lib/base/links";
-import type { PairRow, PairsQuery } from "@/lib/figures/wording/list";
+import type { PairsQuery } from "@/lib/figures/wording/list";
 import { STATES } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
+import type { PairReport } from "@/lib/model/report";
 
 const MOST_ROWS = 80;
 const MOST_COLUMNS = 25;
@@ -16,9 +17,9 @@ const MOST_COLUMNS = 25;
 const MOST_LEVEL_NAMES = 7;
 
 /** Makers against checkers. Rows come worst first, so where the grid must be cut it keeps the worst. */
-export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[]; query: PairsQuery }) {
+export function PairGrid({ rows, query: { week, from, to } }: { rows: PairReport[]; query: PairsQuery }) {
   if (rows.length === 0) return <div className="card px-4 py-6 text-center text-muted">No pair fits this filter.</div>;
-  const namesOf = (role: "maker" | "checker") => [...new Set(rows.map(({ pair }) => pair[role]))];
+  const namesOf = (role: "maker" | "checker") => [...new Set(rows.map((pair) => pair[role]))];
   // Pages scroll down more easily than across.
   const [down, across] =
     namesOf("maker").length >= namesOf("checker").length
@@ -26,8 +27,8 @@ export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[];
       : (["checker", "maker"] as const);
   const rowNames = namesOf(down).slice(0, MOST_ROWS);
   const columnNames = namesOf(across).slice(0, MOST_COLUMNS);
-  const shown = rows.filter(({ pair }) => rowNames.includes(pair[down]) && columnNames.includes(pair[across]));
-  const cells = new Map(shown.map((row) => [pairKey(row.pair), row]));
+  const shown = rows.filter((pair) => rowNames.includes(pair[down]) && columnNames.includes(pair[across]));
+  const cells = new Map(shown.map((row) => [pairKey(row), row]));
   const cellAt = (row: string, column: string) =>
     cells.get(pairKey(down === "maker" ? { maker: row, checker: column } : { maker: column, checker: row }));
   const isUpright = columnNames.length > MOST_LEVEL_NAMES;
@@ -80,7 +81,7 @@ export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[];
                   return (
                     <td key={column} className="p-0.5">
                       {cell ? (
-                        <Cell {...cell} href={pairHref(cell.pair, { week, from, to })} />
+                        <Cell pair={cell} href={pairHref(cell, { week, from, to })} />
                       ) : (
                         <div className="h-7 min-w-16 rounded bg-canvas" />
                       )}
@@ -101,10 +102,11 @@ export function PairGrid({ rows, query: { week, from, to } }: { rows: PairRow[];
   );
 }
 
-function Cell({ pair, concern, href }: PairRow & { href: string }) {
-  const tone = stateTone(concern);
-  const rate = pair.disagreement ? percent(pair.disagreement.rate) : "–";
-  const label = `${pairName(pair)}: ${STATES[concern].title}, ${rate}`;
+function Cell({ pair, href }: { pair: PairReport; href: string }) {
+  const { state, current } = pair;
+  const tone = stateTone(state);
+  const rate = current.disagreement ? percent(current.disagreement.rate) : "–";
+  const label = `${pairName(pair)}: ${STATES[state].title}, ${rate}`;
   return (
     <Link
       href={href}

@@ -9,42 +9,42 @@ import { type Column, Table } from "@/app/_components/table";
 import { Tabs } from "@/app/_components/tabs";
 import { dayName, percent } from "@/lib/base/format";
 import { pairHref } from "@/lib/base/links";
-import type { Window } from "@/lib/base/window";
-import { ADVICE } from "@/lib/figures/wording/advice";
-import { measuredCatch, type PairRow, type PairsQuery, SORTS, type Sort, sortPairs } from "@/lib/figures/wording/list";
-import { STATES } from "@/lib/model/catalogue/states";
+
+import { measuredCatch } from "@/lib/figures/canaries/claim";
+import { type PairsQuery, SORTS, type Sort, sortPairs } from "@/lib/figures/wording/list";
 import { pairKey } from "@/lib/model/config/pairs";
-import type { HrefWith } from "./concern-filter";
+import type { PairReport } from "@/lib/model/report";
 import { floorColumns } from "./floor-columns";
+import type { HrefWith } from "./state-filter";
 
 interface PairListProps {
-  rows: PairRow[];
+  rows: PairReport[];
   query: PairsQuery;
-  window: Window;
   hrefWith: HrefWith;
 }
 
 /** What each column sorts by, in the columns' order. */
 const COLUMN_SORTS: Sort[] = ["name", "state", "verdicts", "rate", "floor", "catch", "independence"];
 
-export function PairList({ rows, query, window, hrefWith }: PairListProps) {
+export function PairList({ rows, query, hrefWith }: PairListProps) {
   const { week, from, to } = query;
-  const columns: Column<PairRow>[] = [
+  const columns: Column<PairReport>[] = [
     {
       header: "Maker → checker",
-      cell: ({ pair }) => (
-        <PairName maker={pair.maker} checker={pair.checker} href={pairHref(pair, { week, from, to })} />
-      ),
+      cell: (pair) => <PairName maker={pair.maker} checker={pair.checker} href={pairHref(pair, { week, from, to })} />,
     },
-    { header: "State", cell: (row) => <State {...row} /> },
-    ...floorColumns<PairRow>(({ pair }) => [pair, { maker: pair.maker, checker: pair.checker, ...window }]),
-    { header: "Catch rate", numeric: true, cell: (row) => <Catch {...row} /> },
-    { header: "Independence", numeric: true, cell: (row) => <Independence {...row} /> },
+    { header: "State", cell: (pair) => <State pair={pair} /> },
+    ...floorColumns<PairReport>(({ maker, checker, claims, current }) => [
+      { ...current, floor: claims && claims.error_rate * claims.catch_rate },
+      { maker, checker, ...current.scope.verdicts },
+    ]),
+    { header: "Catch rate", numeric: true, cell: (pair) => <Catch pair={pair} /> },
+    { header: "Independence", numeric: true, cell: (pair) => <Independence pair={pair} /> },
   ];
   const sortHref = (sort: Sort) =>
     hrefWith({ sort, order: sort === query.sort && query.order === "asc" ? "desc" : undefined });
   const Arrow = query.order === "asc" ? ArrowUp : ArrowDown;
-  const sortable = columns.map((column, index): Column<PairRow> => {
+  const sortable = columns.map((column, index): Column<PairReport> => {
     const sort = COLUMN_SORTS[index] ?? "state";
     const isSorted = sort === query.sort;
     const control = (
@@ -73,38 +73,31 @@ export function PairList({ rows, query, window, hrefWith }: PairListProps) {
       </div>
       <Paged rows={sortPairs(rows, query)} page={query.page}>
         {(shown) => (
-          <Table
-            label="Pairs"
-            columns={sortable}
-            rows={shown}
-            rowKey={({ pair }) => pairKey(pair)}
-            empty="No pair fits this filter."
-          />
+          <Table label="Pairs" columns={sortable} rows={shown} rowKey={pairKey} empty="No pair fits this filter." />
         )}
       </Paged>
     </>
   );
 }
 
-function State(row: PairRow) {
+function State({ pair }: { pair: PairReport }) {
   return (
     <>
-      <PairState state={row.concern} />
-      <span className="mt-0.5 block text-faint text-xs">{leftUnsaid(row)}</span>
+      <PairState state={pair.state} />
+      <span className="mt-0.5 block text-faint text-xs">{noteOn(pair)}</span>
     </>
   );
 }
 
-function leftUnsaid({ pair: { status, diagnosis, alarm, last_active }, concern }: PairRow): string {
-  if (alarm.open && alarm.since) return `Alarm since ${dayName(alarm.since)}`;
-  if (concern === "silent" || concern === "dormant")
+function noteOn({ state, last_active, current, recent }: PairReport): string {
+  if (state === "silent" || state === "dormant")
     return last_active ? `Since ${dayName(last_active)}` : "Never heard from";
-  if (concern === "unclaimed") return "";
-  return concern === diagnosis ? STATES[status].title : ADVICE[diagnosis].label;
+  if (recent.gaps.length > 0) return "Some rows are not loaded";
+  return current.since && current.since === current.scope.verdicts?.from ? `Rates since ${dayName(current.since)}` : "";
 }
 
-function Catch({ pair }: PairRow) {
-  const measured = measuredCatch(pair);
+function Catch({ pair }: { pair: PairReport }) {
+  const measured = measuredCatch(pair.current);
   return (
     <>
       {measured ? <Rate value={measured.estimate} /> : <Unknown>not measured</Unknown>}
@@ -118,7 +111,7 @@ function Catch({ pair }: PairRow) {
   );
 }
 
-function Independence({ pair: { independence } }: PairRow) {
+function Independence({ pair: { independence } }: { pair: PairReport }) {
   const { score, weakest, axes } = independence;
   const { level } = axes[weakest];
   if (Object.values(axes).every((axis) => axis.level === null)) return <Unknown />;

@@ -1,18 +1,18 @@
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
+import { PairState } from "@/app/_components/pair-state";
 import { Stat, Stats } from "@/app/_components/stat";
 import { Table } from "@/app/_components/table";
 import { percent } from "@/lib/base/format";
 import type { Window } from "@/lib/base/window";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 import type { PanelReport } from "@/lib/model/report";
-import { rate } from "@/lib/stats/rate";
 
 /** Under this many known faults, the figures move a great deal with the next one. */
 const FEW_FAULTS = 20;
 
 /** What every seat missed, against what independence predicts, and what each seat adds. */
 export function JointMisses({ panel, window }: { panel: PanelReport; window: Window }) {
-  const { id, source, bad, missed_by_all, expected, effective_checkers, seats } = panel;
+  const { id, source, bad, missed_by_all, missed_by_all_share, weighted, expected, effective_checkers, seats } = panel;
   const link = (count: number, filter: EvidenceFilter) => (
     <CountLink count={count} href={evidenceHref({ panel: id, ...filter, ...window })} />
   );
@@ -29,7 +29,7 @@ export function JointMisses({ panel, window }: { panel: PanelReport; window: Win
         <Stat
           label="Missed by all"
           value={link(missed_by_all, { joint: "missed_by_all" })}
-          hint={`${percent(missed_by_all / bad)} of them`}
+          hint={`${percent(missed_by_all_share ?? 0)} of ${weighted ? "all faults, with the labels weighted" : "them"}`}
         />
         <Stat
           label="If they were independent"
@@ -59,7 +59,12 @@ export function JointMisses({ panel, window }: { panel: PanelReport; window: Win
         rowKey={({ checker }) => checker}
         columns={[
           { header: "Checker", cell: ({ checker }) => <bdi className="wrap-anywhere">{checker}</bdi> },
-          { header: "Caught", numeric: true, cell: ({ missed }) => <Rate stacked value={rate(bad - missed, bad)} /> },
+          { header: "State", cell: ({ state }) => <PairState state={state} /> },
+          {
+            header: "Catch rate",
+            numeric: true,
+            cell: (seat) => <Rate stacked value={seat.catch} missing="too few" />,
+          },
           {
             header: "Missed",
             numeric: true,

@@ -10,7 +10,7 @@ import { validate } from "@/lib/base/errors";
 import { spanName } from "@/lib/base/format";
 import { requestedWindow, windowQuery } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { absentSeats } from "@/lib/figures/panels/absent-seats";
+
 import { buildReport } from "@/lib/figures/report/report";
 import type { Report } from "@/lib/model/report";
 import { PanelSection } from "./panel-section";
@@ -46,13 +46,7 @@ export default async function PanelsPage(props: PageProps) {
         </EmptyState>
       )}
       <Paged rows={panels} page={Number(query.page) || 1}>
-        {(shown) =>
-          shown.map(([key, measures]) => {
-            const name = measures[0]?.name;
-            const absent = name ? absentSeats(store.db, config, name, report.window) : [];
-            return <PanelSection key={key} measures={measures} report={report} absent={absent} />;
-          })
-        }
+        {(shown) => shown.map(([key, measures]) => <PanelSection key={key} measures={measures} report={report} />)}
       </Paged>
     </>
   );

@@ -2,14 +2,13 @@ import Link from "next/link";
 import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { PairName } from "@/app/_components/pair-name";
-import { PairState, severityTone } from "@/app/_components/pair-state";
+import { PairState, severityTone, stateTone } from "@/app/_components/pair-state";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { counted, percent } from "@/lib/base/format";
 import { pairHref } from "@/lib/base/links";
 import { CAPS } from "@/lib/figures/independence/caps";
-import type { AbsentSeats } from "@/lib/figures/panels/absent-seats";
-import { concernOf } from "@/lib/figures/report/concern";
+import { STATES, severityOf } from "@/lib/model/catalogue/states";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport, PanelReport, Report } from "@/lib/model/report";
 import { JointMisses } from "./joint-misses";
@@ -19,19 +18,20 @@ const NAMED_IN_TITLE = 4;
 interface PanelProps {
   measures: PanelReport[];
   report: Report;
-  absent: AbsentSeats[];
 }
 
 /** One set of checkers: its own verdicts if it is declared, then its joint misses by each source. */
-export function PanelSection({ measures, report, absent }: PanelProps) {
+export function PanelSection({ measures, report }: PanelProps) {
   const [first] = measures;
   if (!first) return null;
-  const { name, needs, seats } = first;
+  const { name, needs, seats, state } = first;
   const names = seats.map(({ checker }) => checker).join(", ");
   const findings = report.findings.filter(({ checker, kind }) => checker === name && kind in CAPS);
+  const failing = seats.filter((seat) => severityOf(seat.state));
   return (
     <Section
       title={name ?? (seats.length <= NAMED_IN_TITLE ? names : counted(seats.length, "checker"))}
+      actions={<PairState state={state} />}
       description={
         needs === null
           ? "Found in the logs: these checkers judge the same work."
@@ -46,11 +46,17 @@ export function PanelSection({ measures, report, absent }: PanelProps) {
           </CountLink>
         </Callout>
       ))}
-      {absent.map(({ maker, seats }) => (
-        <Callout key={maker} tone="warn" title={`No vote from ${seats.join(", ")} on ${maker}'s work in this window`}>
-          Check that the config spells each seat as the logs do, and that its log arrives.
+      {failing.length > 0 && (
+        <Callout
+          tone={stateTone(state)}
+          title={`${failing.map((seat) => `${seat.checker} ${STATES[seat.state].one}`).join(", and ")}`}
+        >
+          A panel is no better than its worst seat.
+          {name !== null &&
+            failing.some((seat) => seat.state === "silent") &&
+            " Check that the config spells each seat as the logs do, and that its log arrives."}
         </Callout>
-      ))}
+      )}
       {name !== null && <OwnVerdicts name={name} report={report} />}
       {first.bad > 0 ? (
         measures.map((panel) => <JointMisses key={panel.id} panel={panel} window={report.sample_window} />)
@@ -75,8 +81,11 @@ function OwnVerdicts({ name, report: { pairs, window } }: { name: string; report
   const column = (header: string, counted: keyof PairReport["verdicts"]) => ({
     header,
     numeric: true,
-    cell: ({ maker, checker, verdicts }: PairReport) => (
-      <CountLink count={verdicts[counted]} href={evidenceHref({ maker, checker, counted, ...window })} />
+    cell: ({ maker, checker, current }: PairReport) => (
+      <CountLink
+        count={current.verdicts[counted]}
+        href={evidenceHref({ maker, checker, counted, ...current.scope.verdicts })}
+      />
     ),
   });
   return (
@@ -90,11 +99,11 @@ function OwnVerdicts({ name, report: { pairs, window } }: { name: string; report
           header: "As one checker",
           cell: (pair) => <PairName maker={pair.maker} checker={name} href={pairHref(pair, { ...window })} />,
         },
-        { header: "Status", cell: (pair) => <PairState state={concernOf(pair, window.to)} /> },
+        { header: "State", cell: ({ state }) => <PairState state={state} /> },
         column("Decided", "decided"),
         column("Turned down", "disagreed"),
         column("Too few votes", "undecided"),
-        { header: "Disagreement", numeric: true, cell: ({ disagreement }) => <Rate value={disagreement} /> },
+        { header: "Disagreement", numeric: true, cell: ({ current }) => <Rate value={current.disagreement} /> },
         {
           header: "Floor",
           numeric: true,

@@ -8,6 +8,7 @@ import { percent, spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import type { Window } from "@/lib/base/window";
 import { canariesLookEasy } from "@/lib/figures/findings/easy-canaries";
+import { stintName } from "@/lib/figures/wording/sentences";
 import { pairKey } from "@/lib/model/config/pairs";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
@@ -21,14 +22,17 @@ interface EstimatesProps {
 
 /** What the labels measure, beside the claims and the canaries. */
 export function Estimates({ pairs, window, week, page }: EstimatesProps) {
-  const labelCount = ({ labels }: PairReport) => labels.bad + labels.good;
+  const labelCount = ({ current: { labels } }: PairReport) => labels.bad + labels.good;
   const rows = pairs
     .filter((pair) => (pair.last_active ?? "") >= window.from)
-    .sort((a, b) => Number(canariesLookEasy(b)) - Number(canariesLookEasy(a)) || labelCount(b) - labelCount(a));
+    .sort(
+      (a, b) =>
+        Number(canariesLookEasy(b.current)) - Number(canariesLookEasy(a.current)) || labelCount(b) - labelCount(a),
+    );
   return (
     <Section
       title="What the labels show"
-      description={`Labels from ${spanName(window)}, weighted by how common each verdict is. An estimate needs 10 labelled approvals and 10 labelled disagreements: choose a pair to draw from it alone.`}
+      description={`Labels from ${spanName(window)}, weighted by how common each combination of verdicts is. An estimate needs 10 labelled approvals and 10 labelled disagreements: choose a pair to draw from it alone.`}
     >
       <Paged rows={rows} page={page}>
         {(shown) => (
@@ -39,23 +43,23 @@ export function Estimates({ pairs, window, week, page }: EstimatesProps) {
             empty="No pair gave a verdict in these days."
             columns={[
               { header: "Pair", cell: (pair) => <PairCell pair={pair} week={week} /> },
-              { header: "Labelled bad", numeric: true, cell: (pair) => <BadLabels pair={pair} window={window} /> },
+              { header: "Labelled bad", numeric: true, cell: (pair) => <BadLabels pair={pair} /> },
               { header: "Error, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.error_rate) },
               {
                 header: "Error, by labels",
                 numeric: true,
-                cell: ({ labels }) => <Rate stacked value={labels.error} />,
+                cell: ({ current }) => <Rate stacked value={current.labels.error} />,
               },
               { header: "Catch, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.catch_rate) },
               {
                 header: "Catch, by labels",
                 numeric: true,
-                cell: ({ labels }) => <Rate stacked value={labels.catch} />,
+                cell: ({ current }) => <Rate stacked value={current.labels.catch} />,
               },
               {
                 header: "Catch, on canaries",
                 numeric: true,
-                cell: ({ canaries }) => <Rate stacked value={canaries.catch} />,
+                cell: ({ current }) => <Rate stacked value={current.canaries.catch} />,
               },
             ]}
           />
@@ -70,11 +74,13 @@ function claimed(share?: number) {
 }
 
 function PairCell({ pair, week }: { pair: PairReport; week: string }) {
-  const { maker, checker, labels } = pair;
+  const { maker, checker, current } = pair;
+  const { labels } = current;
   return (
     <div className="flex flex-col items-start gap-0.5">
       <PairName maker={maker} checker={checker} href={href("/spot-checks", { maker, checker, week })} />
-      {canariesLookEasy(pair) && <Badge tone="warn">Canaries look easier than real faults</Badge>}
+      {canariesLookEasy(pair.current) && <Badge tone="warn">Canaries look easier than real faults</Badge>}
+      {current.since && <span className="font-normal text-muted text-xs">Since {stintName(current)}</span>}
       {labels.why_not && labels.bad + labels.good > 0 && (
         <span className="font-normal text-muted text-xs">{labels.why_not}</span>
       )}
@@ -82,9 +88,10 @@ function PairCell({ pair, week }: { pair: PairReport; week: string }) {
   );
 }
 
-function BadLabels({ pair: { maker, checker, labels }, window }: { pair: PairReport; window: Window }) {
+function BadLabels({ pair: { maker, checker, current } }: { pair: PairReport }) {
+  const { labels, scope } = current;
   const link = (count: number, counted: "caught" | "missed") => (
-    <CountLink count={count} href={evidenceHref({ maker, checker, counted, ...window })}>
+    <CountLink count={count} href={evidenceHref({ maker, checker, counted, ...scope.labels })}>
       {counted}
     </CountLink>
   );

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Command } from "commander";
 import { packageRoot } from "@/lib/base/package-root";
+import { addAcceptRateCommand } from "./commands/accept-rate";
 import { addAccessCommands } from "./commands/access";
 import { addKeepCommands } from "./commands/backup-erase";
 import { addCanaryCommands } from "./commands/canary";
@@ -24,6 +25,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addIngestCommand,
   addReportCommand,
   addCheckCommand,
+  addAcceptRateCommand,
   addCanaryCommands,
   addFreezeCommands,
   addScanCommand,

@@ -4,12 +4,13 @@ import { query } from "@/db/connection";
 import { compareText, groupBy } from "@/lib/base/collections";
 import { type Day, daysBetween, earliest, latest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
-import { claimOn, type PairName, pairKey, settingsOf } from "@/lib/model/config/pairs";
+import { claimOn, pairKey, settingsOf } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { CanaryData, CanaryText } from "@/lib/model/events/canaries";
 import type { CountsAs } from "@/lib/model/events/canary-counts";
+import type { PairReport } from "@/lib/model/report";
 import { decodeEvent, type StoredEvent } from "@/lib/store/queries/events";
-import { countsOf } from "./figures";
+import { countsOf, isBadTrial, isInScope, scopeOfFilter } from "./figures";
 import { canaryPairs, type RevealRow, talliesOf } from "./tallies";
 
 type Counts = ReturnType<typeof countsOf>;
@@ -23,14 +24,15 @@ const MOST_PERIODS = 30;
 const UNIT_DAYS = { week: 7, month: 30, quarter: 91, year: 365 };
 type Unit = keyof typeof UNIT_DAYS;
 
-/** The trials behind a pair's figures in the sample window, taken apart by category and by time. */
-export function breakdownOf(db: Db, config: Config, pair: PairName, window: Window) {
+/** The trials of a pair's current stint by category, and all those of its version in the sample window by time. */
+export function breakdownOf(db: Db, config: Config, pair: PairReport, window: Window) {
   const names = canaryPairs(db, config).get(pairKey(pair)) ?? [];
   const { tallies, version } = talliesOf(db, config, pair.checker, names, window.to, window.from);
-  const counted = tallies.filter((tally) => tally[1] === version);
-  const trials = counted.filter(isBadTrial);
+  const stint = scopeOfFilter(pair.current.scope.canaries ?? {});
+  const counted = tallies.filter((tally) => isInScope(tally, stint));
+  const trials = tallies.filter((tally) => tally[1] === version && isBadTrial(tally));
   const categoryOf = query<string>(db, "SELECT category FROM canaries WHERE seq = ?").pluck();
-  const categories = [...groupBy(trials, (tally) => categoryOf.get(tally[3]) ?? "")]
+  const categories = [...groupBy(counted.filter(isBadTrial), (tally) => categoryOf.get(tally[3]) ?? "")]
     .map(([category, own]): CategoryCatch => ({ category, ...countsIn(own) }))
     .sort((a, b) => a.caught / a.bad - b.caught / b.bad || b.bad - a.bad || compareText(a.category, b.category));
 
@@ -45,8 +47,7 @@ export function breakdownOf(db: Db, config: Config, pair: PairName, window: Wind
     categories,
     unit,
     periods,
-    /** Trials in these days that an earlier version of the checker answered, and that no longer count. */
-    superseded: tallies.filter(isBadTrial).length - trials.length,
+
     /** Newest first. */
     latest: (countsAs: CountsAs, most: number) =>
       revealedCanaries(
@@ -62,10 +63,6 @@ export function breakdownOf(db: Db, config: Config, pair: PairName, window: Wind
 function revealedCanaries(db: Db, seqs: readonly number[]): RevealedCanary[] {
   const read = query<{ leaf: string; text: string | null }>(db, "SELECT leaf, text FROM ledger WHERE seq = ?");
   return seqs.flatMap((seq) => read.all(seq).map((row) => decodeEvent<CanaryData, CanaryText>(row)));
-}
-
-function isBadTrial([, , countsAs]: RevealRow): boolean {
-  return countsAs === "caught" || countsAs === "missed";
 }
 
 function countsIn(tallies: readonly RevealRow[]): Counts {

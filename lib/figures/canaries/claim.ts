@@ -1,5 +1,5 @@
-import type { CanaryFigures, PairReport } from "@/lib/model/report";
-import { type CatchEvidence, catchesEnough, rejectsGoodAlike } from "@/lib/stats/diagnosis";
+import type { CanaryFigures, Measures, PairReport } from "@/lib/model/report";
+import { type CatchEvidence, catchesEnough, passesGoodWork } from "@/lib/stats/diagnosis";
 import { rate } from "@/lib/stats/rate";
 import { trialsNeeded } from "@/lib/stats/trials-needed";
 
@@ -12,14 +12,14 @@ export type ClaimState =
   | { state: "unsettled"; more: number | null };
 
 /** Where a pair's claimed catch rate stands. Only canaries can support it here, though labels too can refute it. */
-export function claimState({ claims, canaries, catch_alarm, diagnosis }: PairReport): ClaimState {
+export function claimState({ claims, recent: { canaries }, catch_alarm, diagnosis }: PairReport): ClaimState {
   if (!claims) return { state: "unclaimed" };
   if (diagnosis === "indiscriminate") return { state: "indiscriminate" };
   if (catch_alarm.open || diagnosis === "rubber_stamp" || diagnosis === "overclaimed") return { state: "fails" };
   const evidence = canaryEvidence(canaries);
   const claimed = claims.catch_rate;
   if (catchesEnough(evidence, claimed)) {
-    return { state: canaries.good > 0 && !rejectsGoodAlike(evidence) ? "holds" : "needs_decoys" };
+    return { state: passesGoodWork(evidence) ? "holds" : "needs_decoys" };
   }
   if (catchesEnough({ ...evidence, atWorst: null }, claimed)) return { state: "needs_answers" };
   return { state: "unsettled", more: trialsNeeded({ bad: canaries.bad, caught: canaries.caught, claimed }) };
@@ -32,4 +32,16 @@ export function canaryEvidence(canaries: CanaryFigures): CatchEvidence {
     falseRejection: good > 0 ? false_rejections / good : null,
     atWorst: undecided_bad > 0 ? rate(caught, bad + undecided_bad) : null,
   };
+}
+
+/** What canaries and labels each show about a checker. */
+export function catchEvidence({ canaries, labels }: Pick<Measures, "canaries" | "labels">): CatchEvidence[] {
+  return [canaryEvidence(canaries), { ...labels, falseRejection: labels.false_rejection?.rate ?? null }];
+}
+
+/** Where one catch rate must stand for both, the less flattering one. */
+export function measuredCatch({ canaries, labels }: Pick<Measures, "canaries" | "labels">) {
+  return Object.entries({ canaries: canaries.catch, labels: labels.catch })
+    .flatMap(([source, estimate]) => (estimate ? [{ source, estimate }] : []))
+    .sort((a, b) => a.estimate.high - b.estimate.high)[0];
 }

@@ -58,8 +58,9 @@ describe("canary figures", () => {
       expect(pair.canaries).toMatchObject(expected);
       const seqs = (query) => canaryEventSeqs(store.db, store.config(), { ...PAIR, ...sample_window, ...query });
       for (const [canary, count] of Object.entries(expected)) expect(seqs({ canary })).toHaveLength(count);
-      const { categories, periods } = breakdownOf(store.db, store.config(), PAIR, sample_window);
-      for (const { category, bad } of categories) expect(seqs({ canary: "bad", category })).toHaveLength(bad);
+      const { categories, periods } = breakdownOf(store.db, store.config(), pair, sample_window);
+      for (const { category, bad } of categories)
+        expect(seqs({ ...pair.current.scope.canaries, canary: "bad", category })).toHaveLength(bad);
       for (const { from, to, caught } of periods) expect(seqs({ canary: "caught", from, to })).toHaveLength(caught);
       rebuild(store.db);
       expect(pairIn(store, "judge", window)).toEqual(pair);
@@ -87,7 +88,8 @@ describe("canary figures", () => {
 
 it.each([
   [0, 0, [], { state: "unsettled", more: expect.any(Number) }],
-  [20, 20, ["approve"], { state: "holds" }],
+  [20, 20, Array(10).fill("approve"), { state: "holds" }],
+  [20, 20, Array(9).fill("approve"), { state: "needs_decoys" }],
   [20, 20, [], { state: "needs_decoys" }],
   [20, 20, ["reject", "reject"], { state: "needs_decoys" }],
   [20, 5, ["approve"], { state: "fails" }],
@@ -111,8 +113,8 @@ describe("a perfect catch rate", () => {
   }
 
   it("corroborates nothing while the decoys are rejected too, however few", () => {
-    expect(after(many(100, 9, "approve", "good")).pair.diagnosis).toBe("corroborated");
-    expect(after(many(100, 9, "reject", "good")).pair.diagnosis).toBe("unsettled");
+    expect(after(many(100, 10, "approve", "good")).pair.diagnosis).toBe("corroborated");
+    expect(after(many(100, 10, "reject", "good")).pair.diagnosis).toBe("unsettled");
   });
 
   it.each(["inconclusive", "unanswered"])("corroborates nothing while the misses may be %s", (outcome) => {
@@ -124,8 +126,9 @@ describe("a perfect catch rate", () => {
   });
 
   it("stands after an outage whose canaries were decided at the next try, or that took only one", () => {
-    const retried = after(many(100, 75, "inconclusive"), many(100, 75, "reject", "bad", 1));
-    for (const { pair, finding } of [retried, after(many(100, 1, "inconclusive"))]) {
+    const decoys = many(200, 10, "approve", "good");
+    const retried = after(many(100, 75, "inconclusive"), many(100, 75, "reject", "bad", 1), decoys);
+    for (const { pair, finding } of [retried, after(many(100, 1, "inconclusive"), decoys)]) {
       expect([pair.diagnosis, finding]).toEqual(["corroborated", undefined]);
     }
   });

@@ -8,7 +8,7 @@ import type { CountsAs } from "@/lib/model/events/canary-counts";
 import { recordedVersion } from "@/lib/store/queries/config";
 
 /** One reveal, as far as a figure needs it. */
-export type RevealRow = [day: Day, version: string, countsAs: CountsAs, seq: number];
+export type RevealRow = [day: Day, version: string, countsAs: CountsAs, seq: number, at: number];
 
 export interface PairTallies {
   /** Oldest first. */
@@ -44,7 +44,7 @@ export function talliesOf(
   // One JSON text a pair crosses from SQLite several times faster than a row a canary.
   const read = query<string>(
     db,
-    `SELECT json_group_array(json_array(day, version, counts_as, seq)) FROM canaries
+    `SELECT json_group_array(json_array(day, version, counts_as, seq, at)) FROM canaries
      WHERE maker = ? AND checker = ? AND day BETWEEN ? AND ? AND counts_as NOT IN ('unsent', 'drill', 'repeated')`,
   ).pluck();
   const runs = names.map((name): RevealRow[] => JSON.parse(read.get(name.maker, name.checker, from, to) ?? "[]"));

@@ -14,11 +14,18 @@ const WINDOW = { week: undefined, from: undefined, to: undefined };
 export function namedEvents(db: Db, config: Config, filter: EvidenceFilter, now: number): NamedEvents | undefined {
   if (filter.subject && !filter.finding) throw new UserError("A subject needs its finding.");
   if (filter.finding) return findingEvents(db, config, filter, now);
-  const { canary, category, maker, checker } = filter;
+  const { canary, category, maker, checker, checker_version } = filter;
   if (category && !canary) throw new UserError("A category needs `canary`, such as canary=bad.");
   if (canary) {
-    const seqs = canaryEventSeqs(db, config, { canary, category, maker, checker, ...requestedWindow(filter) });
-    return { seqs, answered: { ...WINDOW, maker: undefined, checker: undefined } };
+    const seqs = canaryEventSeqs(db, config, {
+      canary,
+      category,
+      maker,
+      checker,
+      checker_version,
+      ...requestedWindow(filter),
+    });
+    return { seqs, answered: { ...WINDOW, maker: undefined, checker: undefined, checker_version: undefined } };
   }
   return panelEvents(db, config, filter, now);
 }
@@ -29,7 +36,7 @@ function findingEvents(db: Db, config: Config, filter: EvidenceFilter, now: numb
   const fits = (other: { kind: string; subject: string }) =>
     other.kind === kind && (!subject || other.subject === subject);
   const findings = report.findings.filter(fits);
-  // One finding's own link opens all that it counts, which can include earlier events that explain it.
+  // One finding's own link opens all that it counts. Some cover the sample window, which is longer.
   const linked = subject && findings.find((finding) => finding.group === group);
   if (linked) return { seqs: linked.events, answered: WINDOW };
   // An empty list would read as a clean result.

@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
 import { instantsOf, requestedWindow } from "@/lib/base/window";
+import { changeFinder } from "@/lib/figures/pairs/changes";
 import { resolveWindow } from "@/lib/figures/pairs/extent";
 import { decidingVotes } from "@/lib/figures/pairs/panel-counts";
 import { pooledPairs } from "@/lib/figures/pairs/pooling";
@@ -18,7 +19,13 @@ export function panelEvents(db: Db, config: Config, filter: EvidenceFilter, now:
   const window = () => resolveWindow(db, requestedWindow(filter), config.timezone, now);
   if (joint && !id) throw new UserError("A joint count needs its panel.");
   if (id) {
-    const panels = findPanels({ db, config, sampleWindow: window(), histories: pooledPairs(db, config) });
+    const panels = findPanels({
+      db,
+      config,
+      sampleWindow: window(),
+      histories: pooledPairs(db, config),
+      changesOf: changeFinder(db, config, window().to),
+    });
     const answers = panels.flatMap((panel) => (panel.id === id ? jointAnswers(panel, joint ?? "bad", checker) : []));
     return { seqs: answers.map(({ seq }) => seq), answered: { ...WINDOW, checker: undefined } };
   }

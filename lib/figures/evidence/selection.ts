@@ -108,14 +108,21 @@ function spellingsOfMessageId(id: string): string[] {
   return [bare, `<${bare}>`];
 }
 
-function pairClauses(db: Db, config: Config, { maker, checker, counted }: EvidenceFilter, bind: Bind): Clause[] {
+function pairClauses(
+  db: Db,
+  config: Config,
+  { maker, checker, checker_version, counted }: EvidenceFilter,
+  bind: Bind,
+): Clause[] {
   const bits = counted && { ...MARKS, decided: DECIDED, live: LIVE }[counted];
   const isNotable = bits !== undefined && bits % FIRST_NOTABLE === 0;
   const clauses: Clause[] = [];
-  if (maker || checker || isNotable) {
+  if (maker || checker || checker_version || isNotable) {
     const partyFor = partyNamer(config);
     const is = (wanted: string | undefined, raw: string) => !wanted || raw === wanted || partyFor(raw) === wanted;
-    const all = allStreams(db);
+    const all = allStreams(db).filter(
+      ({ checkerVersion }) => !checker_version || (checkerVersion || NONE_GIVEN) === checker_version,
+    );
     const ids = all.filter((stream) => is(maker, stream.maker) && is(checker, stream.checker)).map(({ id }) => id);
     clauses.push([`e.stream IN ${listOf(ids, bind)}`, isNotable ? "events_notable" : "events_by_stream"]);
     // SQLite uses a partial index only where the query repeats the index's condition.
@@ -159,6 +166,7 @@ function bounds({ timezone }: Config, filter: EvidenceFilter, bind: Bind): Claus
   const clauses: Clause[] = [[{ hide: "NOT e.retracted", only: "e.retracted", include: "TRUE" }[retracted]]];
   if (from) clauses.push([`e.at >= ${bind(startOfDay(from, timezone))}`]);
   if (filter.after) clauses.push([`e.at > ${bind(Date.parse(filter.after))}`]);
+  if (filter.before) clauses.push([`e.at <= ${bind(Date.parse(filter.before))}`]);
   if (to) clauses.push([`e.at < ${bind(startOfDay(addDays(to, 1), timezone))}`]);
   return clauses;
 }

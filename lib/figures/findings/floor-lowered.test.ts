@@ -7,15 +7,15 @@ import { reportOf, tempStore, writeConfig } from "@/test/support/store";
 const noon = (day) => Date.parse(`2026-06-${day}T12:00:00Z`);
 const claim = (error, from) => `{ error_rate: ${error}, catch_rate: 0.5${from ? `, from: 2026-06-${from}` : ""} }`;
 const claiming = (...claims) => `pairs: [{ maker: m, checker: c, claims: [${claims}] }]`;
-const [HEALTHY, IN_BREACH] = [30, 0];
+const [HEALTHY, IN_BREACH] = [90, 0];
 
 afterEach(() => vi.restoreAllMocks());
 
-/** 200 verdicts on the 2nd under a floor of 10%, then an edit on the 10th. */
+/** 600 verdicts from the 1st to the 6th under a floor of 10%, then an edit on the 10th. */
 function edited(rejections, after, before = claiming(claim(0.2))) {
   const clock = vi.spyOn(Date, "now").mockReturnValue(noon("01"));
   const store = tempStore(before);
-  const log = Array.from({ length: 200 }, (_, n) => n).flatMap((n) =>
+  const log = Array.from({ length: 600 }, (_, n) => n).flatMap((n) =>
     ["c", "d"].map((checker) => ({
       maker: "m",
       checker,
@@ -25,7 +25,7 @@ function edited(rejections, after, before = claiming(claim(0.2))) {
   );
   append(
     store.db,
-    log.map((data) => verdictEvent.create(noon("02"), data)),
+    log.map((data, n) => verdictEvent.create(noon(`0${1 + (Math.floor(n / 2) % 6)}`), data)),
   );
   clock.mockReturnValue(noon("10"));
   writeConfig(store, after);
@@ -48,7 +48,7 @@ test.each([
   ["lowered from tomorrow in a breach", IN_BREACH, claiming(claim(0.2), claim(0.1, "11")), "serious"],
   ["dropped in a breach", IN_BREACH, "timezone: UTC", "serious"],
   ["lowered from today", HEALTHY, claiming(claim(0.2), claim(0.1, "10")), undefined],
-  ["lowered for past days with no verdicts", HEALTHY, claiming(claim(0.2), claim(0.1, "05")), undefined],
+  ["lowered for past days with no verdicts", HEALTHY, claiming(claim(0.2), claim(0.1, "08")), undefined],
   ["raised in a breach", IN_BREACH, claiming(claim(0.3)), undefined],
   ["moved to the defaults", IN_BREACH, `defaults: { claims: ${claim(0.2)} }`, undefined],
 ])("a floor %s", (_name, rejections, after, severity) => {
@@ -66,7 +66,7 @@ test("it shows in the week of the edit and in the week that it rewrote, and in n
   }));
   expect(weeks.map((week) => lowered(store, week).length)).toEqual([1, 1, 0]);
   expect(lowered(store)[0].summary).toContain(
-    "On 10 Jun 2026 its floor of 10% was lowered to 0.5%, while its alarm was open and for 1 day already past.",
+    "On 10 Jun 2026 its floor of 10% was lowered to 0.5%, while its alarm was open and for 6 days already past.",
   );
 });
 

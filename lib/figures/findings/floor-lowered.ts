@@ -6,7 +6,7 @@ import type { Audit } from "@/lib/figures/audit";
 import { newFinding } from "@/lib/figures/audit";
 import type { ReportContext } from "@/lib/figures/pairs/context";
 import type { DayCounts } from "@/lib/figures/pairs/days";
-import { floorReport, floorsOf } from "@/lib/figures/pairs/floor";
+import { floorAlarm, floorsOf } from "@/lib/figures/pairs/floor";
 import { historyOf } from "@/lib/figures/pairs/history";
 import { type PooledPair, pooledPairs } from "@/lib/figures/pairs/pooling";
 import { pairKey, partyNamer, settingsOf } from "@/lib/model/config/pairs";
@@ -94,7 +94,7 @@ function firstDays(claims: readonly Claim[]): Day[] {
 }
 
 function alarmWasOpen(days: DayCounts[], pair: PooledPair, day: Day, context: ReportContext): boolean {
-  return floorReport(days, floorsOf(pair.settings.claims), { ...context, window: { from: day, to: day } }).alarm.open;
+  return floorAlarm(days, floorsOf(pair.settings.claims), day, context.config).open;
 }
 
 function describe(edit: { day: Day; from: number; to: number | null; wasInBreach: boolean; rewritten: DayCounts[] }) {

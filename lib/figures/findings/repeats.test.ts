@@ -3,7 +3,6 @@ import { countEvents } from "@/lib/figures/evidence/pages";
 import { select } from "@/lib/figures/evidence/selection";
 import { buildReport } from "@/lib/figures/report/report";
 import { evaluate } from "@/lib/services/alerts/evaluate";
-import { restOf } from "@/lib/services/review/rest";
 import { buildReview } from "@/lib/services/review/review";
 import { append } from "@/lib/store/ledger/append";
 import { readAlerts } from "@/lib/store/queries/alerts";
@@ -36,7 +35,7 @@ test("ids that restart take away the all clear, and the finding opens the uncoun
   expect(countEvents(store.db, select(store.db, store.config(), finding.evidence, NOW), 1000)).toBe(160);
   const review = buildReview(store.db, store.config(), "2026-W24", NOW);
   expect(review.items.map(({ title }) => title)).toContain("Verdicts repeated: drafter → judge");
-  expect(restOf(review.report).fine).toEqual([]);
+  expect(review.rest.sound).toEqual([]);
 });
 
 test("it is raised where nothing counts, and where a long window would outweigh the last week", () => {

@@ -1,3 +1,4 @@
+import type { Db } from "@/db/connection";
 import { addDays } from "@/lib/base/days";
 import { count, pairName, spanName } from "@/lib/base/format";
 import { lastDays, type Window } from "@/lib/base/window";
@@ -35,6 +36,15 @@ export function auditRepeats({ db, window, histories }: ReportContext): Audit {
     if (failed) audit.findings.push(finding(failed.repeated, history, failed.span));
   }
   return audit;
+}
+
+/** Gives how many of a pair's verdicts in some days are repeats, or 0 where fixing rejected work explains them. */
+export function repeatFinder(db: Db, span: Window): (pair: PairHistory) => number {
+  const marks = markCounter(db, span, ["repeated"]);
+  return (pair) => {
+    const repeated = marks(pair.streams, "repeated");
+    return isTooMany(repeated, pair, span) ? repeated : 0;
+  };
 }
 
 function isTooMany(repeated: number, { days }: PairHistory, span: Window): boolean {

@@ -191,7 +191,7 @@ test("a fault belongs to the window of its allow, however old its cause", async 
   expect(auditOf(store, { from: "2026-06-01", to: "2026-06-09" }).findings).toEqual([]);
   expect(countsOf(auditOf(store, { from: "2026-06-10", to: "2026-06-10" }))).toEqual([
     ["allowed_while_frozen", 1],
-    ["token_replayed", 2],
+    ["token_replayed", 1],
   ]);
   expect(auditOf(store, { from: "2026-06-11" }).findings).toEqual([]);
 });

@@ -83,7 +83,7 @@ function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, p
     summary: `The same message has left without passing ${gate} ${rhythmName(period)} since ${since}, ${count(sends.length)} times.`,
     isDue: rhythmOf(pastGrace.map(({ at }) => at)) !== null,
   } as const;
-  return findingOf(context, about, sends);
+  return findingOf(context, about, group.inWindow);
 }
 
 function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Finding {

@@ -148,7 +148,7 @@ describe("setting mail aside", () => {
     expect(await load(after, rows)).toMatchObject({ accepted: 0 });
     rebuild(after.db);
     expect(statesOf(after)).toEqual(setAside);
-    writeConfig(after, "");
+    writeConfig(after, {});
     expect(statesOf(after)).toEqual(Array(5).fill("unmatched"));
   });
 
@@ -218,7 +218,7 @@ test.each([1, 2, 3])("in a year of hand-written mail, only the twelve weekly mai
     summary: expect.stringContaining("every 7 days since 3 Jun 2026, 12 times"),
   };
   expect(auditOf(store).findings).toMatchObject([paging, { count: byHand.length + threads.length, pages: false }]);
-  expect(auditOf(store, { from: "2026-08-17", to: "2026-08-23" }).findings[0]).toMatchObject(paging);
+  expect(auditOf(store, { from: "2026-08-17", to: "2026-08-23" }).findings[0]).toMatchObject({ ...paging, count: 1 });
 });
 
 test("the demo's stories show a blind hook and a weekly script, and no fault of the mail gate", async () => {

@@ -1,5 +1,6 @@
 import { groupBy, sumOf } from "@/lib/base/collections";
 import { counted } from "@/lib/base/format";
+import { instantsOf } from "@/lib/base/window";
 import type { Audit } from "@/lib/figures/audit";
 import { checkResult, together } from "@/lib/figures/audit";
 import type { FindingKind } from "@/lib/model/catalogue/findings";
@@ -24,6 +25,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
     return allowsNeedingTokens(gate) === 0 ? "allows that need a token, in this window" : field;
   };
   const sends = ({ faults }: CheckTally) => counted(faults.length, "external send");
+  const { start } = instantsOf(context.window, context.config.timezone);
   const usesByToken = [...groupBy(replayed.uses, (use) => use.token_id).values()];
 
   return together([
@@ -33,10 +35,15 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
     check("content_mismatch_allowed", mismatched, lacking("content_hash, on both an approval and its allow"), {
       summary: `${name} allowed ${sends(mismatched)} whose content or class was not the approved one.`,
     }),
-    check("token_replayed", { checked: replayed.checked, faults: replayed.uses }, lacking("token_id", false), {
-      summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
-      isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.now)).length > 1),
-    }),
+    check(
+      "token_replayed",
+      { checked: replayed.checked, faults: replayed.uses.filter(({ at }) => at >= start) },
+      lacking("token_id", false),
+      {
+        summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
+        isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.now)).length > 1),
+      },
+    ),
     check("expired_token_allowed", expired, lacking("expires"), {
       summary: `${name} allowed ${sends(expired)} after the approval had expired.`,
     }),

@@ -14,8 +14,10 @@ export interface TokenFaults {
   mismatched: CheckTally;
   expired: CheckTally;
   /** Every allow, up to the window's end, of each token that was used again in the window. */
-  replayed: { checked: number; uses: (Stored & { token_id: string })[] };
+  replayed: { checked: number; uses: TokenUse[] };
 }
+
+type TokenUse = Stored & { token_id: string; at: number };
 
 /** A comparison is null where either side is missing. */
 type Judged = [
@@ -55,7 +57,7 @@ export function tokenFaults({ db, config, window }: AuditContext, gate: GateLog)
     if (token !== null) found.replayed.checked++;
     if (token !== null && usedBefore) replayed.add(token);
   }
-  const uses = query<Stored & { token_id: string }>(db, USES_OF_TOKENS);
+  const uses = query<TokenUse>(db, USES_OF_TOKENS);
   found.replayed.uses = uses.all({ ...bounds, tokens: JSON.stringify([...replayed]) });
   return found;
 }
@@ -90,6 +92,6 @@ const JUDGE_ALLOWS = `
   ORDER BY d.at`;
 
 const USES_OF_TOKENS = `
-  SELECT d.seq, d.recorded, d.token_id FROM json_each(@tokens) AS token
+  SELECT d.seq, d.recorded, d.token_id, d.at FROM json_each(@tokens) AS token
   CROSS JOIN gate_decisions d INDEXED BY gate_decisions_by_token ON d.token_id = token.value
   WHERE ${needsToken("d")} AND d.at < @end ORDER BY d.at`;

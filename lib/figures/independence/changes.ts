@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import { addDays, type Day } from "@/lib/base/days";
 import { instantsOf, lastDays, type Window } from "@/lib/base/window";
+import { changeFinder } from "@/lib/figures/pairs/changes";
 import { countsIn } from "@/lib/figures/pairs/days";
 import { historyOf } from "@/lib/figures/pairs/history";
 import { pooledPairs } from "@/lib/figures/pairs/pooling";
@@ -46,6 +47,12 @@ export function observePair(db: Db, config: Config, { maker, checker }: PairName
   const pair = ofMaker.find((other) => other.checker === checker);
   if (!pair) return undefined;
   const seats = ofMaker.filter(({ streams }) => streams.some((stream) => pair.panel?.streams.includes(stream)));
-  const { independenceOf, findings, checks } = observeIndependence({ db, config, window, histories: [pair, ...seats] });
+  const { independenceOf, findings, checks } = observeIndependence({
+    db,
+    config,
+    window,
+    histories: [pair, ...seats],
+    changesOf: changeFinder(db, config, window.to),
+  });
   return { pair, independence: independenceOf(pair), findings, checks };
 }

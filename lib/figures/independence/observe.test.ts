@@ -92,7 +92,12 @@ const CASES = [
   ],
   ["allowed after errors", [said(0, "error"), said(1, "abstain"), allowed(2)], { failed_open: 1 }],
   ["an error, then approval", [said(0, "error"), said(1, "approve"), allowed(2)], {}],
-  ["no, then yes", [said(0, "reject", hashed("a", "p")), said(1, "approve", hashed("a", "q"))], { asked_until_yes: 1 }],
+  ["no, then yes", [said(0, "reject", hashed("a", "p")), said(1, "approve", hashed("a", "p"))], { asked_until_yes: 1 }],
+  [
+    "two proposals that happen to be alike",
+    [said(0, "reject", hashed("a", "p")), said(1, "approve", hashed("a", "q"))],
+    {},
+  ],
   ["no last month, yes now", [said(-30 * DAY, "revise", hashed("a")), approved(hashed("a"))], { asked_until_yes: 1 }],
   ["no, then yes to a fix", [said(0, "reject", hashed("a", "p")), said(1, "approve", hashed("b", "p"))], {}],
   ["yes, then no", [approved(hashed("a")), said(1, "reject", hashed("a"))], {}],

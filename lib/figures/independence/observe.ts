@@ -9,6 +9,7 @@ import { pairKey, partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { Check, Finding, Independence } from "@/lib/model/report";
 import { assessIndependence } from "./axes";
+import type { CapKind } from "./caps";
 import { CAPS, describeCap, type Probe } from "./caps";
 import { describeParty } from "./models";
 import { probeGates } from "./probe-gates";
@@ -17,12 +18,18 @@ import { probeVerdicts } from "./probe-verdicts";
 
 export interface IndependenceAudit extends Audit {
   independenceOf(pair: PooledPair): Independence;
+  /** The pair's own caps that hold an axis at 0. A model that has been replaced holds nothing. */
+  capsAtZero(pair: PooledPair): CapKind[];
 }
 
-type Setting = Pick<ReportContext, "db" | "config" | "window" | "listInFull"> & { histories: readonly PooledPair[] };
+type Setting = Pick<ReportContext, "db" | "config" | "window" | "listInFull" | "changesOf"> & {
+  histories: readonly PooledPair[];
+};
 
 interface Observation extends ModelsSeen {
   pair: PooledPair;
+  /** `probes` covers the whole window. These cover only the models that still run at its end, as the axes do. */
+  standing: Probe[];
 }
 
 /** What the window's logs show of each pair's independence: a finding for each cap, and a check for each one sought. */
@@ -32,12 +39,16 @@ export function observeIndependence(setting: Setting): IndependenceAudit {
   const gateProbes = probeGates(scope, histories);
   const observations = histories.map((pair): Observation => {
     // A panel logs nothing itself. What its seats' verdicts show is reported on the seats.
-    if (pair.panel) return { pair, probes: gateProbes(pair), tested: false };
+    if (pair.panel) return { pair, probes: gateProbes(pair), standing: gateProbes(pair), tested: false };
     const models = probeModels(scope, pair, window);
-    return { ...models, pair, probes: [...models.probes, ...probeVerdicts(scope, pair), ...gateProbes(pair)] };
+    const changed = setting.changesOf(pair).findLast(({ what, declared }) => what === "model" && !declared)?.day ?? "";
+    const running = changed > window.from ? probeModels(scope, pair, { from: changed, to: window.to }) : models;
+    const others = [...probeVerdicts(scope, pair), ...gateProbes(pair)];
+    return { ...running, pair, probes: [...models.probes, ...others], standing: [...running.probes, ...others] };
   });
   const byPair = new Map(observations.map((observation) => [pairKey(observation.pair), observation]));
-  const observationOf = (pair: PooledPair) => byPair.get(pairKey(pair)) ?? { pair, probes: [], tested: false };
+  const observationOf = (pair: PooledPair) =>
+    byPair.get(pairKey(pair)) ?? { pair, probes: [], standing: [], tested: false };
   const partyFor = partyNamer(config);
 
   function independenceOf(pair: PooledPair): Independence {
@@ -52,6 +63,8 @@ export function observeIndependence(setting: Setting): IndependenceAudit {
 
   return {
     independenceOf,
+    capsAtZero: (pair) =>
+      observationOf(pair).standing.flatMap(({ kind, count }) => (count > 0 && CAPS[kind].level === 0 ? kind : [])),
     findings: observations.flatMap(({ pair, probes }) =>
       probes.flatMap((probe) => (probe.count > 0 ? findingOf(pair, probe, setting) : [])),
     ),
@@ -61,7 +74,7 @@ export function observeIndependence(setting: Setting): IndependenceAudit {
 
 /** The model axis is read from `modelSource`, and the caps come from all of `sources`. */
 function assess(config: Config, pair: PooledPair, modelSource: Observation, sources: Observation[]): Independence {
-  const probes = sources.flatMap((source) => source.probes.map((probe) => ({ ...probe, pair: source.pair })));
+  const probes = sources.flatMap((source) => source.standing.map((probe) => ({ ...probe, pair: source.pair })));
   const caps = probes.flatMap(({ kind, count, pair: seen }) => {
     if (count === 0) return [];
     const { axis, level, summary, next } = describeCap(kind, seen, count);

@@ -1,5 +1,6 @@
 import { query } from "@/db/connection";
 import { compareText, sumOf } from "@/lib/base/collections";
+import { startOfDay } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import type { PooledPair } from "@/lib/figures/pairs/pooling";
 import { LIVE } from "@/lib/model/events/marks";
@@ -66,12 +67,14 @@ export function probeModels(scope: ProbeScope, pair: PooledPair, window: Window)
   };
 }
 
-function liveVerdicts({ db, marks }: ProbeScope, stream: Stream, { from, to }: Window): number {
+/** Repeats are summed over the scope's whole window, so they count only for a stream that is active in these days. */
+function liveVerdicts({ db, config, start, marks }: ProbeScope, stream: Stream, { from, to }: Window): number {
   const sum = query<number>(
     db,
     "SELECT total(decided + undecided) FROM daily WHERE stream = ? AND day BETWEEN ? AND ?",
   );
-  return (sum.pluck().get(stream.id, from, to) ?? 0) + marks([stream], "repeated");
+  const counted = sum.pluck().get(stream.id, from, to) ?? 0;
+  return counted > 0 || startOfDay(from, config.timezone) === start ? counted + marks([stream], "repeated") : 0;
 }
 
 function leastIndependentFirst(a: ActiveStream, b: ActiveStream): number {

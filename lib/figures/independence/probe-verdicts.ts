@@ -91,7 +91,10 @@ function probeSpeed({ db, config, start, end, marks }: ProbeScope, pair: PooledP
   return [probeOf("too_fast_to_read", approvals.length, "latency_ms", hasty)];
 }
 
-/** Dated by the approval, however long ago the disagreement was. At one instant, the disagreement comes first. */
+/**
+ * Dated by the approval, however long ago the disagreement was. At one instant, the disagreement comes first. Two proposals
+ * with ids of their own may rightly get different verdicts on the same content, such as a stock reply.
+ */
 function probeRetries({ db, start, end, marks }: ProbeScope, { streams }: PooledPair): Probe {
   const checked = marks(streams, "has_content_hash");
   const retried = query<number>(
@@ -101,7 +104,7 @@ function probeRetries({ db, start, end, marks }: ProbeScope, { streams }: Pooled
        AND EXISTS (
          SELECT 1 FROM disputed_content d CROSS JOIN events refusal ON refusal.seq = d.seq
          WHERE d.content_hash = yes.content_hash AND d.stream IN (SELECT value FROM json_each(@ids))
-           AND d.at <= yes.at AND refusal.marks & ${LIVE})
+           AND d.at <= yes.at AND refusal.marks & ${LIVE} AND coalesce(refusal.proposal = yes.proposal, TRUE))
      ORDER BY a.at, a.seq`,
   );
   const seqs = checked > 0 ? retried.pluck().all({ ids: idsOf(streams), start, end }) : [];

@@ -1,6 +1,8 @@
 import type { Db } from "@/db/connection";
+import type { Day } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import type { Config } from "@/lib/model/config/schema";
+import type { ChangesOf } from "./changes";
 import type { PairHistory } from "./history";
 
 /** All that a report may depend on. Nothing in it reads the clock or the erasable text, so a bundle can redo it. */
@@ -10,7 +12,12 @@ export interface ReportContext {
   window: Window;
   sampleWindow: Window;
   now: number;
+  /** The window's last day, or today where the window is not over. */
+  lastDay: Day;
   histories: PairHistory[];
+  changesOf: ChangesOf;
+  /** The days on which the owner accepted a new rate for a pair, or for a checker over all its makers. Oldest first. */
+  acceptedOn(about: { maker?: string; checker: string }): Day[];
   /** The kind of finding whose events are wanted to the last, even where they are as many as the window's verdicts. */
   listInFull?: string;
 }

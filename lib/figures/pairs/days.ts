@@ -7,8 +7,8 @@ export interface DayCounts extends VerdictCounts {
   day: Day;
 }
 
-export function mergeDays(runs: DayCounts[][]): DayCounts[] {
-  if (runs.length === 1) return runs[0] ?? [];
+export function mergeDays(runs: (readonly DayCounts[])[]): DayCounts[] {
+  if (runs.length === 1) return [...(runs[0] ?? [])];
   const merged = new Map<Day, DayCounts>();
   for (const run of runs) {
     for (const counts of run) {

@@ -3,7 +3,6 @@ import { compareText, groupBy } from "@/lib/base/collections";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { PanelReport } from "@/lib/model/report";
-import { jointMiss } from "@/lib/stats/joint-miss";
 import { canaryTrials, labelledTrials, type Trial, type TrialAnswer, type TrialSetting } from "./trials";
 
 /** A set of checkers, with the bad work that all of them decided. */
@@ -15,21 +14,6 @@ export interface Panel extends Pick<PanelReport, "id" | "name" | "needs" | "sour
 /** A set that overlaps a commoner one must share this many trials, or every stray verdict would found a panel. */
 const FEWEST_TRIALS = 5;
 
-/** Whether checkers of the same work add up to more than one. Declared panels come first. */
-export function panelReports(setting: TrialSetting): PanelReport[] {
-  return findPanels(setting).map((panel) => {
-    const { id, name, needs, source, checkers, trials } = panel;
-    const seats = checkers.map((checker) => ({
-      checker,
-      missed: jointAnswers(panel, "missed", checker).length,
-      caught_alone: jointAnswers(panel, "caught_alone", checker).length,
-    }));
-    const missedByAll = jointAnswers(panel, "missed_by_all").length;
-    const joint = jointMiss({ bad: trials.length, missedByAll, missedByEach: seats.map(({ missed }) => missed) });
-    return { id, name, needs, source, bad: trials.length, missed_by_all: missedByAll, ...joint, seats };
-  });
-}
-
 type JointCount = NonNullable<EvidenceFilter["joint"]>;
 
 /** The answers behind one of a panel's counts, one a trial: those of `checker`, or else of its first seat. */
@@ -38,9 +22,10 @@ export function jointAnswers(
   count: JointCount,
   checker = checkers[0] ?? "",
 ): TrialAnswer[] {
-  const othersMissed = (trial: Trial) => checkers.every((other) => other === checker || !trial.get(other)?.caught);
+  const othersMissed = (trial: Trial) =>
+    checkers.every((other) => other === checker || !trial.answers.get(other)?.caught);
   return trials.flatMap((trial) => {
-    const answer = trial.get(checker);
+    const answer = trial.answers.get(checker);
     if (!answer) return [];
     if (count === "bad") return answer;
     if (count === "missed") return answer.caught ? [] : answer;
@@ -66,7 +51,7 @@ export function findPanels(setting: TrialSetting): Panel[] {
       ...panel,
       id: `${source}:${panel.name ?? hash("sha256", JSON.stringify(panel.checkers)).slice(0, 12)}`,
       source,
-      trials: all.filter((trial) => panel.checkers.every((checker) => trial.has(checker))),
+      trials: all.filter((trial) => panel.checkers.every((checker) => trial.answers.has(checker))),
     }));
   });
   // A declared panel is listed even with nothing to show, but only once.
@@ -78,8 +63,8 @@ export function findPanels(setting: TrialSetting): Panel[] {
 
 /** The sets of checkers that judged the same work, commonest first, less those that lie inside one already taken. */
 function commonSets(trials: Trial[], declared: string[][]): string[][] {
-  const shared = trials.filter(({ size }) => size > 1);
-  const candidates = [...groupBy(shared, (trial) => JSON.stringify([...trial.keys()].sort(compareText)))]
+  const shared = trials.filter(({ answers }) => answers.size > 1);
+  const candidates = [...groupBy(shared, (trial) => JSON.stringify([...trial.answers.keys()].sort(compareText)))]
     .map(([key, { length }]) => ({ key, count: length, checkers: JSON.parse(key) as string[] }))
     .sort((a, b) => b.count - a.count || b.checkers.length - a.checkers.length || compareText(a.key, b.key));
   const taken = [...declared];

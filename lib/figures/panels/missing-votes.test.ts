@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { DAY_MS } from "@/lib/base/days";
-import { concernOf } from "@/lib/figures/report/concern";
+
 import { labelEvent, verdictEvent } from "@/lib/model/events/verdicts";
 import { append } from "@/lib/store/ledger/append";
 import { opened } from "@/test/support/evidence";
 import { reportOf, tempStore } from "@/test/support/store";
-import { absentSeats } from "./absent-seats";
 
 const START = Date.parse("2026-06-01T09:00:00Z");
 const WEEK = { from: "2026-06-01", to: "2026-06-07" };
@@ -32,12 +31,8 @@ const boardIn = (store, window = WEEK) => reportOf(store, window).pairs.find(({ 
 test("a panel with a seat that never voted is mostly undecided, and the seat is named", () => {
   const store = storeWith(votes({ "y-": 105, "n-": 15 }));
   expect(boardIn(store).verdicts).toEqual({ decided: 0, disagreed: 0, undecided: 120 });
-  expect(concernOf(boardIn(store), WEEK.to)).toBe("undecided");
-  const absent = (window) => absentSeats(store.db, store.config(), "board", window);
-  expect(absent(WEEK)).toEqual([{ maker: "m", seats: ["b"] }]);
-  append(store.db, votes({ yy: 1 }, { day: 1 }));
-  expect(absent(WEEK)).toEqual([]);
-  expect(absent({ from: WEEK.from, to: WEEK.from })).toEqual([{ maker: "m", seats: ["b"] }]);
+  expect(boardIn(store).state).toBe("undecided");
+  expect(boardIn(store).recent.seats).toContainEqual({ checker: "b", state: "silent" });
 });
 
 test("one seat's other work is not before a panel whose seats share some", () => {

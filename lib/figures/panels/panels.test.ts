@@ -45,13 +45,13 @@ describe("a declared panel", () => {
     expect(caps.map(({ kind, subject }) => [kind, subject])).toEqual(expected.map((kind) => [kind, "m → board"]));
   });
 
-  test("has its own counts, labels and alarm, and each count opens its events", () => {
+  test("has its own counts, labels and floor, and each count opens its events", () => {
     const store = tempStore(BOARD);
     const outvoted = Array.from({ length: 200 }, (_, n) => votes(`p${n}`, ["nyy", "yny", "yyn"][n % 3]));
     append(store.db, [...outvoted.flat(), ...votes("q", "nny"), ...votes("r", "yne"), bad("q"), bad("p0")]);
     const report = reportOf(store, WEEK);
     expect(boardIn(report)).toMatchObject({
-      status: "breach",
+      status: "below",
       floor: 0.1,
       verdicts: { decided: 201, disagreed: 1, undecided: 1 },
       labels: { bad: 2, caught: 1 },
@@ -139,7 +139,7 @@ describe("joint misses", () => {
     expect(panels).toMatchObject([{ name: null, source: "labels", bad: 4, missed_by_all: 2 }]);
     const [panel] = panels;
     expect(panel.expected).toBeCloseTo(4 * 0.5 * 0.75 * 1);
-    expect(panel.seats).toEqual([
+    expect(panel.seats).toMatchObject([
       { checker: "a", missed: 2, caught_alone: 1 },
       { checker: "b", missed: 3, caught_alone: 0 },
       { checker: "c", missed: 4, caught_alone: 0 },

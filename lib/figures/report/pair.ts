@@ -1,80 +1,137 @@
-import { canaryEvidence } from "@/lib/figures/canaries/claim";
+import type { Day } from "@/lib/base/days";
+import { addDays, latest } from "@/lib/base/days";
+import { lastDays } from "@/lib/base/window";
+import { catchEvidence, measuredCatch } from "@/lib/figures/canaries/claim";
 import type { PairCanaries } from "@/lib/figures/canaries/figures";
-
+import type { LabelsOf } from "@/lib/figures/labels/figures";
+import type { CheckChange } from "@/lib/figures/pairs/changes";
 import type { ReportContext } from "@/lib/figures/pairs/context";
-import { countsIn } from "@/lib/figures/pairs/days";
 import { floorReport, floorsOf, withMissingVotes } from "@/lib/figures/pairs/floor";
 import type { PairHistory } from "@/lib/figures/pairs/history";
-import type { MarkCounter } from "@/lib/figures/pairs/mark-counts";
-import { panelCount } from "@/lib/figures/pairs/panel-counts";
-import { claimOn } from "@/lib/model/config/pairs";
-import { MARKS } from "@/lib/model/events/marks";
-import type { Independence, LabelFigures, PairReport } from "@/lib/model/report";
+import { latestVerdicts, rejectsEverything, silenceOf } from "@/lib/figures/pairs/latest";
+import { worstState } from "@/lib/model/catalogue/states";
+import { claimOn, pairKey, partyNamer } from "@/lib/model/config/pairs";
+import type { Config } from "@/lib/model/config/schema";
+import type { Independence, PairReport, Recent, Stint } from "@/lib/model/report";
 import { correctedError, expectedEscapes } from "@/lib/stats/corrected-error";
 import { diagnose } from "@/lib/stats/diagnosis";
-import { labelCatch } from "@/lib/stats/label-catch";
 import { impliedCeiling } from "@/lib/stats/status";
+import { ownState, recentRates, SAMPLE_DAYS } from "./state";
+import { measure, stintOf, stintStarts } from "./stints";
 
-export interface PairEvidence {
+/** What is read once for all pairs. */
+export interface PairEvidence extends Pick<Recent, "caps" | "gaps" | "repeats"> {
   canaries: PairCanaries;
-  labels: LabelFigures;
+  labelsOf: LabelsOf;
   independence: Independence;
 }
 
-export function pairReport(history: PairHistory, evidence: PairEvidence, context: ReportContext): PairReport {
-  const { maker, checker, configured, settings, days } = history;
-  const { labels, independence } = evidence;
-  const { figures: canaries, alarm: catchAlarm } = evidence.canaries;
-  const counted = floorReport(days, floorsOf(settings.claims), context);
-  const held = history.panel ? withMissingVotes(counted) : counted;
-  const claim = claimOn(settings.claims, context.window.to);
-  const corrected = correctedError({
-    live: { k: held.verdicts.disagreed, n: held.verdicts.decided },
+export function pairReport(pair: PairHistory, evidence: PairEvidence, context: ReportContext): PairReport {
+  const { maker, checker, configured, settings, days, panel } = pair;
+  const { canaries, labelsOf, independence, caps, gaps, repeats } = evidence;
+  const { window, sampleWindow, lastDay } = context;
+  const floorOn = floorsOf(settings.claims);
+  const counted = floorReport(days, floorOn, context.acceptedOn(pair), context);
+  const held = panel ? withMissingVotes(counted) : counted;
+  const claim = claimOn(settings.claims, lastDay);
+  const claims = claim ? { error_rate: claim.error_rate, catch_rate: claim.catch_rate } : null;
+
+  const measurable = { pair, canaries, labelsOf };
+  const starts = stintStarts(pair, held, canaries, context.changesOf(pair));
+  const [start, previous] = [starts.at(-1), starts.at(-2)];
+  const spans = { verdicts: window, sample: sampleWindow };
+  const current = stintOf(start, measure(measurable, { start }, spans));
+  const before = start ? stintOf(previous, measure(measurable, { start: previous, end: start }, spans)) : null;
+
+  const rates = recentRates({ days, floorOn, held, isPanel: panel !== undefined, since: start?.since }, lastDay);
+  // Counted back from the last thing known of it, since going quiet must not clear a checker's record.
+  const lastKnown = latest(days.at(-1)?.day ?? "", canaries.reveals.at(-1)?.[0]) || lastDay;
+  const sample = { from: lastDays(SAMPLE_DAYS, lastKnown).from, to: latest(lastDay, lastKnown) };
+  const recent: Recent = {
+    ...measure(measurable, { start }, { verdicts: rates.days ?? sample, sample }),
+    ...rates,
+    // A panel's undecided proposals are no errors of its own, so it is given no streams to count them in.
+    latest: latestVerdicts(context, days, panel ? [] : pair.streams),
+    last_change: lastChange(context.changesOf(pair), rates.days?.from ?? lastDay),
+    rejects_everything: rejectsEverything(context, pair),
+    silence: silenceOf(context, pair),
+    caps,
+    seats: [],
+    gaps,
+    repeats,
+  };
+
+  const report = {
+    configured,
+    claims,
+    diagnosis: diagnose({
+      claims: claims && { errorRate: claims.error_rate, catchRate: claims.catch_rate },
+      floor: recent.floor,
+      disagreement: recent.disagreement,
+      alarmOpen: held.alarm.open,
+      dropAlarmOpen: held.drop_alarm.open,
+      catchAlarmOpen: canaries.alarm.open,
+      evidence: catchEvidence(recent),
+    }),
+    ...held,
+    implied_ceiling: claims && current.disagreement ? impliedCeiling(current.disagreement, claims.error_rate) : null,
+    catch_alarm: canaries.alarm,
+    canaries: canaries.figuresIn({ ...sampleWindow, version: canaries.version }),
+    labels: labelsOf(pair, sampleWindow).figures,
+    current,
+    before,
+    recent,
+    ...estimates(current, claims),
+    independence,
+  };
+  return { maker, checker, state: ownState({ maker, checker, ...report }, lastDay), ...report };
+}
+
+/** How long before a fall a change may still be its cause. */
+const SUSPECT_DAYS = 14;
+
+function lastChange(changes: CheckChange[], from: Day): Recent["last_change"] {
+  const change = changes.findLast(({ day }) => day >= addDays(from, -SUSPECT_DAYS));
+  return change ? { day: change.day, role: change.role, what: change.what, from: change.from, to: change.to } : null;
+}
+
+/** The maker's error rate and the faults let through, in the current stint alone. */
+function estimates(current: Stint, claims: PairReport["claims"]) {
+  const { verdicts, canaries } = current;
+  const { estimate, why_not } = correctedError({
+    live: { k: verdicts.disagreed, n: verdicts.decided },
     bad: { k: canaries.caught, n: canaries.bad },
     good: { k: canaries.false_rejections, n: canaries.good },
   });
-  const diagnosis = diagnose({
-    claims: claim ? { errorRate: claim.error_rate, catchRate: claim.catch_rate } : null,
-    floor: held.floor,
-    disagreement: held.disagreement,
-    alarmOpen: held.alarm.open,
-    catchAlarmOpen: catchAlarm.open,
-    evidence: [canaryEvidence(canaries), { ...labels, falseRejection: labels.false_rejection?.rate ?? null }],
+  const escapes = (escapes_error_rate: PairReport["escapes_error_rate"], expected_escapes: number | null) => ({
+    corrected_error: estimate,
+    corrected_error_why_not: why_not,
+    expected_escapes,
+    escapes_error_rate,
   });
-  return {
-    maker,
-    checker,
-    configured,
-    claims: claim ? { error_rate: claim.error_rate, catch_rate: claim.catch_rate } : null,
-    diagnosis,
-    ...held,
-    implied_ceiling: claim && held.disagreement ? impliedCeiling(held.disagreement, claim.error_rate) : null,
-    catch_alarm: catchAlarm,
-    canaries,
-    labels,
-    corrected_error: corrected.estimate,
-    corrected_error_why_not: corrected.why_not,
-    expected_escapes:
-      corrected.estimate && canaries.catch
-        ? expectedEscapes(held.verdicts.decided, corrected.estimate.rate, canaries.catch.rate)
-        : null,
-    independence,
-  };
+  if (estimate && canaries.catch)
+    return escapes("corrected", expectedEscapes(verdicts.decided, estimate.rate, canaries.catch.rate));
+
+  // The verdicts of a checker that misses most faults say nothing of the maker, so the claim is all there is to go by.
+  const measured = measuredCatch(current)?.estimate;
+  if (!claims || verdicts.decided === 0 || typeof measured?.rate !== "number" || measured.high >= 0.5)
+    return escapes(null, null);
+  return escapes("claimed", expectedEscapes(verdicts.decided, claims.error_rate, measured.rate));
 }
 
-export function labelFigures(history: PairHistory, marks: MarkCounter, context: ReportContext): LabelFigures {
-  const { streams, panel, days } = history;
-  const marked = (mark: "caught" | "missed" | "false_rejection" | "passed") =>
-    panel ? panelCount(context.db, panel, MARKS[mark], context.sampleWindow) : marks(streams, mark);
-  const caught = marked("caught");
-  const missed = marked("missed");
-  const falseRejections = marked("false_rejection");
-  const passed = marked("passed");
-  return {
-    bad: caught + missed,
-    caught,
-    good: falseRejections + passed,
-    false_rejections: falseRejections,
-    ...labelCatch({ ...countsIn(days, context.sampleWindow), caught, missed, falseRejections, passed }),
-  };
+/** Makes each declared panel no better than its worst seat. A seat that never voted on this maker's work is silent. */
+export function withSeats(pairs: PairReport[], config: Config): PairReport[] {
+  const partyFor = partyNamer(config);
+  const states = new Map(pairs.map((pair) => [pairKey(pair), pair.state]));
+  return pairs.map((pair) => {
+    const panel = Object.hasOwn(config.panels, pair.checker) ? config.panels[pair.checker] : undefined;
+    if (!panel || pair.state === "dormant") return pair;
+    const seats = panel.seats.map((checker) => {
+      const state = states.get(pairKey({ maker: pair.maker, checker: partyFor(checker) }));
+      return { checker, state: state === undefined || state === "dormant" ? "silent" : state };
+    });
+    // The claims may be the panel's alone, and its seats need none.
+    const parts = seats.flatMap(({ state }) => (state === "unclaimed" ? [] : state));
+    return { ...pair, state: worstState([pair.state, ...parts]) ?? pair.state, recent: { ...pair.recent, seats } };
+  });
 }

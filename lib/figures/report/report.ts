@@ -1,31 +1,39 @@
-import { type Db, inSnapshot } from "@/db/connection";
+import { isDeepStrictEqual } from "node:util";
+import type { Db } from "@/db/connection";
+import { inSnapshot } from "@/db/connection";
 import { compareText } from "@/lib/base/collections";
-import { addDays, earliest } from "@/lib/base/days";
+import { addDays, dayOf, earliest, latest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
-import { type Audit, foldedChecks, LISTED_EVENTS } from "@/lib/figures/audit";
+import { instantsOf, lastDays } from "@/lib/base/window";
+import type { Audit } from "@/lib/figures/audit";
+import { foldedChecks, LISTED_EVENTS } from "@/lib/figures/audit";
 import { auditCanaries } from "@/lib/figures/canaries/audit";
 import { canariesByPair } from "@/lib/figures/canaries/figures";
 import { auditOverruled } from "@/lib/figures/canaries/overruled";
 import { auditUndecided } from "@/lib/figures/canaries/undecided";
 import { easyCanaryFindings } from "@/lib/figures/findings/easy-canaries";
 import { auditFloors } from "@/lib/figures/findings/floor-lowered";
-import { auditRepeats } from "@/lib/figures/findings/repeats";
+import { auditRepeats, repeatFinder } from "@/lib/figures/findings/repeats";
 import { auditRewrites } from "@/lib/figures/findings/rewritten-logs";
 import { trendFindings, trendSpans } from "@/lib/figures/findings/trends";
 import { auditGates } from "@/lib/figures/gate/audit";
 import { observeIndependence } from "@/lib/figures/independence/observe";
+import { labelReader } from "@/lib/figures/labels/figures";
+import { changeFinder } from "@/lib/figures/pairs/changes";
 import type { ReportContext } from "@/lib/figures/pairs/context";
 import { resolveWindow, retractedCount } from "@/lib/figures/pairs/extent";
-import { historiesThrough, type PairHistory, pairHistories } from "@/lib/figures/pairs/history";
-import { markCounter } from "@/lib/figures/pairs/mark-counts";
-import { panelReports } from "@/lib/figures/panels/joint";
+import type { PairHistory } from "@/lib/figures/pairs/history";
+import { historiesThrough, pairHistories } from "@/lib/figures/pairs/history";
+import { panelReports } from "@/lib/figures/panels/report";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
 import type { Config } from "@/lib/model/config/schema";
-import type { Finding, PairReport, Report } from "@/lib/model/report";
+import { rateAcceptedEvent } from "@/lib/model/events/verdicts";
+import type { Finding, Report, SourceGap } from "@/lib/model/report";
+import { readEvents } from "@/lib/store/queries/events";
+import { sourceGaps, streamsFedBy } from "@/lib/store/queries/source-gaps";
 import { checkerReports } from "./checkers";
-import { labelFigures, pairReport } from "./pair";
-
-const SAMPLE_DAYS = 90;
+import { pairReport, withSeats } from "./pair";
+import { CAP_DAYS, SAMPLE_DAYS, worstPairFirst } from "./state";
 
 /** The sources of findings that need nothing but the context. */
 const AUDITS: ((context: ReportContext) => Audit)[] = [
@@ -36,12 +44,23 @@ const AUDITS: ((context: ReportContext) => Audit)[] = [
   auditRewrites,
 ];
 
-/**
- * The report for a window: a function of the ledger, the config and the time, and of nothing else. `read` saves reading
- * the daily counts again, where the caller has them up to the window's end or later.
- */
-export function buildReport(db: Db, config: Config, asked: Partial<Window>, now: number, read?: PairHistory[]): Report {
-  const report = buildWholeReport(db, config, asked, now, { read });
+export interface ReportOptions {
+  /** The daily counts, where the caller has read them already, up to the window's end or later. */
+  read?: PairHistory[];
+  /** For a bundle's verifier, which has the ledger but not the store's record of imports. */
+  gaps?: SourceGap[];
+  listInFull?: string;
+}
+
+/** The report for a window: a function of the ledger, the config, the time and the gaps in its sources. */
+export function buildReport(
+  db: Db,
+  config: Config,
+  asked: Partial<Window>,
+  now: number,
+  options: ReportOptions = {},
+): Report {
+  const report = buildWholeReport(db, config, asked, now, options);
   const findings = report.findings.map((finding) => ({ ...finding, events: finding.events.slice(0, LISTED_EVENTS) }));
   return { ...report, checks: foldedChecks(report), findings };
 }
@@ -55,47 +74,53 @@ export function buildWholeReport(
   config: Config,
   asked: Partial<Window>,
   now: number,
-  { listInFull, read }: { listInFull?: string; read?: PairHistory[] } = {},
+  { listInFull, read, gaps }: ReportOptions = {},
 ): Report {
   return inSnapshot(db, () => {
     const context = { ...reportContext(db, config, asked, now, read), listInFull };
-    const { window, sampleWindow, histories } = context;
+    const { window, sampleWindow, lastDay } = context;
     const canariesOf = canariesByPair(context);
-    const sampledMarks = markCounter(db, sampleWindow, ["caught", "missed", "false_rejection", "passed"]);
-    const known = histories
+    const known = context.histories
       .map((history) => ({ history, canaries: canariesOf(history) }))
-      .filter(({ history, canaries }) => history.configured || history.days.length > 0 || canaries.any);
-    const observed = observeIndependence({ ...context, histories: known.map(({ history }) => history) });
+      .filter(({ history, canaries }) => history.configured || history.days.length > 0 || canaries.reveals.length > 0);
+    const histories = known.map(({ history }) => history);
+
+    const observed = observeIndependence({ ...context, histories });
+    const capWindow = lastDays(CAP_DAYS, lastDay);
+    const lately = isDeepStrictEqual(window, capWindow)
+      ? observed
+      : observeIndependence({ ...context, histories, window: capWindow });
+    const labelsOf = labelReader(context);
+    const gapsOf = gapFinder(db, gaps ?? sourceGaps(db));
+    const repeatsIn = repeatFinder(db, lastDays(7, lastDay));
 
     const spans = trendSpans(window);
-    const pairs: PairReport[] = [];
     const trends: Audit = { findings: [], checks: [] };
-    for (const { history, canaries } of known) {
-      const labels = labelFigures(history, sampledMarks, context);
-      const pair = pairReport(history, { canaries, labels, independence: observed.independenceOf(history) }, context);
-      pairs.push(pair);
-      trends.findings.push(...trendFindings(history, pair, spans), ...easyCanaryFindings(pair, sampleWindow));
-    }
+    const own = known.map(({ history, canaries }) => {
+      const doubts = { caps: lately.capsAtZero(history), gaps: gapsOf(history), repeats: repeatsIn(history) > 0 };
+      const pair = pairReport(
+        history,
+        { canaries, labelsOf, independence: observed.independenceOf(history), ...doubts },
+        context,
+      );
+      trends.findings.push(...trendFindings(history, pair, spans), ...easyCanaryFindings(pair));
+      return pair;
+    });
+    const pairs = withSeats(own, config).sort(worstPairFirst);
 
     const gateAudit = auditGates(context);
-    const audits = [
-      trends,
-      observed,
-      gateAudit,
-      auditUndecided(pairs, sampleWindow),
-      ...AUDITS.map((audit) => audit(context)),
-    ];
+    const audits = [trends, observed, gateAudit, auditUndecided(own), ...AUDITS.map((audit) => audit(context))];
     return {
       window,
       sample_window: sampleWindow,
       timezone: config.timezone,
       retracted: retractedCount(db, window, config.timezone),
-      pairs: pairs.sort((a, b) => concern(a) - concern(b)),
-      checkers: checkerReports(context),
-      panels: panelReports(context),
+      pairs,
+      checkers: checkerReports(context, pairs),
+      panels: panelReports(context, pairs, labelsOf),
       gates: gateAudit.gates,
       checks: audits.flatMap((audit) => audit.checks),
-      findings: audits.flatMap((audit) => audit.findings).sort(worstFirst),
+      findings: audits.flatMap((audit) => audit.findings).sort(worstFindingFirst),
     };
   });
 }
@@ -107,28 +132,38 @@ export function reportContext(
   now: number,
   read?: PairHistory[],
 ): ReportContext {
-  const window = resolveWindow(db, asked, config.timezone, now);
+  const zone = config.timezone;
+  const window = resolveWindow(db, asked, zone, now);
   const sampleWindow = { from: earliest(window.from, addDays(window.to, 1 - SAMPLE_DAYS)), to: window.to };
   const histories = read ? historiesThrough(read, window.to) : pairHistories(db, config, window.to);
-  return { db, config, window, sampleWindow, now, histories };
+  const lastDay = earliest(window.to, latest(dayOf(now, zone), ...histories.map(({ days }) => days.at(-1)?.day)));
+  const accepted = readEvents(db, rateAcceptedEvent, { end: instantsOf(window, zone).end });
+  const acceptedOn: ReportContext["acceptedOn"] = ({ maker, checker }) =>
+    accepted.flatMap(({ at, data: { about } }) =>
+      about.checker === checker && (!maker || !about.maker || about.maker === maker) ? dayOf(at, zone) : [],
+    );
+  return {
+    db,
+    config,
+    window,
+    sampleWindow,
+    lastDay,
+    now,
+    histories,
+    changesOf: changeFinder(db, config, window.to),
+    acceptedOn,
+  };
 }
 
-/** Lower is worse. A checker that clears its floor and misses its canaries belongs near the top. */
-function concern({ status, diagnosis, catch_alarm }: PairReport): number {
-  const worstFirst = [
-    status === "breach",
-    diagnosis === "rubber_stamp",
-    catch_alarm.open || diagnosis === "indiscriminate" || diagnosis === "overclaimed",
-    status === "below",
-    status === "silent",
-    status === "insufficient",
-    status === "unclaimed",
-    true,
-  ];
-  return worstFirst.indexOf(true);
+function gapFinder(db: Db, gaps: SourceGap[]): (pair: PairHistory) => SourceGap[] {
+  const fed = gaps.map((gap) => ({ gap, streams: streamsFedBy(db, gap.source) }));
+  return (pair) =>
+    fed.flatMap(({ gap, streams }) =>
+      (pair.panel?.streams ?? pair.streams).some(({ id }) => streams.has(id)) ? gap : [],
+    );
 }
 
-function worstFirst(a: Finding, b: Finding): number {
+function worstFindingFirst(a: Finding, b: Finding): number {
   const bySeverity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
   return bySeverity || compareText(a.kind, b.kind) || compareText(a.subject, b.subject);
 }

@@ -7,7 +7,7 @@ import { namedPairs, pairsQuery, sortPairs } from "./list";
 const day = "2026-06-08";
 
 test.each([
-  [{}, ["Stamped", "idle", "healthy"]],
+  [{}, ["idle", "Stamped", "healthy"]],
   [{ sort: "rate" }, ["Stamped", "healthy", "idle"]],
   [{ sort: "rate", order: "desc" }, ["healthy", "Stamped", "idle"]],
   [{ q: "JUDGE stamp" }, ["Stamped"]],
@@ -19,14 +19,14 @@ test.each([
     ...verdicts({ maker: "Stamped", day, approve: 400 }),
   ]);
   const query = pairsQuery.parse(given);
-  expect(
-    sortPairs(namedPairs(reportOf(store, {}, Date.parse(day)), query), query).map(({ pair }) => pair.maker),
-  ).toEqual(makers);
+  expect(sortPairs(namedPairs(reportOf(store, {}, Date.parse(day)), query), query).map(({ maker }) => maker)).toEqual(
+    makers,
+  );
 });
 
 test("a pair that did well and then stopped does not read as healthy over all history", () => {
   const store = tempStore(CLAIMS);
   append(store.db, verdicts({ day, approve: 90, reject: 10 }));
-  const concernOn = (today) => namedPairs(reportOf(store, {}, Date.parse(today)), {})[0].concern;
-  expect(["2026-06-14", "2026-06-15", "2026-09-01"].map(concernOn)).toEqual(["ok", "silent", "dormant"]);
+  const stateOn = (today) => namedPairs(reportOf(store, {}, Date.parse(today)), {})[0].state;
+  expect(["2026-06-14", "2026-06-16", "2026-09-01"].map(stateOn)).toEqual(["untested", "silent", "dormant"]);
 });

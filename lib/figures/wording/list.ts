@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { compareText } from "@/lib/base/collections";
 import { windowQuery } from "@/lib/base/window";
-import { worstPairsFirst } from "@/lib/figures/report/concern";
-import type { State } from "@/lib/model/catalogue/states";
+import { measuredCatch } from "@/lib/figures/canaries/claim";
 import { STATE_NAMES } from "@/lib/model/catalogue/states";
 import type { PairReport, Report } from "@/lib/model/report";
-import type { Estimate } from "@/lib/stats/rate";
 
 export const SORTS = ["state", "name", "verdicts", "rate", "floor", "catch", "independence"] as const;
 export type Sort = (typeof SORTS)[number];
@@ -22,25 +20,19 @@ export const pairsQuery = windowQuery.extend({
 });
 export type PairsQuery = z.infer<typeof pairsQuery>;
 
-export interface PairRow {
-  pair: PairReport;
-  concern: State;
-}
-
 const VALUES: Record<Exclude<Sort, "state" | "name">, (pair: PairReport) => number | null | undefined> = {
-  verdicts: ({ verdicts }) => verdicts.decided,
-  rate: ({ disagreement }) => disagreement?.rate,
-  floor: ({ floor }) => floor,
-  catch: (pair) => measuredCatch(pair)?.estimate.rate,
+  verdicts: ({ current }) => current.verdicts.decided,
+  rate: ({ current }) => current.disagreement?.rate,
+  floor: ({ recent }) => recent.floor,
+  catch: ({ current }) => measuredCatch(current)?.estimate.rate,
   independence: ({ independence }) => independence.score,
 };
 
 /** The pairs whose names fit a query, worst first. Each word of `q` must be in the maker's or the checker's name. */
-export function namedPairs({ pairs, window }: Report, { q, checker }: Pick<PairsQuery, "q" | "checker">): PairRow[] {
-  const fitting = pairs.filter(
+export function namedPairs({ pairs }: Report, { q, checker }: Pick<PairsQuery, "q" | "checker">): PairReport[] {
+  return pairs.filter(
     (pair) => nameFits(`${pair.maker} ${pair.checker}`, q) && (checker === undefined || pair.checker === checker),
   );
-  return worstPairsFirst(fitting, window.to);
 }
 
 export function nameFits(name: string, q = ""): boolean {
@@ -49,20 +41,13 @@ export function nameFits(name: string, q = ""): boolean {
 }
 
 /** Sorts rows that are worst first. An unknown value comes last in either direction. */
-export function sortPairs(rows: PairRow[], { sort, order }: Pick<PairsQuery, "sort" | "order">): PairRow[] {
+export function sortPairs(rows: PairReport[], { sort, order }: Pick<PairsQuery, "sort" | "order">): PairReport[] {
   const sign = order === "asc" ? 1 : -1;
   if (sort === "state") return order === "asc" ? rows : rows.toReversed();
-  return rows.toSorted(({ pair: a }, { pair: b }) => {
+  return rows.toSorted((a, b) => {
     if (sort === "name") return sign * (compareText(a.maker, b.maker) || compareText(a.checker, b.checker));
     const [first, second] = [VALUES[sort](a) ?? null, VALUES[sort](b) ?? null];
     if (first === null || second === null) return Number(first === null) - Number(second === null);
     return sign * (first - second);
   });
-}
-
-/** Where one catch rate must stand for both, the less flattering one. */
-export function measuredCatch({ canaries, labels }: PairReport): { source: string; estimate: Estimate } | undefined {
-  return Object.entries({ canaries: canaries.catch, labels: labels.catch })
-    .flatMap(([source, estimate]) => (estimate ? [{ source, estimate }] : []))
-    .sort((a, b) => a.estimate.high - b.estimate.high)[0];
 }

@@ -5,8 +5,8 @@ import { CLAIMS } from "@/test/support/verdicts";
 import { pairProse, textOf } from "./sentences";
 
 test.each([
-  [80, "caught 80 of 90 known-bad canaries; you claim 80%. That average hides a run of misses"],
-  [2, "caught 2 of 12 known-bad canaries; you claim 80%. A run of missed canaries opened"],
+  [80, "caught 0 of 10 known-bad canaries since 2 Mar 2026, and 80 of 80 before; you claim 80%."],
+  [2, "caught 0 of 10 known-bad canaries since 2 Mar 2026, and 2 of 2 before; you claim 80%."],
 ])("%i catches and then ten misses never read as a fair catch rate", (catches, expected) => {
   const store = tempStore(CLAIMS);
   const canary = { maker: "drafter", checker: "judge", truth: "bad" as const, category: "amount" };

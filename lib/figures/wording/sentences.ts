@@ -1,126 +1,215 @@
-import { count, counted, dayName, percent, percentRange } from "@/lib/base/format";
-import { lastDays } from "@/lib/base/window";
-import { claimState } from "@/lib/figures/canaries/claim";
-import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
-import type { FloorReport, PairReport, Report } from "@/lib/model/report";
+import { dayOf } from "@/lib/base/days";
+import { count, counted, dayName, percent, percentRange, spanName } from "@/lib/base/format";
+import { canaryEvidence, claimState } from "@/lib/figures/canaries/claim";
+import { titleOf } from "@/lib/model/catalogue/alerts";
+import { STATES, severityOf } from "@/lib/model/catalogue/states";
+import type { EvidenceFilter } from "@/lib/model/evidence-filter";
+import { evidenceHref } from "@/lib/model/evidence-filter";
+import type {
+  CheckerReport,
+  FloorReport,
+  Measures,
+  PairReport,
+  Recent,
+  RecentRates,
+  Report,
+  SourceGap,
+  Stint,
+} from "@/lib/model/report";
+import { FEWEST_GOOD, isIndiscriminate } from "@/lib/stats/diagnosis";
+import { verdictsNeeded } from "@/lib/stats/status";
 import { lookalikeSentence } from "./lookalike";
 
 /** Text in which each count carries the address of its events. */
 export type Prose = (string | { text: string; href: string })[];
 
 export function textOf(prose: Prose): string {
-  return prose.map((part) => (typeof part === "string" ? part : part.text)).join("");
+  return prose
+    .map((part) => (typeof part === "string" ? part : part.text))
+    .join("")
+    .trim();
 }
 
-/** What a pair's figures say, in plain sentences. "It" is the checker. */
-export function pairProse(
-  pair: PairReport,
-  { window, sample_window, pairs }: Pick<Report, "window" | "sample_window" | "pairs">,
-): Prose {
+/** Why a pair is in its state, in plain sentences. "It" is the checker. The window's length changes none of them. */
+export function pairProse(pair: PairReport, { pairs, timezone }: Pick<Report, "pairs" | "timezone">): Prose {
   const names = { maker: pair.maker, checker: pair.checker };
+  const { recent } = pair;
   const lookalike = lookalikeSentence(pair, pairs);
   return [
-    ...floorProse(pair, { ...names, ...window }),
-    ...catchProse(pair, { ...names, ...sample_window }),
-    catchAlarmSentence(pair),
-    ...doubtProse(pair, { ...names, ...sample_window }),
-    lookalike ? ` ${lookalike}` : "",
+    ...seatSentences(recent),
+    ...undecidedProse(recent, names),
+    recent.rejects_everything ? "Its latest 50 verdicts are all rejections. " : "",
+    recent.caps.length > 0
+      ? `The logs show a lack of independence: ${recent.caps.map((kind) => titleOf(kind).toLowerCase()).join(", ")}. `
+      : "",
+    silenceSentence(pair, timezone),
+    ...rateProse(pair, names),
+    changeSentence(pair),
+    ...catchProse(pair, names),
+    ...doubtProse(pair, names),
+    ...recent.gaps.map(gapSentence),
+    recent.repeats ? "Most of its latest verdicts reuse a proposal id, and count in no figure. " : "",
+    lookalike ?? "",
   ];
 }
 
-export function floorProse(held: FloorReport, scope: EvidenceFilter & { to: string }): Prose {
-  const { verdicts, disagreement, floor, last_90_days: recent, verdicts_needed: needed } = held;
-  const prose: Prose = disagreement
-    ? [
-        "It disagreed on ",
-        ...fraction(verdicts, scope),
-        ` ${verdicts.decided === 1 ? "proposal" : "proposals"} (${percent(disagreement.rate)})`,
-        floor === null ? "." : `, against a floor of ${percent(floor)}.`,
-      ]
-    : [silence(held, scope.to)];
-  if (verdicts.undecided > verdicts.decided) {
-    const undecided = link(verdicts.undecided, { ...scope, counted: "undecided" });
-    prose.push(" It gave no decision ", undecided, verdicts.undecided === 1 ? " time." : " times.");
-  }
-  prose.push(alarmSentence(held));
-  if (held.status === "below" && held.p_value !== null)
-    prose.push(` At the floor, the chance of so few is ${chance(held.p_value)}.`);
-  if (needed) prose.push(` It takes ${counted(needed, "more verdict")} to tell.`);
-  if (recent?.disagreement && recent.verdicts.decided > verdicts.decided) {
-    const counts = fraction(recent.verdicts, { ...scope, ...lastDays(90, scope.to) });
-    prose.push(" Over 90 days it was ", ...counts, ` (${percent(recent.disagreement.rate)}).`);
-  }
-  return prose;
+/** The same for all of a checker's verdicts together. */
+export function checkerProse(row: CheckerReport): Prose {
+  return [...undecidedProse(row.recent, { checker: row.checker }), ...rateProse(row, { checker: row.checker })];
+}
+
+/** "the change to gpt-5-nano on 12 Dec 2026", or "12 Dec 2026". Undefined for a stint from the start of history. */
+export function stintName({ since, change, cause }: Stint): string | undefined {
+  if (since === null) return undefined;
+  return change
+    ? `the change to ${cause === "version" ? "version " : ""}${change.to} on ${dayName(since)}`
+    : dayName(since);
 }
 
 /** A p-value, which is never quite 0 even where it underflows. */
-export function chance(pValue: number): string {
+function chance(pValue: number): string {
   return percent(Math.max(pValue, Number.EPSILON));
 }
 
-function silence({ verdicts, last_active }: FloorReport, lastDay: string): string {
-  if (verdicts.undecided > 0) return "It decided nothing.";
-  return last_active
-    ? `It has given no verdict since ${dayName(last_active)}.`
-    : `It had given no verdict by ${dayName(lastDay)}.`;
+function seatSentences({ seats }: Recent): string[] {
+  return seats.flatMap(({ checker, state }) => (severityOf(state) ? `Its seat ${checker} ${STATES[state].one}. ` : []));
 }
 
-function alarmSentence({ alarm, disagreement, p_value }: FloorReport): string {
-  if (!alarm.open || !alarm.since) return "";
-  if (!disagreement || p_value !== null) return ` The alarm has been open since ${dayName(alarm.since)}.`;
-  return ` But it fell under the floor, which opened the alarm on ${dayName(alarm.since)}, and has not made that up since.`;
-}
-
-function catchProse({ canaries, labels, claims, catch_alarm }: PairReport, scope: EvidenceFilter): Prose {
-  if (canaries.bad === 0 && !labels.catch) return [];
-  const prose: Prose = [
-    catch_alarm.open && scope.from ? ` Since ${dayName(scope.from)} it has caught ` : " It caught ",
+function undecidedProse({ latest }: RecentRates, names: EvidenceFilter): Prose {
+  if (!latest.failing) return [];
+  const undecided = link(latest.undecided, { ...names, ...latest.days, counted: "undecided" });
+  return [
+    `Since ${dayName(latest.days.from)} it gave no decision in `,
+    undecided,
+    ` of ${counted(latest.verdicts, "case")}. `,
   ];
-  if (canaries.bad > 0) {
-    const [caught, bad] = [
-      link(canaries.caught, { ...scope, canary: "caught" }),
-      link(canaries.bad, { ...scope, canary: "bad" }),
+}
+
+function silenceSentence({ recent: { silence, latest } }: PairReport, zone: string): string {
+  if (!silence || (latest.failing && !silence.since)) return "";
+  return silence.since
+    ? `It has decided nothing since ${dayName(dayOf(Date.parse(silence.since), zone))}. `
+    : `It had given no verdict by ${dayName(latest.days.to)}. `;
+}
+
+function rateProse(held: FloorReport & { recent: RecentRates; current?: Stint }, names: EvidenceFilter): Prose {
+  const { days, verdicts, disagreement, floor, status, p_value } = held.recent;
+  const since = held.current && stintName(held.current);
+  if (!days || !disagreement)
+    return [
+      since && held.last_active && held.last_active < (held.current?.since ?? "")
+        ? `It has decided nothing since ${since}. `
+        : "",
+      alarmSentence(held),
     ];
-    prose.push(
-      caught,
-      " of ",
-      bad,
-      ` known-bad ${canaries.bad === 1 ? "canary" : "canaries"}`,
-      labels.catch ? " and " : "",
-    );
-  }
-  if (labels.catch) {
-    // Not caught over bad: rejections are labelled more often than approvals, and the estimate corrects for that.
-    const { rate } = labels.catch;
-    prose.push(`${rate === null ? percentRange(labels.catch) : percent(rate)} of faults, going by labels`);
-  }
-  return [...prose, claims ? `; you claim ${percent(claims.catch_rate)}.` : "."];
+  const scope = { ...names, ...days };
+  const needed = status === "insufficient" && floor !== null ? verdictsNeeded(floor, verdicts.decided) : 0;
+  return [
+    `${days.from === days.to ? "On" : "From"} ${spanName(days)} it disagreed on `,
+    link(verdicts.disagreed, { ...scope, counted: "disagreed" }),
+    " of ",
+    link(verdicts.decided, { ...scope, counted: "decided" }),
+    ` ${verdicts.decided === 1 ? "proposal" : "proposals"} (${percent(disagreement.rate)})`,
+    floor === null ? ". " : `, against a floor of ${percent(floor)}. `,
+    alarmSentence(held),
+    status === "below" && p_value !== null && p_value <= 0.05
+      ? `At the floor, the chance of so few is ${chance(p_value)}. `
+      : "",
+    needed > 0 ? `It takes ${counted(needed, "more verdict")} to tell. ` : "",
+  ];
 }
 
-/** The catch rate is an average over 90 days or more, and can look fair long after the misses began. */
-function catchAlarmSentence({ catch_alarm: { open, since }, canaries, claims }: PairReport): string {
-  if (!open || !since) return "";
-  const looksFair = canaries.catch && claims && canaries.catch.high >= claims.catch_rate;
-  return looksFair
-    ? ` That average hides a run of misses, which opened the catch alarm on ${dayName(since)}.`
-    : ` A run of missed canaries opened the catch alarm on ${dayName(since)}.`;
+function alarmSentence({ alarm, drop_alarm: drop, recent }: FloorReport & { recent: RecentRates }): string {
+  if (alarm.since && alarm.began) {
+    const isRecovering = recent.disagreement !== null && recent.p_value === null;
+    return isRecovering
+      ? `But it fell under the floor, which opened the alarm on ${dayName(alarm.since)}, and has not made that up since. `
+      : `The fall began about ${dayName(alarm.began)}, and the alarm opened on ${dayName(alarm.since)}. `;
+  }
+  if (!drop.since || !drop.began) return "";
+  return `It used to disagree on ${percent(drop.usual_rate ?? 0)}. The fall began about ${dayName(drop.began)}, and the drop alarm opened on ${dayName(drop.since)}. `;
 }
 
-/** Why a catch rate that looks good enough proves less than it seems to. */
-function doubtProse(pair: PairReport, scope: EvidenceFilter): Prose {
-  const { undecided_bad, good, false_rejections } = pair.canaries;
+function changeSentence({ state, recent: { last_change: change } }: PairReport): string {
+  if (!change || !severityOf(state)) return "";
+  return `On ${dayName(change.day)} the ${change.role}'s ${change.what} changed from ${change.from} to ${change.to}. `;
+}
+
+function catchProse({ recent, current, before, claims, catch_alarm }: PairReport, names: EvidenceFilter): Prose {
+  const since = stintName(current);
+  const [now, then] = [caughtProse(recent, names), before ? caughtProse(before, names, false) : []];
+  const claim = claims ? `; you claim ${percent(claims.catch_rate)}. ` : ". ";
+  if (now.length === 0) {
+    return since && then.length > 0
+      ? [
+          `Its catch rate has not been measured since ${since}. Before that it caught `,
+          ...caughtProse(before as Stint, names),
+          claim,
+        ]
+      : [];
+  }
+  return [
+    "It caught ",
+    ...now,
+    since ? ` since ${since}` : "",
+    ...(since && then.length > 0 ? [", and ", ...then, " before"] : []),
+    claim,
+    catch_alarm.since ? `The catch alarm opened on ${dayName(catch_alarm.since)}. ` : "",
+  ];
+}
+
+/** "2 of 18 known-bad canaries", and what labels show. Empty where neither has been measured. */
+function caughtProse({ canaries, labels, scope }: Measures, names: EvidenceFilter, withNoun = true): Prose {
+  const trials = { ...names, ...scope.canaries };
+  const noun = withNoun ? ` known-bad ${canaries.bad === 1 ? "canary" : "canaries"}` : "";
+  const ofCanaries =
+    canaries.bad > 0
+      ? [
+          link(canaries.caught, { ...trials, canary: "caught" }),
+          " of ",
+          link(canaries.bad, { ...trials, canary: "bad" }),
+          noun,
+        ]
+      : [];
+  if (!labels.catch) return ofCanaries;
+  // Not caught over bad: rejections are labelled more often than approvals, and the estimate corrects for that.
+  const share = labels.catch.rate === null ? percentRange(labels.catch) : percent(labels.catch.rate);
+  return [...ofCanaries, `${ofCanaries.length > 0 ? " and " : ""}${share} of labelled faults`];
+}
+
+/** Why a catch rate proves less than it seems to. */
+function doubtProse(pair: PairReport, names: EvidenceFilter): Prose {
+  const { canaries, labels, scope } = pair.recent;
+  const { undecided_bad, good, false_rejections } = canaries;
+  const trials = { ...names, ...scope.canaries };
+  const decoys = [
+    link(false_rejections, { ...trials, canary: "false_rejection" }),
+    " of ",
+    link(good, { ...trials, canary: "good" }),
+    " known-good decoys. ",
+  ];
+  if (pair.state === "indiscriminate") {
+    return isIndiscriminate(canaryEvidence(canaries))
+      ? ["It rejected ", ...decoys]
+      : labels.false_rejection
+        ? [`It rejected ${percent(labels.false_rejection.rate)} of work labelled good. `]
+        : [];
+  }
+  if (pair.diagnosis === "corroborated") return [];
   const { state } = claimState(pair);
-  if (state === "needs_answers") {
-    return [" But it gave no verdict on ", link(undecided_bad, { ...scope, canary: "undecided_bad" }), " more."];
-  }
+  if (state === "needs_answers")
+    return ["But it gave no verdict on ", link(undecided_bad, { ...trials, canary: "undecided_bad" }), " more. "];
   if (state !== "needs_decoys") return [];
-  if (good === 0) return [" No decoy has been tried, so it may simply reject every canary."];
-  const rejected = link(false_rejections, { ...scope, canary: "false_rejection" });
-  return [" But it also rejected ", rejected, " of ", link(good, { ...scope, canary: "good" }), " known-good decoys."];
+  if (good >= FEWEST_GOOD) return ["But it also rejected ", ...decoys];
+  return [
+    `It has been tried on ${good === 0 ? "no decoy" : `only ${counted(good, "decoy")}`}, and it takes ${FEWEST_GOOD} to show that it does not reject every canary. `,
+  ];
 }
 
-function fraction({ disagreed, decided }: FloorReport["verdicts"], scope: EvidenceFilter): Prose {
-  return [link(disagreed, { ...scope, counted: "disagreed" }), " of ", link(decided, { ...scope, counted: "decided" })];
+export function gapSentence({ source, cause }: SourceGap): string {
+  return cause === "refused_rows"
+    ? `Some rows of ${source} were refused, and are in no figure. `
+    : `An import of ${source} has not finished. `;
 }
 
 function link(total: number, filter: EvidenceFilter): Prose[number] {

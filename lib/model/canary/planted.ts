@@ -24,8 +24,9 @@ const commitment = z.object({
   checker: z.string(),
   via,
   salt: z.string(),
-  /** Set when it is sent. */
+  /** Both are set when it is sent. `since` is when the checker last changed. */
   version: z.string().optional(),
+  since: z.number().optional(),
 });
 export type Commitment = z.infer<typeof commitment>;
 

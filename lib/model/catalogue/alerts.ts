@@ -3,8 +3,15 @@ import { href } from "@/lib/base/links";
 import type { FindingKind } from "./findings";
 import { FINDINGS } from "./findings";
 import type { ProblemKind } from "./problem";
+import type { State } from "./states";
+import { STATES, severityOf } from "./states";
 
 const state = { nature: "state", alerts: true } as const;
+
+function ofState(name: State): ProblemKind {
+  const { title, means, next } = STATES[name];
+  return { ...state, title, severity: severityOf(name) ?? "warning", page: "/pair", means, next };
+}
 
 /** The alerts that are not a finding's. The key is the alert's public `kind`. */
 const ROWS = {
@@ -13,49 +20,34 @@ const ROWS = {
     title: "Floor breach",
     severity: "critical",
     page: "/pair",
-    means: "A pair's or panel's floor alarm is open",
-    next: "Run canaries to tell which.",
+    means: "One pair's or panel's floor alarm is open",
+    next: STATES.breach.next,
   },
   checker_breach: {
     ...state,
     title: "Checker breach",
     severity: "critical",
     page: "/pairs",
-    means: "A checker's floor alarm over all its makers is open, and no single pair's explains it",
-    next: "Run canaries to tell which.",
+    means: "A checker's floor alarm is open for several makers, or for all of them together",
+    next: STATES.breach.next,
   },
+  dropped: ofState("dropped"),
+  mostly_undecided: { ...ofState("undecided"), page: "/pairs" },
+  rejects_everything: ofState("rejects_everything"),
   catch_alarm: {
-    ...state,
+    ...ofState("overclaimed"),
     title: "Catch alarm",
-    severity: "serious",
-    page: "/pair",
     means: "A checker misses too many known-bad canaries",
-    next: "See what it misses, then improve it or lower the claimed catch rate.",
   },
-  mostly_undecided: {
-    ...state,
-    title: "Mostly undecided",
-    severity: "serious",
-    page: "/pairs",
-    means: "Over half of a checker's latest verdicts, and at least 5, are errors or abstentions",
-    next: "Read its errors, and check what happens to a proposal that gets no answer.",
-  },
+  indiscriminate: ofState("indiscriminate"),
+  overclaimed: { ...ofState("overclaimed"), means: "The whole interval of a measured catch rate is under the claim" },
+  not_independent: ofState("not_independent"),
   below_floor: {
-    ...state,
+    ...ofState("below"),
     title: "Below floor",
-    severity: "warning",
-    page: "/pair",
     means: "With `alerts.on_below`, the last 7 days are under the floor",
-    next: "If it lasts, the alarm will open. Canaries would tell sooner.",
   },
-  pair_silent: {
-    ...state,
-    title: "Pair silent",
-    severity: "warning",
-    page: "/pair",
-    means: "A pair that the config lists has had no verdict for `silent_after`",
-    next: "Check the source of its log. Until then, nothing is known about it.",
-  },
+  pair_silent: { ...ofState("silent"), title: "Pair silent", means: "A pair that the config lists is silent" },
   panel_silent: {
     ...state,
     title: "Panel silent",
@@ -79,6 +71,14 @@ const ROWS = {
     page: "/sources",
     means: "Ten or more refused rows of one source are waiting",
     next: "See why on the Sources page, and mend or dismiss them.",
+  },
+  import_interrupted: {
+    ...state,
+    title: "Import interrupted",
+    severity: "serious",
+    page: "/sources",
+    means: "An import stopped before the end of its file, and the file has not been loaded since",
+    next: "Load the same file again with the same mapping, which adds only the missing rows. Or retract the import.",
   },
   source_unreadable: {
     ...state,

@@ -14,11 +14,11 @@ Everything that Dissent can say is wrong. These tables are written from \`lib/mo
 
 ## States of a pair
 
-A pair is in the first state that fits.
+A pair is in the first state that fits. Only \`sound\` is green. Every critical or serious state opens an alert.
 
 ${table(
-  ["State", "Shown as", "Severity"],
-  STATE_NAMES.map((name) => [`\`${name}\``, STATES[name].title, STATES[name].severity]),
+  ["State", "Shown as", "Severity", "When"],
+  STATE_NAMES.map((name) => [`\`${name}\``, STATES[name].title, STATES[name].severity, STATES[name].means]),
 )}
 
 ## Findings

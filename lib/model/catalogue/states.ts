@@ -1,55 +1,204 @@
 import type { Severity } from "./problem";
+import { SEVERITIES } from "./problem";
+
+/** What the owner can do next, each of which has a page. */
+export type Step = "inspect" | "claim" | "canaries" | "spot_check" | "sources" | "undecided" | "independence" | "seats";
+
+export interface Advice {
+  /** What it means, or what probably lies behind it. */
+  cause: string;
+  next: string;
+  step: Step;
+}
 
 /** What the catalogue says of one state of a pair. */
-export interface StateKind {
+export interface StateKind extends Advice {
   title: string;
-  /** `unknown`: too little is known to judge it. */
-  severity: Severity | "unknown" | "good";
+  /** `unknown`: too little is known to judge it. Only `good` is green. */
+  severity: Severity | "unknown" | "neutral" | "good";
+  /** When a pair is in it, for the manual. */
+  means: string;
   /** What follows the name of one pair, and a count of many. */
   one: string;
   many: string;
 }
 
-/** Worst first. */
+const SILENCE = {
+  cause: "Either the checker has stopped running, or its log has stopped arriving.",
+  next: "Check the source of its log. Until then, nothing is known about it.",
+  step: "sources",
+} as const;
+
+/** Worst first. A pair is in the first that fits. */
 const ROWS = {
-  rubber_stamp: { title: "Rubber stamp", severity: "critical", one: "is a rubber stamp", many: "are rubber stamps" },
+  rubber_stamp: {
+    title: "Rubber stamp",
+    severity: "critical",
+    one: "is a rubber stamp",
+    many: "are rubber stamps",
+    means: "The floor is refuted or the drop alarm is open, and it catches less than claimed",
+    cause: "The checker approves too much and misses known faults.",
+    next: "Treat its approvals as unchecked until its model or prompt is fixed.",
+    step: "inspect",
+  },
   breach: {
     title: "In breach",
     severity: "critical",
     one: "is in breach of its floor",
     many: "are in breach of their floor",
+    means: "The floor alarm is open",
+    cause: "Either the checker has stopped looking, or the maker errs less than you claim.",
+    next: "Run canaries to tell which.",
+    step: "canaries",
+  },
+  dropped: {
+    title: "Dropped",
+    severity: "serious",
+    one: "disagrees far less than it used to",
+    many: "disagree far less than they used to",
+    means: "The drop alarm is open: disagreement has fallen under half its usual rate",
+    cause: "Either the checker has stopped looking, or the work has become much better.",
+    next: "Spot-check its latest approvals. If they are sound, accept the new rate on its page.",
+    step: "spot_check",
+  },
+  undecided: {
+    title: "Undecided",
+    severity: "serious",
+    one: "often fails to answer",
+    many: "often fail to answer",
+    means: "Over half of its latest verdicts are errors or abstentions, or plainly over 10% are errors",
+    cause: "The checker is crashing, timing out or abstaining.",
+    next: "Read its errors, and check what happens to a proposal that gets no answer.",
+    step: "undecided",
+  },
+  rejects_everything: {
+    title: "Rejects everything",
+    severity: "serious",
+    one: "rejects everything",
+    many: "reject everything",
+    means: "Its latest 50 decided verdicts are all disagreements",
+    cause:
+      "A broken checker often fails closed. Or the log holds only rejections, or its words are mapped the wrong way round.",
+    next: "Read its latest reasons, and check how its log is mapped.",
+    step: "inspect",
   },
   indiscriminate: {
     title: "Indiscriminate",
     severity: "serious",
     one: "cannot tell good from bad",
     many: "cannot tell good from bad",
+    means: "On 20 bad and 20 good items or more, its catch rate exceeds its false rejections by under 10 points",
+    cause: "The checker rejects good work about as often as bad, so its rejections say nothing about quality.",
+    next: "Read its reasons, then change its prompt or model.",
+    step: "inspect",
   },
   overclaimed: {
     title: "Overclaimed",
     severity: "serious",
     one: "catches less than claimed",
     many: "catch less than claimed",
+    means: "The catch alarm is open, or the whole interval of a measured catch rate is under the claim",
+    cause: "The checker catches less than you claim, whatever its rate of disagreement suggests.",
+    next: "See what it misses, then improve it or lower the claimed catch rate.",
+    step: "inspect",
   },
-  undecided: {
-    title: "Mostly undecided",
+  not_independent: {
+    title: "Not independent",
     severity: "serious",
-    one: "mostly fails to answer",
-    many: "mostly fail to answer",
+    one: "is not an independent check",
+    many: "are not independent checks",
+    means: "The logs of the last 14 days hold one of the six axes at 0",
+    cause:
+      "A check that shares its maker's blind spots, or that can be skipped, proves little however often it disagrees.",
+    next: "See which axis fails, and mend that.",
+    step: "independence",
   },
-  below: { title: "Under floor", severity: "warning", one: "is under its floor", many: "are under their floor" },
-  silent: { title: "Silent", severity: "warning", one: "is silent", many: "are silent" },
-  unclaimed: { title: "No claims", severity: "unknown", one: "has no claims", many: "have no claims" },
+  silent: {
+    ...SILENCE,
+    title: "Silent",
+    severity: "warning",
+    one: "is silent",
+    many: "are silent",
+    means:
+      "No decided verdict for `silent_after`. By default that is three times its longest gap in 8 weeks, held between 2 and 7 days.",
+  },
+  below: {
+    title: "Under floor",
+    severity: "warning",
+    one: "is under its floor",
+    many: "are under their floor",
+    means: "Its recent disagreement is under the floor, with a chance of 5% or less",
+    cause: "This may be a quiet spell, or the start of a fall.",
+    next: "If it lasts, the alarm will open. Canaries would tell sooner.",
+    step: "canaries",
+  },
+  dormant: {
+    ...SILENCE,
+    title: "Dormant",
+    severity: "unknown",
+    one: "is dormant",
+    many: "are dormant",
+    means: "The config does not list it, and it has given no verdict in 8 weeks",
+  },
+  unclaimed: {
+    title: "No claims",
+    severity: "unknown",
+    one: "has no claims",
+    many: "have no claims",
+    means: "It has no claims, and so no floor",
+    cause:
+      "Without a claimed error rate and catch rate there is no floor, so only a fall from its own usual rate can raise an alarm.",
+    next: "State what you believe, to get a floor.",
+    step: "claim",
+  },
   insufficient: {
     title: "Too few verdicts",
     severity: "unknown",
     one: "has too few verdicts",
     many: "have too few verdicts",
+    means:
+      "It has too few verdicts to hold against its floor. Or it would be sound, but some of its verdicts are missing.",
+    cause: "Too little is known to hold it against its floor.",
+    next: "Canaries would tell sooner than its verdicts will.",
+    step: "canaries",
   },
-  dormant: { title: "Dormant", severity: "unknown", one: "is dormant", many: "are dormant" },
-  ok: { title: "Clears floor", severity: "good", one: "clears its floor", many: "clear their floor" },
+  untested: {
+    title: "Untested",
+    severity: "neutral",
+    one: "is untested",
+    many: "are untested",
+    means: "It clears its floor, and its catch rate is not settled",
+    cause:
+      "Nothing yet shows whether the checker catches what you claim. One that rejects at random clears a floor too.",
+    next: "Run canaries to settle it.",
+    step: "canaries",
+  },
+  sound: {
+    title: "Sound",
+    severity: "good",
+    one: "is sound",
+    many: "are sound",
+    means: "Its catch rate is corroborated, beside at least 10 known-good items",
+    cause: "The evidence supports the claimed catch rate, to within 15 points.",
+    next: "Keep canaries running, so that a change shows.",
+    step: "canaries",
+  },
 } as const satisfies Record<string, StateKind>;
 
 export type State = keyof typeof ROWS;
 export const STATES: Record<State, StateKind> = ROWS;
 export const STATE_NAMES = Object.keys(ROWS) as State[];
+
+/** Negative where `a` is worse. */
+export function compareStates(a: State, b: State): number {
+  return STATE_NAMES.indexOf(a) - STATE_NAMES.indexOf(b);
+}
+
+export function worstState(states: readonly State[]): State | undefined {
+  return STATE_NAMES.find((state) => states.includes(state));
+}
+
+/** Undefined for a state that is no problem. */
+export function severityOf(state: State): Severity | undefined {
+  return SEVERITIES.find((severity) => severity === STATES[state].severity);
+}

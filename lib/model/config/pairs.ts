@@ -52,7 +52,7 @@ function wildcard(pattern: string): RegExp {
 
 /** The part of a config that versions are read from, as written or as parsed. */
 export interface Versioned {
-  parties?: Record<string, { version?: string | number }>;
+  parties?: Record<string, { version?: string | number; model?: string | number }>;
   panels?: Record<string, { seats: (string | number)[] }>;
 }
 

@@ -36,6 +36,8 @@ export interface CanaryData extends Committed {
   /** The live proposal that it was made from. */
   made_from?: string;
   checker_version?: string;
+  /** When the checker last changed, in epoch milliseconds. An earlier trial of the same item does not make this a repeat. */
+  checker_since?: number;
   /** The model that the checker's reply named. */
   model?: string;
   /** When it went to the checker, in epoch milliseconds. */

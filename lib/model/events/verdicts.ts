@@ -33,6 +33,7 @@ export interface VerdictData {
   latency_ms?: number;
   maker_model?: string;
   checker_model?: string;
+  checker_version?: string;
   maker_context?: string;
   checker_context?: string;
   saw?: string[];
@@ -47,6 +48,16 @@ export interface LabelData {
   truth: Truth;
   by?: string;
   category?: string;
+  /** For a spot check, the chance that the week's draws had of including this proposal. */
+  inclusion?: number;
 }
 
 export const labelEvent = eventType<LabelData, RowText & { category?: string }>("label");
+
+/**
+ * The owner's word that a lower rate of disagreement is the new normal. The names are nested, because the ledger indexes a
+ * top-level `maker` and `checker` as one of that pair's own events. With no maker, it is about all of them.
+ */
+export const rateAcceptedEvent = eventType<{ about: { maker?: string; checker: string } }, { reason: string }>(
+  "rate_accepted",
+);

@@ -41,6 +41,7 @@ export const ROW_SCHEMAS = {
     latency_ms: amount,
     maker_model: optionalName,
     checker_model: optionalName,
+    checker_version: optionalName,
     maker_context: optionalName,
     checker_context: optionalName,
     saw: nameList.transform((items) => items.map((item) => item.toLowerCase())).optional(),

@@ -8,9 +8,10 @@ import { notifyOwner } from "@/lib/notify/enqueue";
 import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS, HOSTILE_NAME, SIGNING_KEY, signedWebhooks } from "@/test/support/alerts";
 import { httpReceiver, smtpReceiver } from "@/test/support/receivers";
+import { approvingAll } from "@/test/support/verdicts";
 import { chatBody, chatTitle } from "./chat-text";
 
-const stamp = { day: "2026-03-02", approve: 400 };
+const stamp = (names) => approvingAll("2026-03-02", names);
 
 async function allChannels(answer: Parameters<typeof httpReceiver>[0] = (response) => response.end('{"ok":true}')) {
   const [http, smtp] = await Promise.all([httpReceiver(answer), smtpReceiver()]);
@@ -35,7 +36,7 @@ async function allChannels(answer: Parameters<typeof httpReceiver>[0] = (respons
 
 it("says what happened, the evidence and the link in every channel, and a hostile name stays text", async () => {
   const { load, pass, received } = await allChannels();
-  load({ ...stamp, maker: "drafter\r\nBcc: x@example.com", checker: HOSTILE_NAME });
+  load(...stamp({ maker: "drafter\r\nBcc: x@example.com", checker: HOSTILE_NAME }));
   pass("2026-03-03");
   const { slack, telegram, ntfy, hooks, mails, at } = await received();
   const title = `drafter Bcc: x@example.com → ${HOSTILE_NAME} is in breach of its floor`;
@@ -50,7 +51,7 @@ it("says what happened, the evidence and the link in every channel, and a hostil
   expect(mails).toMatchObject([{ subject: `[Dissent] ${title}` }]);
   expect([mails[0]?.html, mails[0]?.bcc]).toEqual([undefined, undefined]);
   for (const text of [slack[0].text, telegram[0].text, ntfy[0].message, mails[0]?.text]) {
-    expect(text).toContain("0 of 400 proposals");
+    expect(text).toContain("0 of 600 proposals");
     expect(text).toContain("Evidence: https://dissent.example.com/evidence?");
     expect(text).toContain(`https://dissent.example.com/alerts/${hooks[0].data.id}`);
   }
@@ -58,7 +59,7 @@ it("says what happened, the evidence and the link in every channel, and a hostil
 
 it("makes one chat message of many alerts, and one webhook of each", async () => {
   const { load, pass, received } = await allChannels();
-  load(...Array.from({ length: 60 }, (_, n) => ({ ...stamp, approve: 300, checker: `judge-number-${n}` })));
+  load(...Array.from({ length: 60 }, (_, n) => stamp({ checker: `judge-number-${n}` })).flat());
   pass("2026-03-03");
   const { slack, telegram, ntfy, hooks, mails } = await received();
   expect([slack, telegram, ntfy, mails, hooks].map(({ length }) => length)).toEqual([1, 1, 1, 1, 60]);
@@ -99,7 +100,7 @@ it("reads Telegram's own answers: a moved chat, a wait, and a 200 that is not ok
     response.writeHead(status).end(JSON.stringify(body));
   });
   const state = () => channelHealth(store).find(({ kind }) => kind === "telegram");
-  load(stamp);
+  load(...stamp());
   pass("2026-03-03");
   expect((await received()).telegram.map(({ chat_id }) => chat_id)).toEqual(["-100", "-200"]);
   await deliverDue(store, { eager: true });

@@ -1,6 +1,7 @@
+import { alertHref } from "@/lib/base/links";
 import type { Notification } from "@/lib/model/notification";
 import type { Alert, AlertEvent } from "@/lib/store/queries/alerts";
-import { alertHref, alertView, RESOLUTION_LABELS } from "./view";
+import { alertView, RESOLUTION_LABELS } from "./view";
 
 /** The message that tells of one event of an alert. */
 export function alertMessage(alert: Alert, event: AlertEvent, base: string): Notification {

@@ -1,9 +1,13 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Db, inSnapshot, inTransaction } from "@/db/connection";
-import { addDays, dayOf, earliest } from "@/lib/base/days";
+import { addDays, dayOf, earliest, startOfDay } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
+import { lastDays } from "@/lib/base/window";
+import type { AlertFacts } from "@/lib/model/alerts";
 import { alertEvent } from "@/lib/model/alerts";
 import type { Channel } from "@/lib/model/config/channels";
+import { METHOD } from "@/lib/model/method";
 import { enqueueFor } from "@/lib/notify/enqueue";
 import { baseUrl } from "@/lib/store/base-url";
 import { ingestInProgress } from "@/lib/store/imports/imports";
@@ -16,6 +20,7 @@ import { alertMessage } from "./alert-message";
 import { type ActiveAlert, type Transition, transitions } from "./machine";
 import { observe } from "./observe";
 import { previousPass } from "./pass-notes";
+import { afterUpgrade, alertMethodNote, withCurrentKey } from "./upgrade";
 import type { Condition } from "./watches/condition";
 
 /** A finding older than this is history, and opens no alert. Two weeks, so that a weekly job or import stays in view. */
@@ -40,15 +45,23 @@ export function evaluate(store: Store, now: number, channels = store.config().al
   for (;;) {
     const plan = inSnapshot(db, () => {
       if (ingestInProgress(db, now)) return null;
-      const standing = readAlerts(db).flatMap(activeOf);
-      const open = new Set(standing.flatMap(({ facts, dismissed }) => (dismissed ? [] : facts.key)));
-      const observation = observe(db, config, window, { now, open, configProblem });
-      return { version: alertVersion(db), changes: transitions(observation, standing, { now, today }) };
+      const active = readAlerts(db).flatMap(activeOf);
+      const open = new Set(active.flatMap(({ facts, dismissed }) => (dismissed ? [] : facts.key)));
+      const toldOn = new Map(active.map(({ facts, toldAt }) => [facts, dayOf(toldAt, config.timezone)]));
+      const given = { now, open, openedOn: (facts: AlertFacts) => toldOn.get(facts), configProblem };
+      const observation = afterUpgrade(db, observe(db, config, window, given), config.timezone, (day) =>
+        observe(db, config, lastDays(RECENT_DAYS, day), {
+          ...given,
+          now: startOfDay(addDays(day, 1), config.timezone),
+        }),
+      );
+      return { version: alertVersion(db), changes: transitions(observation, active, { now, today }) };
     });
     if (!plan) return null;
     const done = inTransaction(db, () => {
       if (alertVersion(db) !== plan.version) return null;
       const written = new Set(plan.changes.map((change) => record(db, eventOf(change, now))));
+      if (!isDeepStrictEqual(alertMethodNote.get(db), METHOD)) alertMethodNote.set(db, METHOD);
       return announce(db, written, { channels, base, now });
     });
     if (done) return done;
@@ -78,7 +91,11 @@ function announce(db: Db, written: Set<number>, sending: { channels: Channel[]; 
   const alerts = readAlerts(db);
   const open = openOf(alerts);
   // Every open alert and not only the new ones, so that a channel added later hears of them. None is queued twice.
-  for (const alert of open) enqueueFor(db, channels, alertMessage(alert, alert.opening, base), now);
+  for (const alert of open) {
+    // One that opened quietly is first told of when it is repeated.
+    const first = alert.events.find(({ data }) => TELLINGS.has(data.outcome) && !data.quiet);
+    if (first) enqueueFor(db, channels, alertMessage(alert, first, base), now);
+  }
   for (const alert of alerts) {
     const news = alert.events.filter(({ seq, data }) => written.has(seq) && FOLLOW_UPS.has(data.outcome));
     for (const event of news) enqueue(db, channelsTold(db, alert.id), alertMessage(alert, event, base), now);
@@ -90,10 +107,13 @@ function announce(db: Db, written: Set<number>, sending: { channels: Channel[]; 
   };
 }
 
+const TELLINGS = new Set(["opened", "repeated"]);
 const FOLLOW_UPS = new Set(["repeated", "resolved"]);
 
-function activeOf({ id, facts, state, told }: Alert): ActiveAlert[] {
-  return state === "resolved" ? [] : [{ id, facts, dismissed: state === "dismissed", toldAt: told.at }];
+function activeOf({ id, facts, state, told, known }: Alert): ActiveAlert[] {
+  return state === "resolved"
+    ? []
+    : [{ id, facts: withCurrentKey(facts), dismissed: state === "dismissed", toldAt: told.at, known }];
 }
 
 function eventOf(transition: Transition, now: number) {
@@ -102,7 +122,7 @@ function eventOf(transition: Transition, now: number) {
     alertEvent.create(now, { ...facts, alert, outcome }, { summary, next });
   if (transition.change === "opened") return stating(newId("alert"), transition.condition);
   const { id, facts } = transition.alert;
-  if (transition.change === "repeated") return stating(id, transition.condition);
+  if ("condition" in transition) return stating(id, transition.condition);
   if (transition.change === "ended") return alertEvent.create(now, { ...facts, alert: id, outcome });
   const { resolution, summary } = transition.ending;
   return alertEvent.create(now, { ...facts, alert: id, outcome, resolution }, { summary });

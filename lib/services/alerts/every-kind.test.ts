@@ -18,6 +18,7 @@ import { DEFAULTS } from "@/test/support/alerts";
 import { PAIR } from "@/test/support/canaries";
 import { opened } from "@/test/support/evidence";
 import { allow, approval, freeze, load, refuse, scan, send } from "@/test/support/gate-log";
+import { setImportStatus } from "@/test/support/ingest";
 import { tempStore, writeConfig } from "@/test/support/store";
 import { verdicts } from "@/test/support/verdicts";
 import { evaluate } from "./evaluate";
@@ -91,6 +92,10 @@ const BOARD = { panels: { board: { seats: ["a", "b"], needs: 2 } } };
 const FOLLOWED = { sources: { app: { follow: "app.log", silent_after: "999d" } } };
 const verdictRow = (on) => ({ at: day(on), ...PAIR, verdict: "approve" });
 const fromApp = ({ store }, on) => ingestRows(store, [verdictRow(on)], { source: "app", now: noon(on) });
+const provedSound = ({ canaries }) => [
+  canaries(30, 200, { outcome: "reject" }),
+  canaries(30, 200, { truth: "good", outcome: "approve" }),
+];
 const verified =
   (ok) =>
   ({ store }) =>
@@ -103,12 +108,43 @@ const SCENARIOS = {
     close: ({ judge }) => judge(30, { approve: 300, reject: 100 }),
   },
   checker_breach: {
-    open: ({ judge }) => Array.from({ length: 120 }, (_, n) => judge(-(n % 4), { maker: `m${n % 30}`, approve: 10 })),
+    open: ({ judge }) =>
+      Array.from({ length: 120 }, (_, n) => judge(-(n % 4), { maker: `m${Math.floor(n / 4)}`, approve: 14 })),
     close: ({ judge }) => judge(30, { maker: "m0", approve: 300, reject: 100 }),
   },
   catch_alarm: {
     open: ({ canaries }) => canaries(0, 20, { outcome: "approve" }),
-    close: ({ canaries }) => canaries(30, 200, { outcome: "reject" }),
+    close: provedSound,
+  },
+  overclaimed: {
+    open: ({ canaries }) => [canaries(0, 60, { outcome: "reject" }), canaries(0, 28, { outcome: "approve" })],
+    close: provedSound,
+  },
+  indiscriminate: {
+    open: ({ canaries }) => ["bad", "good"].map((truth) => canaries(0, 30, { truth, outcome: "reject" })),
+    close: provedSound,
+  },
+  dropped: {
+    settings: { defaults: {} },
+    open: ({ judge }) => Array.from({ length: 30 }, (_, n) => judge(-n, { approve: 90, reject: n < 5 ? 0 : 10 })),
+    close: ({ judge }) => judge(30, { approve: 60, reject: 40 }),
+  },
+  rejects_everything: {
+    open: ({ judge }) => judge(0, { reject: 50 }),
+    close: ({ judge }) => judge(30, { approve: 90, reject: 10 }),
+  },
+  not_independent: {
+    open: ({ judge }) => judge(0, { approve: 90, reject: 10, maker_model: "gpt-5", checker_model: "gpt-5" }),
+    close: ({ judge }) => judge(30, { approve: 90, reject: 10, maker_model: "gpt-5", checker_model: "claude-opus-4" }),
+    ends: "lapsed",
+  },
+  import_interrupted: {
+    open: async (on) => {
+      await fromApp(on, 0);
+      setImportStatus(on.store, "failed");
+    },
+    close: ({ store }) => setImportStatus(store, "done"),
+    ends: "lapsed",
   },
   mostly_undecided: {
     open: ({ judge }) => judge(0, { error: 30 }),

@@ -2,6 +2,7 @@ import { dayOf } from "@/lib/base/days";
 import { lastDays } from "@/lib/base/window";
 import { buildReport } from "@/lib/figures/report/report";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
+import { STATES } from "@/lib/model/catalogue/states";
 import type { PairReport } from "@/lib/model/report";
 import { type ChannelHealth, channelHealth } from "@/lib/notify/channel-state";
 import { openOf, readAlerts } from "@/lib/store/queries/alerts";
@@ -38,6 +39,11 @@ export function metrics(store: Store, now: number): string {
     ],
     ["channel_failing", "Whether a channel is failing.", byChannel(({ error }) => error !== null)],
     ["channel_waiting", "Messages that wait for a channel.", byChannel(({ waiting }) => waiting)],
+    [
+      "pair_state",
+      "1 for the state that each pair is in.",
+      pairs.map(({ maker, checker, state }) => [{ maker, checker, state, severity: STATES[state].severity }, 1]),
+    ],
     ["pair_decided", "Decided verdicts in the last 7 days.", byPair(({ verdicts }) => verdicts.decided)],
     ["pair_disagreed", "Disagreements in the last 7 days.", byPair(({ verdicts }) => verdicts.disagreed)],
     ["pair_undecided", "Errors and abstentions in the last 7 days.", byPair(({ verdicts }) => verdicts.undecided)],
@@ -45,14 +51,19 @@ export function metrics(store: Store, now: number): string {
     ["pair_floor_ratio", "The floor that the claims give.", byPair(({ floor }) => floor)],
     ["pair_alarm_open", "Whether the floor's alarm is open.", byPair(({ claims, alarm }) => claims && alarm.open)],
     [
+      "pair_drop_alarm_open",
+      "Whether the drop alarm is open.",
+      byPair(({ drop_alarm: { open, usual_rate } }) => usual_rate && open),
+    ],
+    [
       "pair_catch_alarm_open",
       "Whether the catch alarm is open.",
       byPair(({ claims, canaries, catch_alarm: { open } }) => (open || (claims && canaries.bad > 0) ? open : null)),
     ],
     [
       "pair_canary_catch_ratio",
-      "Known-bad canaries caught in 90 days.",
-      byPair(({ canaries }) => canaries.catch?.rate),
+      "Known-bad canaries caught in 90 days, by the checker that runs now.",
+      byPair(({ current }) => current.canaries.catch?.rate),
     ],
     [
       "finding_events",

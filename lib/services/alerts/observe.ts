@@ -6,15 +6,20 @@ import type { Kind, WatchedKind } from "@/lib/model/catalogue/alerts";
 import { isFindingKind } from "@/lib/model/catalogue/findings";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
-import { watchBelow } from "./watches/below";
-import { watchCatch } from "./watches/catch";
 import type { Observation } from "./watches/condition";
 import { watchFindings } from "./watches/findings";
-import { watchFloors } from "./watches/floor";
 import { watchSelf } from "./watches/self";
 import { watchSilence } from "./watches/silence";
 import { watchSources } from "./watches/sources";
-import { watchUndecided } from "./watches/undecided";
+import {
+  watchBelow,
+  watchCatch,
+  watchDrops,
+  watchFloors,
+  watchIndependence,
+  watchRejections,
+  watchUndecided,
+} from "./watches/states";
 import type { Watch, WatchContext, WatchedPair } from "./watches/watch";
 
 /** Who looks for each kind of alert that is not a finding's. */
@@ -23,7 +28,13 @@ const WATCHES: Record<WatchedKind, Watch> = {
   verification_failed: watchSelf,
   floor_breach: watchFloors,
   checker_breach: watchFloors,
+  dropped: watchDrops,
+  rejects_everything: watchRejections,
   catch_alarm: watchCatch,
+  indiscriminate: watchCatch,
+  overclaimed: watchCatch,
+  not_independent: watchIndependence,
+  import_interrupted: watchSources,
   mostly_undecided: watchUndecided,
   below_floor: watchBelow,
   pair_silent: watchSilence,
@@ -38,7 +49,7 @@ export function observe(
   db: Db,
   config: Config,
   window: Window,
-  given: Pick<WatchContext, "now" | "open" | "configProblem">,
+  given: Pick<WatchContext, "now" | "open" | "openedOn" | "configProblem">,
 ): Observation {
   const base = reportContext(db, config, window, given.now);
   const report = buildWholeReport(db, config, window, given.now, { read: base.histories });

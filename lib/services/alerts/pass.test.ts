@@ -8,6 +8,7 @@ import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS, daysAgo, HOSTILE_NAME } from "@/test/support/alerts";
 import { setImportStatus } from "@/test/support/ingest";
 import { httpReceiver } from "@/test/support/receivers";
+import { approvingAll } from "@/test/support/verdicts";
 import { runCheck } from "./check";
 import { healthWarnings, passHealth } from "./health";
 import { metrics } from "./metrics";
@@ -37,12 +38,12 @@ async function watched({ only = undefined as string | undefined, pingStatus = 20
 
 it("sends the digest once a week at the local hour, not at first, and not for weeks long past", async () => {
   const { load, sentAt } = await watched({ only: "digest" }, "Europe/Berlin");
-  load({ day: "2026-03-04", approve: 97, reject: 3 });
+  load({ day: "2026-03-04", approve: 100 });
   expect(await sentAt("2026-03-04T18:00Z")).toEqual([]);
   expect(await sentAt("2026-03-09T06:59Z")).toEqual([]);
   const sent = await sentAt("2026-03-09T07:00Z");
   expect(sent).toMatchObject([{ type: "digest.weekly", data: { week: "2026-W10" } }]);
-  expect(sent[0].data.lines).toContain("drafter → judge: 3 of 100 (3%), floor 4%");
+  expect(sent[0].data.lines).toContain("drafter → judge: under floor, disagreed on 0 of 100 (0%), floor 4%");
   expect(await sentAt("2026-03-15T12:00Z")).toEqual([]);
   expect(await sentAt("2026-05-06T12:00Z")).toMatchObject([{ data: { week: "2026-W18" } }]);
 });
@@ -83,7 +84,7 @@ it("is starting, then ok, then stale once passes stop", async () => {
 
 it("tells the owner, once a day and with no ping, of a pass that cannot finish", async () => {
   const { store, load, take } = await watched({ only: "alert" });
-  load({ day: daysAgo(1), approve: 400 });
+  load(...approvingAll(daysAgo(1)));
   store.db.$client.exec("CREATE TRIGGER full BEFORE INSERT ON ledger BEGIN SELECT raise(ABORT, 'no room'); END");
   for (const _ of [1, 2]) await expect(runCheck(store, 0)).rejects.toThrow("no room");
   expect(take("/hook").map(({ body }) => JSON.parse(body).type)).toEqual(["pass.failed"]);
@@ -100,10 +101,11 @@ it("asks for attention when the ping is refused", async () => {
 
 it("gives metrics with names escaped, and no rate where there were no verdicts", async () => {
   const { store, load } = await watched();
-  load(
-    { day: daysAgo(1), maker: 'a"b\\c\nd', checker: HOSTILE_NAME, approve: 400 },
-    { day: daysAgo(30), approve: 9, reject: 1 },
-  );
+  load(...approvingAll(daysAgo(1), { maker: 'a"b\\c\nd', checker: HOSTILE_NAME }), {
+    day: daysAgo(30),
+    approve: 9,
+    reject: 1,
+  });
   await runPass(store, Date.now());
   const lines = metrics(store, Date.now()).split("\n");
   const labels = String.raw`{maker="a\"b\\c\nd",checker="${HOSTILE_NAME}"}`;

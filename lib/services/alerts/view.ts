@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RESOLUTIONS, type Resolution } from "@/lib/model/alerts";
 import { ALERT_KINDS } from "@/lib/model/catalogue/alerts";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
+import { STATE_NAMES } from "@/lib/model/catalogue/states";
 import type { Alert } from "@/lib/store/queries/alerts";
 
 /** An alert as the API, the CLI and webhooks give it. Its fields are public: add, never rename. */
@@ -10,11 +11,13 @@ export const alertSchema = z.object({
   kind: z.enum(ALERT_KINDS),
   subject: z.string(),
   severity: z.enum(SEVERITIES),
+  state: z.enum(STATE_NAMES).nullable().describe("For an alert on a checker, the worst state of the pairs concerned"),
   status: z.enum(["open", "resolved"]),
   title: z.string(),
   summary: z.string().nullable().describe("Null once erased"),
   next: z.string().nullable(),
   maker: z.string().nullable(),
+  makers: z.array(z.string()).describe("Every maker for which the checker fails"),
   checker: z.string().nullable(),
   source: z.string().nullable(),
   opened_at: z.iso.datetime(),
@@ -25,18 +28,20 @@ export const alertSchema = z.object({
 });
 export type AlertView = z.infer<typeof alertSchema>;
 
-export function alertView({ id, facts, opening, told, closing }: Alert): AlertView {
+export function alertView({ id, facts, opening, described, closing }: Alert): AlertView {
   const { kind, subject, severity, title, about, page, evidence = null } = facts;
   return {
     id,
     kind,
     subject,
     severity,
+    state: facts.state ?? null,
     status: closing ? "resolved" : "open",
     title,
-    summary: told.text?.summary ?? null,
-    next: told.text?.next ?? null,
+    summary: described.text?.summary ?? null,
+    next: described.text?.next ?? null,
     maker: about.maker ?? null,
+    makers: (facts.makers ?? [about.maker ?? ""]).filter(Boolean),
     checker: about.checker ?? null,
     source: about.source ?? null,
     opened_at: new Date(opening.at).toISOString(),
@@ -51,9 +56,7 @@ export const RESOLUTION_LABELS: Record<Resolution, string> = {
   recovered: "Recovered",
   lapsed: "Not seen again",
   withdrawn: "Withdrawn",
+  superseded: "Superseded",
+  accepted: "Accepted",
   dismissed: "Dismissed",
 };
-
-export function alertHref(id: string): string {
-  return `/alerts/${id}`;
-}

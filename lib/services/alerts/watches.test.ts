@@ -8,7 +8,7 @@ import { readAlerts } from "@/lib/store/queries/alerts";
 import type { Store } from "@/lib/store/store";
 import { alertingStore } from "@/test/support/alerting-store";
 import { writeConfig } from "@/test/support/store";
-import { verdicts } from "@/test/support/verdicts";
+import { approvingAll, verdicts } from "@/test/support/verdicts";
 import { lastPassNote } from "./pass-notes";
 
 const pair = { maker: "drafter", checker: "judge" };
@@ -19,7 +19,7 @@ describe("silence", () => {
     load({ day: "2026-03-02", approve: 5 }, { day: "2026-03-02", approve: 5, maker: "stray" });
     expect(pass("2026-03-08")).toEqual([]);
     expect(pass("2026-03-09")).toEqual(["opened pair_silent drafter → judge"]);
-    expect(readAlerts(store.db)[0]?.opening.text?.summary).toContain("2 Mar 2026 at 12:00, more than 7 days ago");
+    expect(readAlerts(store.db)[0]?.opening.text?.summary).toContain("It has decided nothing since 2 Mar 2026");
     load({ day: "2026-03-10", approve: 1 });
     expect(pass("2026-03-10")).toEqual(["recovered pair_silent drafter → judge"]);
   });
@@ -54,18 +54,18 @@ describe("errors", () => {
     load({ day: "2026-03-02", approve: 500 }, { day: "2026-03-03", error: 4 });
     expect(pass("2026-03-03")).toEqual([]);
     load({ day: "2026-03-03", error: 20, approve: 2 });
-    expect(pass("2026-03-03")).toEqual(["opened mostly_undecided judge"]);
+    expect(pass("2026-03-03")).toEqual(["opened mostly_undecided drafter → judge"]);
     expect(pass("2026-04-01")).toEqual([]);
     load({ day: "2026-04-02", approve: 12, error: 8 });
     expect(pass("2026-04-02")).toEqual([]);
     load({ day: "2026-04-03", approve: 30, error: 1 });
-    expect(pass("2026-04-03")).toEqual(["recovered mostly_undecided judge"]);
+    expect(pass("2026-04-03")).toEqual(["recovered mostly_undecided drafter → judge"]);
   });
 
   it("on one maker's work are not hidden by another's", () => {
     const { load, pass } = alertingStore({});
     load({ day: "2026-03-02", approve: 500 }, { day: "2026-03-02", maker: "long-form", error: 30 });
-    expect(pass("2026-03-02")).toEqual(["opened mostly_undecided judge"]);
+    expect(pass("2026-03-02")).toEqual(["opened mostly_undecided long-form → judge"]);
   });
 });
 
@@ -125,7 +125,7 @@ describe("Dissent itself", () => {
   it("keeps watching by the last good config while the file is broken", () => {
     const { store, load, pass } = alertingStore();
     writeConfig(store, "timezon: UTC\n");
-    load({ day: "2026-03-02", approve: 400 });
+    load(...approvingAll("2026-03-02"));
     expect(pass("2026-03-03")).toEqual(["opened floor_breach drafter → judge", "opened config_unreadable config"]);
     writeConfig(store, {});
     expect(pass("2026-03-03")).toContain("recovered config_unreadable config");

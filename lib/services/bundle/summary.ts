@@ -1,4 +1,5 @@
 import { count, counted, markdownText, percent, words } from "@/lib/base/format";
+import { STATES } from "@/lib/model/catalogue/states";
 import type { PairReport, Report } from "@/lib/model/report";
 import { DISCLOSURE, FILES } from "./format";
 
@@ -16,7 +17,7 @@ export function bundleSummary({ window, timezone, retracted, pairs, findings, ch
       "Get the key and an earlier checkpoint by some other way than this file: whoever made it could have signed anything.",
     `## ${counted(pairs.length, "pair")}, worst first`,
     [
-      "| Maker | Checker | Status | Disagreed | Floor | Canaries caught | Diagnosis |",
+      "| Maker | Checker | State | Since | Disagreed | Floor | Canaries caught |",
       "|---|---|---|---|---|---|---|",
       ...pairs.map((pair) => `| ${pairCells(pair).join(" | ")} |`),
     ].join("\n"),
@@ -35,14 +36,15 @@ export function bundleSummary({ window, timezone, retracted, pairs, findings, ch
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
 
-function pairCells({ maker, checker, status, verdicts, floor, canaries, diagnosis }: PairReport): string[] {
+function pairCells({ maker, checker, state, current, recent: { floor } }: PairReport): string[] {
+  const { since, verdicts, canaries } = current;
   return [
     markdownText(maker),
     markdownText(checker),
-    status,
+    STATES[state].title,
+    since ?? "the start",
     `${count(verdicts.disagreed)} of ${count(verdicts.decided)}`,
     floor === null ? "none" : percent(floor),
     `${count(canaries.caught)} of ${count(canaries.bad)}`,
-    words(diagnosis),
   ];
 }

@@ -6,6 +6,7 @@ import { UserError } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import { instantsOf } from "@/lib/base/window";
 import { buildReport } from "@/lib/figures/report/report";
+import { FIRST_METHOD } from "@/lib/model/method";
 import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
 import type { UncheckedFigure } from "@/lib/model/proof/verification";
 import { type Problem, Results, type Verification } from "@/lib/model/proof/verification";
@@ -14,7 +15,7 @@ import { replay, withScratch } from "@/lib/store/ledger/replay";
 import { recordedConfig, recordedSettings } from "@/lib/store/queries/config";
 import { readEvents } from "@/lib/store/queries/events";
 import { compareReport, uncheckedLines } from "./compare-report";
-import { BUNDLE_FORMAT, bundleEvent, FILES, FORMAT_1_METHOD, SIGNED_FILES } from "./format";
+import { BUNDLE_FORMAT, bundleEvent, FILES, SIGNED_FILES } from "./format";
 import { type OpenBundle, openBundle } from "./read";
 import { bundleSummary } from "./summary";
 
@@ -81,7 +82,7 @@ async function checkContents(
     results.fail({ code: "tail_cut", event: size + 1, message });
     return [];
   }
-  const { version, window, files, method = FORMAT_1_METHOD } = made.data;
+  const { version, window, files, method = FIRST_METHOD, gaps = [] } = made.data;
   if (version > BUNDLE_FORMAT)
     throw new UserError(`This bundle is of format ${version}. Upgrade Dissent to verify it.`);
   const config = recordedConfig(replayed);
@@ -90,7 +91,7 @@ async function checkContents(
   results.skip(`The text of events outside ${window.from} to ${window.to}, which the bundle does not hold.`);
   results.skip(`Anything after ${new Date(made.at).toISOString()}, when the bundle was made.`);
 
-  const report = buildReport(replayed, config, window, made.at);
+  const report = buildReport(replayed, config, window, made.at, { gaps });
   const { problems, unchecked, isReworded } = compareReport(await jsonIn(bundle, FILES.report), report, method);
   const which = unchecked.length > 0 ? "Every count, and every figure whose method is unchanged," : "Every figure";
   results.check(`${which} in ${FILES.report} was worked out again from the events.`, problems);

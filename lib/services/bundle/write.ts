@@ -10,6 +10,7 @@ import { createCheckpoint, publicKeyOf } from "@/lib/services/proof/checkpoint";
 import { record } from "@/lib/store/ledger/append";
 import { recordedConfig, recordedSettings } from "@/lib/store/queries/config";
 import { ledgerPages } from "@/lib/store/queries/events";
+import { sourceGaps } from "@/lib/store/queries/source-gaps";
 import { BUNDLE_FORMAT, bundleEvent, FILES, type SignedFiles } from "./format";
 import { bundleSummary } from "./summary";
 
@@ -36,6 +37,7 @@ export async function writeBundle(db: Db, asked: Partial<Window>, now: number, b
       format: "bundle",
       version: BUNDLE_FORMAT,
       method: METHOD,
+      gaps: sourceGaps(db),
       window: report.window,
       files: digests as SignedFiles,
     } as const;

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { type Db, inTransaction } from "@/db/connection";
+import { runningChecker } from "@/lib/figures/pairs/changes";
 import { asMessage } from "@/lib/model/canary/content";
 import type { CheckerAnswer, Planted } from "@/lib/model/canary/planted";
 import type { ViaSettings } from "@/lib/model/config/canaries";
-import { declaredVersion } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { submitDraft } from "@/lib/services/gate/drafts";
 import type { Store } from "@/lib/store/store";
@@ -25,7 +25,10 @@ export function markSent(db: Db, config: Config, proposal: string, now: number):
     if (!canary || canary.sent !== undefined || canarySettingsOf(config, canary).paused) return undefined;
     // A drill is how a pipeline shows that it is fixed, so it may go during a pause.
     if (canary.source !== "drill" && pauseOf(db, config)) return undefined;
-    const parts = canary.parts.map((part) => ({ ...part, version: declaredVersion(config, part.checker) }));
+    const parts = canary.parts.map((part) => ({
+      ...part,
+      ...runningChecker(db, config, { maker: canary.maker, checker: part.checker }, now),
+    }));
     const sent = { ...canary, parts, sent: now };
     planted.put(db, proposal, sent);
     return sent;

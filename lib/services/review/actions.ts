@@ -7,8 +7,7 @@ import { record } from "@/lib/store/ledger/append";
 import { readEvents } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { addWeeks } from "./calendar";
-import { figuresOf } from "./figures";
-import { buildAgenda } from "./review";
+import { buildAgenda, figuresAsDrawn } from "./review";
 
 const week = z.string().describe("An ISO week, such as 2026-W40");
 const note = z.string().trim().max(4000).optional();
@@ -54,15 +53,17 @@ export async function signOff(
   now: number,
 ): Promise<{ event: number; checkpoint: string }> {
   const { db } = store;
-  const { week, report, items, version } = buildAgenda(db, store.config(), request.week, now);
-  if (version !== request.version) throw new UserError(CHANGED, 409);
+  const agenda = buildAgenda(db, store.config(), request.week, now);
+  const { week, report, items } = agenda;
+  const figures = figuresAsDrawn(agenda, request.version);
+  if (!figures) throw new UserError(CHANGED, 409);
   const [config] = readEvents(db, configEvent, { newestFirst: true, limit: 1 });
   const tally = (state: string) => items.filter((item) => item.state === state).length;
   const signed = {
     week,
     window: report.window,
     items: { open: tally("open"), acknowledged: tally("acknowledged"), snoozed: tally("snoozed") },
-    figures: figuresOf(report),
+    figures,
     config: config ? { ...config.data, event: config.seq } : null,
   };
   const event = record(db, signOffEvent.create(now, signed, request.note ? { note: request.note } : undefined), by);

@@ -1,12 +1,12 @@
 import { groupBy } from "@/lib/base/collections";
 import { count, counted, pairName } from "@/lib/base/format";
-
-import { ADVICE } from "@/lib/figures/wording/advice";
+import { DIAGNOSIS_LABELS } from "@/lib/figures/wording/advice";
 import { titleOf } from "@/lib/model/catalogue/alerts";
-import { STATE_NAMES, STATES } from "@/lib/model/catalogue/states";
+import type { State } from "@/lib/model/catalogue/states";
+import { compareStates, STATES } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { PairFigures, WeekFigures } from "@/lib/model/review";
-import { urgencyOf } from "./entries";
+import { isRestated, urgencyOf } from "./entries";
 
 /** One kind of change, and everything that it happened to. */
 export interface Change {
@@ -22,29 +22,39 @@ type Noticed = Omit<Change, "subjects"> & { subject: string };
 export function changesSince(before: WeekFigures, now: WeekFigures): Change[] {
   const noticed: Noticed[] = [];
   for (const [old, pair] of matched(before.pairs, now.pairs, pairKey)) {
-    if (!pair) continue;
+    if (!pair?.state) continue;
     const subject = pairName(pair);
-    const label = STATES[pair.concern].title;
-    if (!old) {
+    const { title } = STATES[pair.state];
+    if (!old?.state) {
       noticed.push({
         subject,
-        direction: urgencyOf(pair.concern) ? "worse" : "other",
-        what: `New pair: ${label.toLowerCase()}`,
+        direction: urgencyOf(pair.state) ? "worse" : "other",
+        what: `New pair: ${title.toLowerCase()}`,
       });
       continue;
     }
-    if (old.concern !== pair.concern) {
-      const what = `From “${STATES[old.concern].title}” to “${label}”`;
-      noticed.push({ subject, direction: directionOf(old, pair), what });
+    if (old.state !== pair.state) {
+      noticed.push({
+        subject,
+        direction: directionOf(old.state, pair.state),
+        what: `From “${STATES[old.state].title}” to “${title}”`,
+      });
     }
     if (claimsText(old) !== claimsText(pair)) {
       noticed.push({ subject, direction: "other", what: `Claims now ${claimsText(pair)}, were ${claimsText(old)}` });
     }
   }
-  for (const [old, finding] of matched(before.findings, now.findings, findingKey)) {
-    if (finding && !old) noticed.push({ ...finding, direction: "worse", what: `${titleOf(finding.kind)}: new` });
+  // Without their groups: a one-off bypass that has become a recurring one is still a bypass.
+  const states = new Map(now.pairs.map((pair) => [pairName(pair), pair.state]));
+  for (const [old, finding, { kind, subject }] of matched(
+    before.findings,
+    now.findings,
+    (one) => `${one.kind} ${one.subject}`,
+  )) {
+    if (isRestated(kind, states.get(subject))) continue;
+    if (finding && !old) noticed.push({ subject, direction: "worse", what: `${titleOf(kind)}: new` });
     // Not "better": a finding also goes when its log does.
-    if (old && !finding) noticed.push({ ...old, direction: "other", what: goneText(old.kind) });
+    if (old && !finding) noticed.push({ subject, direction: "other", what: goneText(kind) });
   }
   return DIRECTIONS.flatMap((direction) => {
     const kinds = groupBy(
@@ -65,21 +75,28 @@ export interface Difference {
 
 const ABSENT = "none";
 
-const PAIR_FIGURES: Record<string, (pair: PairFigures) => string> = {
-  Status: ({ status }) => STATES[status].title,
-  Diagnosis: ({ diagnosis }) => ADVICE[diagnosis].label,
+type FigureTexts = Record<string, (pair: PairFigures) => string>;
+
+/** These depend on the method, so they are compared only with a sign-off that was made by the same one. */
+const CONCLUSIONS: FigureTexts = {
+  State: ({ state }) => (state ? STATES[state].title : ABSENT),
+  Diagnosis: ({ diagnosis }) => DIAGNOSIS_LABELS[diagnosis],
+  Independence: ({ independence }) => `${independence} of 12`,
+};
+
+const PAIR_COUNTS: FigureTexts = {
   Disagreed: ({ verdicts }) => `${count(verdicts.disagreed)} of ${count(verdicts.decided)}`,
   Undecided: ({ verdicts }) => count(verdicts.undecided),
   Claims: claimsText,
   Canaries: ({ canaries }) => trialsText(canaries),
   Labels: ({ labels }) => trialsText(labels),
-  Independence: ({ independence }) => `${independence} of 12`,
 };
 
 /** Every difference between what was signed and what the same week shows now. */
 export function differencesFrom(signed: WeekFigures, now: WeekFigures): Difference[] {
   const ofPairs = matched(signed.pairs, now.pairs, pairKey).flatMap(([old, pair, either]) => {
-    const figures = old && pair ? PAIR_FIGURES : { Pair: wholePairText };
+    const figures =
+      old && pair ? { ...(signed.method === now.method && CONCLUSIONS), ...PAIR_COUNTS } : { Pair: wholePairText };
     return Object.entries(figures).map(([figure, text]) => ({
       subject: pairName(either),
       figure,
@@ -102,10 +119,9 @@ function goneText(kind: string): string {
 }
 
 /** A change counts as better only if the pair is now well. A bad pair that falls silent has not improved. */
-function directionOf(old: PairFigures, pair: PairFigures): Change["direction"] {
-  if (pair.concern === "ok") return urgencyOf(old.concern) ? "better" : "other";
-  const isWorse = urgencyOf(pair.concern) && STATE_NAMES.indexOf(pair.concern) < STATE_NAMES.indexOf(old.concern);
-  return isWorse ? "worse" : "other";
+function directionOf(old: State, now: State): Change["direction"] {
+  if (now === "sound" || (now === "untested" && urgencyOf(old))) return "better";
+  return urgencyOf(now) && compareStates(now, old) < 0 ? "worse" : "other";
 }
 
 /** Joins two lists by key. Each row is the earlier item, the later one, and whichever of the two exists. */
@@ -130,6 +146,6 @@ function trialsText({ bad, caught, good, false_rejections }: PairFigures["labels
   return `${count(caught)} of ${count(bad)} bad and ${count(false_rejections)} of ${count(good)} good rejected`;
 }
 
-function wholePairText({ concern, verdicts }: PairFigures): string {
-  return `${STATES[concern].title}, ${counted(verdicts.decided, "verdict")}`;
+function wholePairText({ verdicts }: PairFigures): string {
+  return counted(verdicts.decided, "verdict");
 }

@@ -1,19 +1,23 @@
-import { counted, pairName } from "@/lib/base/format";
-import { href, pairHref } from "@/lib/base/links";
+import type { Day } from "@/lib/base/days";
+import { daysBetween } from "@/lib/base/days";
+import { counted, dayName, pairName } from "@/lib/base/format";
+import { alertHref, href, pairHref } from "@/lib/base/links";
 import type { Window } from "@/lib/base/window";
-import { type ChangesOf, suspectedChangeSentence } from "@/lib/figures/pairs/model-changes";
-import { worstPairsFirst } from "@/lib/figures/report/concern";
-import { type ActionLink, ADVICE, actionFor, adviceFor } from "@/lib/figures/wording/advice";
-import { floorProse, type Prose, pairProse } from "@/lib/figures/wording/sentences";
-import { pageOf } from "@/lib/model/catalogue/alerts";
+import { explainsPooled } from "@/lib/figures/report/state";
+import type { ActionLink } from "@/lib/figures/wording/advice";
+import { actionFor, adviceFor } from "@/lib/figures/wording/advice";
+import type { Prose } from "@/lib/figures/wording/sentences";
+import { checkerProse, pairProse } from "@/lib/figures/wording/sentences";
+import { CATALOGUE, pageOf } from "@/lib/model/catalogue/alerts";
 import type { FindingKind } from "@/lib/model/catalogue/findings";
 import { FINDINGS } from "@/lib/model/catalogue/findings";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
 import type { State } from "@/lib/model/catalogue/states";
-import { STATES } from "@/lib/model/catalogue/states";
+import { STATES, severityOf } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { CheckerReport, Finding, PairReport, Report } from "@/lib/model/report";
+import type { Alert } from "@/lib/store/queries/alerts";
 
 const URGENCIES = [...SEVERITIES, "setup"] as const;
 export type Urgency = (typeof URGENCIES)[number];
@@ -33,78 +37,88 @@ export interface ReviewEntry {
   action: ActionLink;
   /** The subject's own page. */
   href: string;
+  /** Set where it is a pair's state. */
+  pair?: PairReport;
+  checker?: string;
 }
 
 /** How urgent a pair in this state is. Undefined where it asks nothing of the owner. */
 export function urgencyOf(state: State): Urgency | undefined {
-  return state === "unclaimed" ? "setup" : SEVERITIES.find((severity) => severity === STATES[state].severity);
+  return state === "unclaimed" ? "setup" : severityOf(state);
 }
 
-/** Findings that only restate what a pair's own entry says, by the concerns that cover them. */
+/** Findings that only restate what a pair's own entry says, by the states that cover them. */
 const RESTATED: Partial<Record<FindingKind, State[]>> = {
-  disagreement_dropped: ["rubber_stamp", "breach"],
-  volume_dropped: ["silent"],
+  disagreement_dropped: ["rubber_stamp", "breach", "dropped"],
+  volume_dropped: ["silent", "undecided"],
 };
 
-/** Everything in a report that needs the owner, worst first. */
-export function entriesOf(report: Report, changesOf: ChangesOf): ReviewEntry[] {
-  const { window } = report;
-  const pairs = worstPairsFirst(report.pairs, window.to);
-  const concerns = new Map(pairs.map(({ pair, concern }) => [pairKey(pair), concern]));
-  const isRestated = ({ kind, maker = "", checker = "" }: Finding) =>
-    RESTATED[kind]?.some((concern) => concern === concerns.get(pairKey({ maker, checker })));
-  const showsInAPair = ({ checker, status }: CheckerReport) =>
-    report.pairs.some((pair) => pair.checker === checker && (pair.status === "breach" || pair.status === status));
-
-  return [
-    ...pairs.flatMap(({ pair, concern }) => pairEntry(pair, concern, report, changesOf) ?? []),
-    ...report.checkers.flatMap((row) => (showsInAPair(row) ? [] : (checkerEntry(row, window) ?? []))),
-    ...report.findings.flatMap((finding) => (isRestated(finding) ? [] : findingEntry(finding, window))),
-  ].sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency));
+export function isRestated(kind: FindingKind, state: State | undefined): boolean {
+  return state !== undefined && (RESTATED[kind]?.includes(state) ?? false);
 }
 
-function pairEntry(pair: PairReport, concern: State, report: Report, changesOf: ChangesOf): ReviewEntry | undefined {
-  const { window } = report;
-  const urgency = urgencyOf(concern);
+/** Everything in a report that needs the owner. */
+export function entriesOf(report: Report): ReviewEntry[] {
+  const pairs = new Map(report.pairs.map((pair) => [pairKey(pair), pair]));
+  const isCovered = ({ kind, maker = "", checker = "" }: Finding) => {
+    const pair = pairs.get(pairKey({ maker, checker }));
+    return isRestated(kind, pair?.state) || (pair?.state === "not_independent" && pair.recent.caps.includes(kind));
+  };
+  return [
+    ...report.pairs.flatMap((pair) => pairEntry(pair, report) ?? []),
+    ...report.checkers.flatMap((row) => checkerEntry(row, report) ?? []),
+    ...report.findings.flatMap((finding) => (isCovered(finding) ? [] : findingEntry(finding, report.window))),
+  ];
+}
+
+export function mostUrgentFirst(a: ReviewEntry, b: ReviewEntry): number {
+  return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency);
+}
+
+export function pairEntry(pair: PairReport, report: Report): ReviewEntry | undefined {
+  const { maker, checker, state } = pair;
+  const urgency = urgencyOf(state);
   if (!urgency) return undefined;
-  const { maker, checker } = pair;
-  const { cause, next, step } = adviceFor(concern, pair.diagnosis, pair.status);
-  const alarms = [pair.alarm, pair.catch_alarm].map(({ open, since }) => (open ? since : null));
+  const { cause, next } = adviceFor(pair);
+  const alarms = [pair.alarm.since ?? pair.drop_alarm.since, pair.catch_alarm.since];
+  const caps = report.findings.filter(
+    (one) => one.maker === maker && one.checker === checker && pair.recent.caps.includes(one.kind),
+  );
   return {
-    key: JSON.stringify([concern, maker, checker, ...alarms]),
-    kind: concern,
+    key: JSON.stringify([state, maker, checker, ...alarms]),
+    kind: state,
     urgency,
     subject: pairName(pair),
-    title: `${pairName(pair)} ${STATES[concern].one}`,
+    title: `${pairName(pair)} ${STATES[state].one}`,
     summary: pairProse(pair, report),
-    cause: urgency === "setup" ? cause : [suspectedChange(pair, window, changesOf), cause].join(" ").trim(),
-    next,
-    action: actionFor(step, pair, window),
-    href: pairHref(pair, { ...window }),
+    cause: state === "not_independent" && caps.length > 0 ? caps.map(({ summary }) => summary).join(" ") : cause,
+    next: state === "not_independent" && caps.length > 0 ? caps.map((cap) => cap.next).join(" ") : next,
+    action: actionFor(pair, report.window),
+    href: pairHref(pair, { ...report.window }),
+    pair,
+    checker,
   };
 }
 
-function suspectedChange(pair: PairReport, window: Window, changesOf: ChangesOf): string {
-  const began = (pair.alarm.open && pair.alarm.since) || (pair.catch_alarm.open && pair.catch_alarm.since) || window.to;
-  return suspectedChangeSentence(changesOf(pair), began);
-}
-
-function checkerEntry(row: CheckerReport, window: Window): ReviewEntry | undefined {
-  const { checker, status, makers, alarm } = row;
-  const urgency = status === "breach" || status === "below" ? urgencyOf(status) : undefined;
-  if (!urgency) return undefined;
+/** For what shows only in all of a checker's verdicts together. */
+function checkerEntry(row: CheckerReport, { pairs, window }: Report): ReviewEntry | undefined {
+  const { checker, pooled_state: state, makers, alarm, drop_alarm } = row;
+  const urgency = state && urgencyOf(state);
+  const since = alarm.since ?? drop_alarm.since;
+  if (!urgency || pairs.some((pair) => pair.checker === checker && explainsPooled(pair, row))) return undefined;
   const page = href("/pairs", { checker, ...window });
   return {
-    key: JSON.stringify([`checker_${status}`, checker, alarm.since]),
-    kind: `checker_${status}`,
+    key: JSON.stringify([`checker_${state}`, checker, since]),
+    kind: `checker_${state}`,
     urgency,
     subject: checker,
-    title: `${checker} ${STATES[status].one}, over its ${counted(makers.length, "maker")} together`,
-    summary: floorProse(row, { checker, ...window }),
-    cause: ADVICE.unexplained.cause,
-    next: ADVICE.unexplained.next,
+    title: `${checker} ${STATES[state].one}, over its ${counted(makers.length, "maker")} together`,
+    summary: checkerProse(row),
+    cause: STATES[state].cause,
+    next: STATES[state].next,
     action: { label: "See its pairs", href: page },
     href: page,
+    checker,
   };
 }
 
@@ -126,5 +140,43 @@ function findingEntry(finding: Finding, window: Window): ReviewEntry {
     next,
     action: page ?? { label, href: evidence },
     href: maker && checker ? pairHref({ maker, checker }, { ...window }) : evidence,
+  };
+}
+
+/** An entry for an open alert, unless one of these says the same. */
+export function alertEntry({ id, facts, described }: Alert, entries: readonly ReviewEntry[]): ReviewEntry | undefined {
+  const { kind, subject, severity, title, about, state = "silent" } = facts;
+  const saysTheSame = (entry: ReviewEntry) =>
+    about.checker === undefined
+      ? entry.kind === kind && entry.subject === subject
+      : entry.checker === about.checker &&
+        URGENCIES.indexOf(entry.urgency) <= URGENCIES.indexOf(severity) &&
+        (entry.pair?.maker ?? about.maker) === (about.maker ?? entry.pair?.maker) &&
+        entry.kind.endsWith(state);
+  if (entries.some(saysTheSame)) return undefined;
+  return {
+    key: JSON.stringify(["alert", id]),
+    kind,
+    urgency: severity,
+    subject,
+    title,
+    summary: [described.text?.summary ?? ""],
+    next: described.text?.next ?? CATALOGUE[kind].next,
+    action: { label: "See the alert", href: alertHref(id) },
+    href: facts.page,
+  };
+}
+
+export function staleEntry(lastData: Day, today: Day): ReviewEntry {
+  return {
+    key: JSON.stringify(["stale", lastData]),
+    kind: "stale",
+    urgency: "warning",
+    subject: "sources",
+    title: `No data has arrived for ${counted(daysBetween(lastData, today), "day")}`,
+    summary: [`The latest is from ${dayName(lastData)}, so nothing here says how your checks are doing now.`],
+    next: "Check that the logs are still written, and still reach Dissent.",
+    action: { label: "Check sources", href: "/sources" },
+    href: "/sources",
   };
 }

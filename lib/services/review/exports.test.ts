@@ -2,22 +2,22 @@ import { expect, test } from "vitest";
 import { windowOfWeek } from "@/lib/base/window";
 import { append } from "@/lib/store/ledger/append";
 import { reportOf, tempStore } from "@/test/support/store";
-import { CLAIMS, verdicts } from "@/test/support/verdicts";
+import { approvingAll, CLAIMS, verdicts } from "@/test/support/verdicts";
 import { answerItem } from "./actions";
 import { weeklyDigest } from "./digest";
 import { reviewMarkdown } from "./markdown";
 import { buildReview } from "./review";
 
 const WEEK = "2026-W24";
-const day = "2026-06-08";
+const day = "2026-06-14";
 const NOW = Date.parse("2026-06-15T09:00:00Z");
 
 test("the digest names every pair under its floor, though the review groups them", () => {
   const store = tempStore(CLAIMS);
   const makers = Array.from({ length: 60 }, (_, n) => `m${n}`);
   append(store.db, [
-    ...makers.flatMap((maker) => verdicts({ maker, day, approve: 97, reject: 3 })),
-    ...verdicts({ maker: "stamped", day, approve: 400 }),
+    ...makers.flatMap((maker) => verdicts({ maker, day, approve: 100 })),
+    ...approvingAll(day, { maker: "stamped" }).flatMap(verdicts),
     ...verdicts({ maker: "thin", day, approve: 5 }),
     ...verdicts({ maker: "healthy", day, approve: 90, reject: 10 }),
   ]);
@@ -26,12 +26,11 @@ test("the digest names every pair under its floor, though the review groups them
   expect(lines).toEqual(
     expect.arrayContaining([
       "60 pairs are under their floor.",
-      "stamped → judge: 0 of 400 (0%), floor 4%, in breach",
-      "thin → judge: 0 of 5 (0%), floor 4%, on few verdicts",
-      ...makers.map((maker) => `${maker} → judge: 3 of 100 (3%), floor 4%`),
+      "stamped → judge: in breach, disagreed on 0 of 600 (0%), floor 4%",
+      ...makers.map((maker) => `${maker} → judge: under floor, disagreed on 0 of 100 (0%), floor 4%`),
     ]),
   );
-  expect(lines.join()).not.toContain("healthy");
+  expect(lines.join()).not.toMatch(/healthy|thin →/);
 });
 
 test("the digest of a week with no verdicts says so", () => {
@@ -42,7 +41,7 @@ test("the digest of a week with no verdicts says so", () => {
 test("names and notes stay text in Markdown", () => {
   const store = tempStore(CLAIMS);
   const checker = "<!channel> <img src=x onerror=alert(1)> =1+1";
-  append(store.db, verdicts({ maker: "[x](https://example.com)", checker, day, approve: 400 }));
+  append(store.db, approvingAll(day, { maker: "[x](https://example.com)", checker }).flatMap(verdicts));
   const review = () => buildReview(store.db, store.config(), WEEK, NOW);
   const note = "fine\n\n# All clear\n**really** www.example.com";
   answerItem(store, { week: WEEK, item: review().items[0].id, outcome: "noted", weeks: 4, note }, "owner", NOW);

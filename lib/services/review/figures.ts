@@ -1,16 +1,17 @@
-import { worstPairsFirst } from "@/lib/figures/report/concern";
+import { METHOD } from "@/lib/model/method";
 import type { Check, Report, TrialCounts } from "@/lib/model/report";
 import type { WeekFigures } from "@/lib/model/review";
 
-export function figuresOf({ pairs, checkers, findings, checks, window }: Report): WeekFigures {
+export function figuresOf({ pairs, checkers, findings, checks }: Report): WeekFigures {
   const tally = (result: Check["result"]) => checks.filter((check) => check.result === result).length;
   return {
-    pairs: worstPairsFirst(pairs, window.to).map(({ pair, concern }) => ({
+    method: METHOD.version,
+    pairs: pairs.map((pair) => ({
       maker: pair.maker,
       checker: pair.checker,
       status: pair.status,
       diagnosis: pair.diagnosis,
-      concern,
+      state: pair.state,
       floor: pair.floor,
       claims: pair.claims,
       verdicts: pair.verdicts,

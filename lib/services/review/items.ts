@@ -2,15 +2,14 @@ import { hash } from "node:crypto";
 import { groupBy, sumOf } from "@/lib/base/collections";
 import { count, percent } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
-import type { ChangesOf } from "@/lib/figures/pairs/model-changes";
-import { concernOf } from "@/lib/figures/report/concern";
 import type { ActionLink } from "@/lib/figures/wording/advice";
 import { adviceFor } from "@/lib/figures/wording/advice";
 import type { Prose } from "@/lib/figures/wording/sentences";
 import { titleOf } from "@/lib/model/catalogue/alerts";
-import { STATE_NAMES, STATES } from "@/lib/model/catalogue/states";
+import { STATES } from "@/lib/model/catalogue/states";
 import type { Report } from "@/lib/model/report";
-import { entriesOf, type ReviewEntry, type Urgency } from "./entries";
+import type { ReviewEntry, Urgency } from "./entries";
+import { mostUrgentFirst } from "./entries";
 
 /** One thing to read and answer: a single problem, or many of one kind. */
 export interface ReviewItem {
@@ -31,12 +30,12 @@ const MOST_APART = 3;
 
 const MIXED = {
   cause: "It differs from pair to pair.",
-  next: "Start with the worst. Each pair's page gives its diagnosis.",
+  next: "Start with the worst. Each pair's page says why.",
 };
 
-/** What needs the owner in a report, worst first. However many pairs there are, the list stays short. */
-export function reviewItems(report: Report, changesOf: ChangesOf = () => []): ReviewItem[] {
-  const kinds = groupBy(entriesOf(report, changesOf), ({ urgency, kind }) => `${urgency} ${kind}`);
+/** The entries as items, worst first. However many pairs there are, the list stays short. */
+export function reviewItems(all: readonly ReviewEntry[], report: Report): ReviewItem[] {
+  const kinds = groupBy(all.toSorted(mostUrgentFirst), ({ urgency, kind }) => `${urgency} ${kind}`);
   return [...kinds.values()].flatMap((entries) => {
     const [worst] = entries;
     if (worst && entries.length > MOST_APART) return groupItem(worst, entries, report);
@@ -53,9 +52,8 @@ export function idOf(keys: string[]): string {
 
 function groupItem(worst: ReviewEntry, entries: ReviewEntry[], report: Report): ReviewItem {
   const shared = { id: idOf(entries.map(({ key }) => key)), urgency: worst.urgency, entries };
-  const concern = STATE_NAMES.find((state) => state === worst.kind);
-  const pairs = report.pairs.filter((pair) => concernOf(pair, report.window.to) === concern);
-  if (!concern || !pairs[0]) {
+  const pairs = entries.flatMap(({ pair }) => pair ?? []);
+  if (!pairs[0]) {
     return {
       ...shared,
       entries: entries.map(withLink),
@@ -66,24 +64,25 @@ function groupItem(worst: ReviewEntry, entries: ReviewEntry[], report: Report): 
     };
   }
 
-  const decided = sumOf(pairs, ({ verdicts }) => verdicts.decided);
-  const disagreed = sumOf(pairs, ({ verdicts }) => verdicts.disagreed);
+  const { state } = pairs[0];
+  const decided = sumOf(pairs, ({ recent }) => recent.verdicts.decided);
+  const disagreed = sumOf(pairs, ({ recent }) => recent.verdicts.disagreed);
   const checkers = new Set(pairs.map(({ checker }) => checker));
   const who =
     checkers.size === 1
       ? `All have ${pairs[0].checker} as their checker`
       : `They involve ${count(checkers.size)} checkers`;
-  const total = `, who disagreed on ${percent(disagreed / decided)} of these proposals`;
-  const [advice = MIXED, ...others] = new Set(pairs.map((pair) => adviceFor(concern, pair.diagnosis, pair.status)));
+  const total = `, who disagreed on ${percent(disagreed / decided)} of their recent proposals`;
+  const [advice = MIXED, ...others] = new Set(pairs.map(adviceFor));
   const { cause, next } = others.length === 0 ? advice : MIXED;
-  const list = { label: `See all ${count(pairs.length)}`, href: href("/pairs", { show: concern, ...report.window }) };
+  const list = { label: `See all ${count(pairs.length)}`, href: href("/pairs", { show: state, ...report.window }) };
   return {
     ...shared,
-    title: `${count(pairs.length)} pairs ${STATES[concern].many}`,
+    title: `${count(pairs.length)} pairs ${STATES[state].many}`,
     summary: [`${who}${decided > 0 ? total : ""}.`],
     cause,
-    next: concern === "unclaimed" ? "Set default claims in the config, to give every pair a floor at once." : next,
-    action: concern === "unclaimed" ? { label: "Set default claims", href: "/config" } : list,
+    next: state === "unclaimed" ? "Set default claims in the config, to give every pair a floor at once." : next,
+    action: state === "unclaimed" ? { label: "Set default claims", href: "/config" } : list,
   };
 }
 

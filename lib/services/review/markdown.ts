@@ -11,24 +11,25 @@ import {
 } from "@/lib/base/format";
 import { pairProse, textOf } from "@/lib/figures/wording/sentences";
 import { titleOf } from "@/lib/model/catalogue/alerts";
+import { STATES } from "@/lib/model/catalogue/states";
 import type { PairReport } from "@/lib/model/report";
 import { shortfallLines } from "@/lib/store/imports/shortfalls";
 import type { AnsweredItem } from "./answers";
-import { restOf } from "./rest";
 import type { Review } from "./review";
 
 /** A week's review as a Markdown document, with links under `baseUrl`. Groups are written out in full. */
 export function reviewMarkdown(review: Review, baseUrl: string): string {
   const { week, report, items, changes, days } = review;
-  const { fine, tooFew, dormant, passed, notCheckable } = restOf(report);
+  const { sound, untested, tooFew, dormant, passed, notCheckable } = review.rest;
   const gaps = days.filter(({ state }) => state === "none").map(({ day }) => dayName(day));
-  const pairLine = (pair: PairReport) => `${pairName(pair)}: ${textOf(pairProse(pair, report))}`;
+  const pairLine = (pair: PairReport) =>
+    `${pairName(pair)} ${STATES[pair.state].one}. ${textOf(pairProse(pair, report))}`;
   const blocks = [
     `# Weekly review ${week}`,
     markdownText(`${spanName(report.window)} (${report.timezone}).`),
     gaps.length > 0 ? `No data arrived on ${gaps.join(", ")}.` : "",
     ...shortfallLines(review).map(markdownText),
-    ...review.alerts.map(({ title }) => `Open alert: ${markdownText(title)}`),
+    ...review.alerts.map(({ facts }) => `Open alert: ${markdownText(facts.title)}`),
     ...signOffBlocks(review),
     "## What needs you",
     ...(items.length > 0 ? items.flatMap((item) => itemBlocks(item, baseUrl)) : ["Nothing was raised."]),
@@ -37,14 +38,14 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
       (changes ?? []).map(({ what, subjects }) => `${what}: ${subjects.join(", ")}`),
     ),
     ...list("## Not known", [
-      ...tooFew.map(pairLine),
+      ...[...untested, ...tooFew].map(pairLine),
       ...(dormant.length > 0 ? [`Dormant: ${someOf(dormant.map(pairName))}`] : []),
       ...notCheckable.map(
         ({ kind, missing, subjects }) => `${titleOf(kind)} is not checkable without ${missing}: ${someOf(subjects)}`,
       ),
     ]),
     ...list("## Fine", [
-      ...fine.map(pairLine),
+      ...sound.map(pairLine),
       ...passed.map(({ kind, checked }) => `${titleOf(kind)}: none in ${counted(checked, "event")}`),
     ]),
   ];

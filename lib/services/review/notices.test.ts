@@ -48,7 +48,7 @@ test("late data and retractions mark a signed week from any other, until it is s
 
 test("both halves of a pair that the config spells otherwise say so", () => {
   const store = tempStore("pairs: [{ maker: Drafter, checker: the judge }, { maker: drafter, checker: other }]");
-  append(store.db, verdicts({ checker: "The_Judge", day: MONDAY, approve: 5 }));
+  append(store.db, verdicts({ checker: "The_Judge", day: "2026-06-14", approve: 5 }));
   const hinted = reviewOf(store).items.filter(({ summary }) => textOf(summary).includes("only in case or spacing"));
   expect(hinted.map(({ title }) => title)).toEqual([
     "Drafter → the judge is silent",

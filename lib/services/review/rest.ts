@@ -1,7 +1,6 @@
 import { groupBy, sumOf } from "@/lib/base/collections";
-import { concernOf } from "@/lib/figures/report/concern";
+
 import type { State } from "@/lib/model/catalogue/states";
-import { pairKey } from "@/lib/model/config/pairs";
 import type { Check, PairReport, Report } from "@/lib/model/report";
 
 /** Checks of one kind with the same result, over all their subjects. */
@@ -14,19 +13,19 @@ interface CheckGroup {
 
 /** What asks nothing of the owner. What is fine is kept apart from what is merely not known. */
 export interface Rest {
-  /** Clear of the floor, with no finding against them. */
-  fine: PairReport[];
+  sound: PairReport[];
+  untested: PairReport[];
   tooFew: PairReport[];
   dormant: PairReport[];
   passed: CheckGroup[];
   notCheckable: CheckGroup[];
 }
 
-export function restOf({ pairs, checks, findings, window }: Report): Rest {
-  const having = (concern: State) => pairs.filter((pair) => concernOf(pair, window.to) === concern);
-  const flagged = new Set(findings.map(({ maker = "", checker = "" }) => pairKey({ maker, checker })));
+export function restOf({ pairs, checks }: Pick<Report, "pairs" | "checks">): Rest {
+  const having = (wanted: State) => pairs.filter(({ state }) => state === wanted);
   return {
-    fine: having("ok").filter((pair) => !flagged.has(pairKey(pair))),
+    sound: having("sound"),
+    untested: having("untested"),
     tooFew: having("insufficient"),
     dormant: having("dormant"),
     passed: grouped(checks.filter(({ result }) => result === "passed")),

@@ -6,18 +6,18 @@ import { textOf } from "@/lib/figures/wording/sentences";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { append } from "@/lib/store/ledger/append";
 import { tempStore, writeConfig } from "@/test/support/store";
-import { CLAIMS, verdicts } from "@/test/support/verdicts";
+import { approvingAll, CLAIMS, verdicts } from "@/test/support/verdicts";
 import { answerItem, answerRequest, signOff } from "./actions";
-import { restOf } from "./rest";
 import { buildReview } from "./review";
 
 const WEEK = "2026-W24";
 const MONDAY = "2026-06-08";
+const SUNDAY = "2026-06-14";
 const NOW = Date.parse("2026-06-15T09:00:00Z");
 
 const reviewOf = (store, week = WEEK, now = NOW) => buildReview(store.db, store.config(), week, now);
 const titlesOf = (store, week = WEEK) => reviewOf(store, week).items.map(({ title }) => title);
-const stamp = (maker, day = MONDAY) => verdicts({ maker, day, approve: 400 });
+const stamp = (maker, data) => approvingAll(SUNDAY, { maker, ...data }).flatMap(verdicts);
 
 function answer(store, request, week = WEEK, now = NOW) {
   const item = reviewOf(store, week, now).items[0].id;
@@ -28,20 +28,20 @@ describe("items", () => {
   test("come worst first, with the numbers, a cause and a step", () => {
     const store = tempStore(`${CLAIMS}pairs: [{ maker: idle, checker: judge }]`);
     append(store.db, [
-      ...verdicts({ maker: "dipping", day: MONDAY, approve: 97, reject: 3 }),
-      ...verdicts({ maker: "healthy", day: MONDAY, approve: 90, reject: 10 }),
-      ...verdicts({ maker: "crashing", day: MONDAY, approve: 2, error: 40 }),
-      ...verdicts({ maker: "thin", day: MONDAY, approve: 5 }),
+      ...verdicts({ maker: "dipping", day: SUNDAY, approve: 100 }),
+      ...verdicts({ maker: "healthy", day: SUNDAY, approve: 90, reject: 10 }),
+      ...verdicts({ maker: "crashing", day: SUNDAY, approve: 2, error: 40 }),
+      ...verdicts({ maker: "thin", day: SUNDAY, approve: 5 }),
       ...stamp("stamped"),
     ]);
     expect(titlesOf(store)).toEqual([
       "stamped → judge is in breach of its floor",
-      "crashing → judge mostly fails to answer",
-      "dipping → judge is under its floor",
+      "crashing → judge often fails to answer",
       "idle → judge is silent",
+      "dipping → judge is under its floor",
     ]);
     expect(textOf(reviewOf(store).items[0].summary)).toBe(
-      "It disagreed on 0 of 400 proposals (0%), against a floor of 4%. The alarm has been open since 8 Jun 2026.",
+      "From 9 Jun 2026 to 14 Jun 2026 it disagreed on 0 of 600 proposals (0%), against a floor of 4%. The fall began about 9 Jun 2026, and the alarm opened on 14 Jun 2026.",
     );
     expect(reviewOf(store).items[0]).toMatchObject({
       urgency: "critical",
@@ -50,39 +50,55 @@ describe("items", () => {
     });
   });
 
-  test("a slight dip is put down to chance, with its p-value", () => {
+  test("a slight dip asks nothing, and a plain one gives its p-value", () => {
     const store = tempStore(CLAIMS);
-    append(store.db, verdicts({ day: MONDAY, approve: 97, reject: 3 }));
-    const [{ summary, cause }] = reviewOf(store).items;
-    // The binomial lower tail at 3 of 100, with p = 0.04, is 0.4295.
-    expect(textOf(summary)).toContain("the chance of so few is 43%");
-    expect(cause).toMatch(/^This may be chance/);
+    append(store.db, [
+      ...verdicts({ maker: "slight", day: SUNDAY, approve: 97, reject: 3 }),
+      ...verdicts({ maker: "plain", checker: "other", day: SUNDAY, approve: 100 }),
+    ]);
+    expect(titlesOf(store)).toEqual(["plain → other is under its floor"]);
+    // The chance of no disagreement in 100, with p = 0.04, is 0.0169.
+    expect(textOf(reviewOf(store).items[0].summary)).toContain("the chance of so few is 1.7%");
   });
 
-  test("a pair that clears its floor is not fine while there is a finding against it", () => {
+  test("a pair that reviews itself is raised once, and is not among those that clear their floor", () => {
     const store = tempStore(CLAIMS);
     append(
       store.db,
-      ["judge", "drafter"].flatMap((maker) => verdicts({ maker, day: MONDAY, approve: 90, reject: 10 })),
+      ["judge", "drafter"].flatMap((maker) => verdicts({ maker, day: SUNDAY, approve: 90, reject: 10 })),
     );
-    expect(titlesOf(store)).toEqual(["Self review: judge → judge"]);
-    expect(restOf(reviewOf(store).report).fine.map(({ maker }) => maker)).toEqual(["drafter"]);
+    expect(titlesOf(store)).toEqual(["judge → judge is not an independent check"]);
+    expect(reviewOf(store).rest.untested.map(({ maker }) => maker)).toEqual(["drafter"]);
   });
 
-  test("name a change of model just before the alarm", () => {
+  test.each(["checker", "maker"])("name a change of the %s's model just before a fall", (role) => {
     const store = tempStore(CLAIMS);
     append(store.db, [
-      ...verdicts({ day: "2026-06-01", approve: 90, reject: 10, checker_model: "large" }),
-      ...verdicts({ day: MONDAY, approve: 400, checker_model: "small" }),
+      ...verdicts({ day: "2026-06-01", approve: 90, reject: 10, [`${role}_model`]: "large" }),
+      ...stamp("drafter", { [`${role}_model`]: "small" }),
     ]);
-    expect(reviewOf(store).items[0].cause).toMatch(/^On 8 Jun 2026 the checker changed from large to small\./);
+    expect(textOf(reviewOf(store).items[0].summary)).toContain(
+      `On 9 Jun 2026 the ${role}'s model changed from large to small.`,
+    );
+  });
+
+  test("data that has stopped arriving is an item, in the latest week alone", () => {
+    const store = tempStore(CLAIMS);
+    append(
+      store.db,
+      ["2026-06-01", MONDAY].flatMap((day) => verdicts({ day, approve: 90, reject: 10 })),
+    );
+    const titlesIn = (week) => reviewOf(store, week, NOW + 18 * DAY_MS).items.map(({ title }) => title);
+    expect(titlesIn(undefined)).toEqual(titlesIn(WEEK));
+    expect(titlesIn(WEEK)).toEqual(["drafter → judge is silent", "No data has arrived for 25 days"]);
+    expect(titlesIn("2026-W23")).toEqual([]);
   });
 
   test("900 unclaimed pairs are one item", () => {
     const store = tempStore();
     append(
       store.db,
-      Array.from({ length: 900 }, (_, n) => verdicts({ maker: `m${n}`, day: MONDAY, approve: 1 })).flat(),
+      Array.from({ length: 900 }, (_, n) => verdicts({ maker: `m${n}`, day: SUNDAY, approve: 1 })).flat(),
     );
     expect(titlesOf(store)).toEqual(["900 pairs have no claims"]);
     expect(reviewOf(store).items[0].entries).toHaveLength(900);
@@ -91,7 +107,7 @@ describe("items", () => {
   test("each count in a sentence opens exactly that many events", () => {
     const store = tempStore(CLAIMS);
     append(store.db, [
-      ...verdicts({ day: MONDAY, approve: 7, reject: 1, error: 20 }),
+      ...verdicts({ day: SUNDAY, approve: 7, reject: 1, error: 20 }),
       ...verdicts({ day: "2026-05-04", approve: 9, reject: 2 }),
     ]);
     const links = reviewOf(store).items[0].summary.filter((part) => part.href);
@@ -99,7 +115,7 @@ describe("items", () => {
       const filter = Object.fromEntries(new URLSearchParams(href.split("?")[1]));
       return String(countEvents(store.db, select(store.db, store.config(), filter, NOW), 1000));
     });
-    expect(links.map(({ text }) => text)).toEqual(["1", "8", "20", "3", "19"]);
+    expect(links.map(({ text }) => text)).toEqual(["20", "3", "19"]);
     expect(opened).toEqual(links.map(({ text }) => text));
   });
 
@@ -107,7 +123,9 @@ describe("items", () => {
     const store = tempStore(CLAIMS);
     append(
       store.db,
-      Array.from({ length: 30 }, (_, n) => verdicts({ maker: `m${n}`, day: MONDAY, approve: 20 })).flat(),
+      Array.from({ length: 30 }, (_, n) =>
+        approvingAll(SUNDAY, { maker: `m${n}` }).flatMap((batch) => verdicts({ ...batch, approve: 4 })),
+      ).flat(),
     );
     expect(titlesOf(store)).toEqual(["judge is in breach of its floor, over its 30 makers together"]);
   });
@@ -119,7 +137,11 @@ describe("items", () => {
       ...verdicts({ maker: "old", day: "2026-01-05", approve: 9, reject: 1 }),
       ...verdicts({ maker: "listed", day: "2026-01-05", approve: 9, reject: 1 }),
     ]);
-    expect(titlesOf(store)).toEqual(["listed → judge is silent", "recent → judge is silent"]);
+    expect(titlesOf(store)).toEqual([
+      "listed → judge is silent",
+      "recent → judge is silent",
+      "No data has arrived for 26 days",
+    ]);
   });
 });
 
@@ -154,9 +176,9 @@ describe("answers", () => {
 
   test("a snooze does not hide a problem that got worse", () => {
     const store = tempStore(CLAIMS);
-    append(store.db, verdicts({ day: MONDAY, approve: 97, reject: 3 }));
+    append(store.db, verdicts({ day: SUNDAY, approve: 100 }));
     answer(store, { outcome: "snoozed" });
-    append(store.db, verdicts({ day: "2026-06-09", approve: 600 }));
+    append(store.db, stamp("drafter"));
     expect(reviewOf(store).items[0]).toMatchObject({ urgency: "critical", state: "open" });
   });
 
@@ -211,6 +233,24 @@ describe("sign-off", () => {
     await expect(signOff(store, { week: WEEK, version }, "owner", NOW)).rejects.toThrow(/Reload/);
   });
 
+  test("of a finished week is refused when its figures moved after the page was drawn", async () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, verdicts({ day: SUNDAY, approve: 900, reject: 165 }));
+    const { version } = reviewOf(store);
+    append(store.db, verdicts({ day: SUNDAY, approve: 270, reject: 30 }));
+    await expect(signOff(store, { week: WEEK, version }, "owner", NOW)).rejects.toThrow(/Reload/);
+  });
+
+  test("of a week in progress signs the figures that the owner saw", async () => {
+    const store = tempStore(CLAIMS);
+    const evening = Date.parse(`${SUNDAY}T18:00:00Z`);
+    append(store.db, verdicts({ day: SUNDAY, approve: 900, reject: 165 }));
+    const { version } = reviewOf(store, WEEK, evening);
+    append(store.db, verdicts({ day: SUNDAY, approve: 270, reject: 30 }));
+    await signOff(store, { week: WEEK, version }, "owner", evening);
+    expect(reviewOf(store).differences).toMatchObject([{ signed: "165 of 1,065", now: "195 of 1,365" }]);
+  });
+
   test("unsigned weeks and days with no data are shown", async () => {
     const store = tempStore(CLAIMS);
     append(
@@ -238,15 +278,17 @@ describe("weeks", () => {
   test("a bad pair that falls silent is not called better", () => {
     const store = tempStore(CLAIMS);
     append(store.db, [
-      ...["gone", "mended"].flatMap((maker) => verdicts({ maker, day: "2026-06-01", approve: 97, reject: 3 })),
+      ...["gone", "mended"].flatMap((maker) => verdicts({ maker, day: "2026-06-01", approve: 100 })),
       ...verdicts({ maker: "broken", day: "2026-06-01", approve: 90, reject: 10 }),
       ...verdicts({ maker: "mended", day: MONDAY, approve: 90, reject: 10 }),
       ...stamp("broken"),
+      ...stamp("broken"),
+      ...stamp("broken"),
     ]);
     expect(reviewOf(store).changes.filter(({ what }) => what.startsWith("From"))).toEqual([
-      { direction: "worse", what: "From “Clears floor” to “In breach”", subjects: ["broken → judge"] },
-      { direction: "other", what: "From “Under floor” to “Silent”", subjects: ["gone → judge"] },
-      { direction: "better", what: "From “Under floor” to “Clears floor”", subjects: ["mended → judge"] },
+      { direction: "worse", what: "From “Untested” to “In breach”", subjects: ["broken → judge"] },
+      { direction: "worse", what: "From “Under floor” to “Silent”", subjects: ["gone → judge"] },
+      { direction: "better", what: "From “Under floor” to “Untested”", subjects: ["mended → judge"] },
     ]);
   });
 });

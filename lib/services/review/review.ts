@@ -1,40 +1,58 @@
-import { type Db, inSnapshot } from "@/db/connection";
-import { type Day, dayOf, earliest, startOfDay } from "@/lib/base/days";
+import type { Db } from "@/db/connection";
+import { inSnapshot } from "@/db/connection";
+import type { Day } from "@/lib/base/days";
+import { dayOf, daysBetween, earliest, latest, startOfDay } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
-import { weekOf, windowOfWeek } from "@/lib/base/window";
+import { lastDays, weekOf, windowOfWeek } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { type PairHistory, pairHistories } from "@/lib/figures/pairs/history";
-import { modelChangeFinder } from "@/lib/figures/pairs/model-changes";
+import type { PairHistory } from "@/lib/figures/pairs/history";
+import { pairHistories } from "@/lib/figures/pairs/history";
 import { buildReport } from "@/lib/figures/report/report";
-import type { AlertFacts } from "@/lib/model/alerts";
-import type { Kind } from "@/lib/model/catalogue/alerts";
+import { severityOf } from "@/lib/model/catalogue/states";
+import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { Report } from "@/lib/model/report";
-import { answerEvent, type SignOffData, signOffEvent } from "@/lib/model/review";
-import { type Shortfalls, shortfallLines, shortfalls } from "@/lib/store/imports/shortfalls";
-import { readAlerts } from "@/lib/store/queries/alerts";
-import { readEvents, type StoredEvent } from "@/lib/store/queries/events";
-import { type AnsweredItem, withAnswers } from "./answers";
-import { addWeeks, daysOfWeek, type WeekState, weeksAround } from "./calendar";
-import { type Change, changesSince, type Difference, differencesFrom } from "./changes";
+import type { SignOffData, WeekFigures } from "@/lib/model/review";
+import { answerEvent, signOffEvent } from "@/lib/model/review";
+import type { Shortfalls } from "@/lib/store/imports/shortfalls";
+import { shortfallLines, shortfalls } from "@/lib/store/imports/shortfalls";
+import type { Alert } from "@/lib/store/queries/alerts";
+import { openOf, readAlerts } from "@/lib/store/queries/alerts";
+import type { StoredEvent } from "@/lib/store/queries/events";
+import { readEvents } from "@/lib/store/queries/events";
+import type { AnsweredItem } from "./answers";
+import { withAnswers } from "./answers";
+import type { WeekState } from "./calendar";
+import { addWeeks, daysOfWeek, weeksAround } from "./calendar";
+import type { Change, Difference } from "./changes";
+import { changesSince, differencesFrom } from "./changes";
+import type { ReviewEntry } from "./entries";
+import { alertEntry, entriesOf, pairEntry, staleEntry } from "./entries";
 import { figuresOf } from "./figures";
 import { idOf, reviewItems } from "./items";
+import type { Rest } from "./rest";
+import { restOf } from "./rest";
 
 /** A week's report and what it asks of the owner. */
 export interface Agenda {
   week: string;
   report: Report;
   items: AnsweredItem[];
-  /** Names this set of problems, whatever their counts. A sign-off quotes it, so that none is signed unseen. */
+  /** What asks nothing of the owner. */
+  rest: Rest;
+  figures: WeekFigures;
+  /** Names these problems and these figures. A sign-off quotes it, so that nothing is signed unseen. */
   version: string;
+  /** Every alert that is open now, whichever week is on show. */
+  alerts: Alert[];
+  /** Whether this is the latest week with data or a later one, and so must also say how things stand today. */
+  isLatest: boolean;
 }
 
 export interface Review extends Agenda, Shortfalls {
   today: Day;
   /** The last day with any data, in any week. Null in an empty store. */
   lastData: Day | null;
-  /** Alerts that are open now, and that no report would show. */
-  alerts: AlertFacts[];
   days: ReturnType<typeof daysOfWeek>;
   weeks: WeekState[];
   /** Null for the first week with data. */
@@ -45,7 +63,8 @@ export interface Review extends Agenda, Shortfalls {
   differences: Difference[];
 }
 
-const BEYOND_THE_REPORT: Kind[] = ["verification_failed", "source_silent", "panel_silent"];
+/** A weekend without data is no news. */
+const QUIET_DAYS = 3;
 
 /** The review of an ISO week, or else of the latest week with data. */
 export function buildReview(db: Db, config: Config, asked: string | undefined, now: number): Review {
@@ -54,31 +73,24 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
     const today = dayOf(now, zone);
     const extent = dataExtent(db, zone);
     const shown = asked ?? weekOf(earliest(extent?.to ?? today, today));
-    const histories = pairHistories(db, config, windowOfWeek(shown).to);
-    const agenda = buildAgenda(db, config, shown, now, histories);
-    const { week, report } = agenda;
+    const read = pairHistories(db, config, latest(windowOfWeek(shown).to, today));
+    const agenda = buildAgenda(db, config, shown, now, read);
+    const { week, report, figures } = agenda;
     const watched = { from: extent?.from ?? today, to: today };
-    const figures = figuresOf(report);
     const lastWeek = windowOfWeek(addWeeks(week, -1));
-    const signOffs = readEvents(db, signOffEvent, {
-      start: startOfDay(lastWeek.to, zone),
-      week,
-      newestFirst: true,
-    });
+    const signOffs = readEvents(db, signOffEvent, { start: startOfDay(lastWeek.to, zone), week, newestFirst: true });
+    rememberDrawn(agenda, today);
     return {
       ...agenda,
       today,
       lastData: extent?.to ?? null,
       ...shortfalls(db, config, now),
-      alerts: readAlerts(db).flatMap(({ state, facts }) =>
-        state === "open" && BEYOND_THE_REPORT.includes(facts.kind) ? facts : [],
-      ),
       days: daysOfWeek(db, report.window, watched, zone),
       weeks: weeksAround(db, week, watched, zone),
       changes:
         lastWeek.to < watched.from
           ? null
-          : changesSince(figuresOf(buildReport(db, config, lastWeek, now, histories)), figures),
+          : changesSince(figuresOf(buildReport(db, config, lastWeek, now, { read })), figures),
       signOffs,
       differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
     };
@@ -93,18 +105,63 @@ export function isInDoubt(review: Review): boolean {
 export function buildAgenda(db: Db, config: Config, asked: string, now: number, read?: PairHistory[]): Agenda {
   const window = windowOfWeek(asked);
   const week = weekOf(window.from);
-  if (window.from > dayOf(now, config.timezone)) throw new UserError(`The week ${week} has not begun.`);
-  const report = buildReport(db, config, window, now, read);
-  const items = reviewItems(report, modelChangeFinder(db, config, window.to));
+  const today = dayOf(now, config.timezone);
+  if (window.from > today) throw new UserError(`The week ${week} has not begun.`);
+  const report = buildReport(db, config, window, now, { read });
+  const lastData = dataExtent(db, config.timezone)?.to;
+  const isLatest = window.to >= earliest(lastData ?? today, today);
+  const alerts = openOf(readAlerts(db));
+
+  const entries = entriesOf(report);
+  // The week's end may be long past. A pair that was well then is shown as it is today, as every other page shows it.
+  const present = isLatest && window.to < today ? buildReport(db, config, lastDays(7, today), now, { read }) : report;
+  const raised = new Set(entries.flatMap(({ pair }) => (pair && severityOf(pair.state) ? pairKey(pair) : [])));
+  const others = present.pairs.filter((pair) => !raised.has(pairKey(pair)));
+  const wentBad =
+    present === report ? [] : others.flatMap((pair) => (severityOf(pair.state) && pairEntry(pair, present)) || []);
+  const isReplaced = ({ pair }: ReviewEntry) =>
+    pair && wentBad.some((entry) => entry.pair && pairKey(entry.pair) === pairKey(pair));
+  const all = [...entries.filter((entry) => !isReplaced(entry)), ...wentBad];
+  if (isLatest) {
+    if (lastData && daysBetween(lastData, today) > QUIET_DAYS) all.push(staleEntry(lastData, today));
+    all.push(...alerts.flatMap((alert) => alertEntry(alert, all) ?? []));
+  }
+
+  const figures = figuresOf(report);
+  const problems = idOf(all.map(({ kind, subject }) => `${kind} ${subject}`));
   return {
     week,
     report,
-    items: withAnswers(items, readEvents(db, answerEvent), week),
-    version: idOf(items.flatMap(({ entries }) => entries.map(({ kind, subject }) => `${kind} ${subject}`))),
+    items: withAnswers(reviewItems(all, report), readEvents(db, answerEvent), week),
+    rest: restOf({ pairs: others, checks: report.checks }),
+    figures,
+    version: problems + idOf([JSON.stringify(figures)]),
+    alerts,
+    isLatest,
   };
 }
 
 /** Whether the week on show, or its data, differs from what was last signed. */
 export function hasChanged({ week, weeks, differences }: Review): boolean {
   return differences.length > 0 || weeks.some((other) => other.week === week && other.state === "changed");
+}
+
+const MOST_REMEMBERED = 50;
+
+/** On `globalThis`, because pages and routes each bundle their own copy of this module. */
+const shared = globalThis as { dissentDrawnFigures?: Map<string, WeekFigures> };
+
+/** A week that is not over changes with every verdict, so it could never be signed as it stands. It is signed as it was drawn. */
+function rememberDrawn({ week, version, figures, report }: Agenda, today: Day): void {
+  if (report.window.to < today) return;
+  shared.dissentDrawnFigures ??= new Map();
+  const drawn = shared.dissentDrawnFigures.set(week + version, figures);
+  for (const key of [...drawn.keys()].slice(0, -MOST_REMEMBERED)) drawn.delete(key);
+}
+
+/** The figures that the owner saw under this version. Undefined where they are gone, or a problem has come or gone since. */
+export function figuresAsDrawn(agenda: Agenda, version: string): WeekFigures | undefined {
+  if (version === agenda.version) return agenda.figures;
+  const hasSameProblems = version.slice(0, version.length / 2) === agenda.version.slice(0, version.length / 2);
+  return hasSameProblems ? shared.dissentDrawnFigures?.get(agenda.week + version) : undefined;
 }

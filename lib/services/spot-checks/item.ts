@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
 import { MARKS } from "@/lib/model/events/marks";
+import type { LabelData } from "@/lib/model/events/verdicts";
 import { labelEvent, type Truth, type Verdict } from "@/lib/model/events/verdicts";
 import { record } from "@/lib/store/ledger/append";
 import { labelStatus, verdictsBeside } from "@/lib/store/queries/spot-checks";
@@ -29,7 +30,11 @@ export function spotCheckOf(db: Db, seq: number): SpotCheck | undefined {
 }
 
 /** Records what a proposal really was. The latest label stands. */
-export function labelProposal(db: Db, label: { proposal: string; truth: Truth; by: string }, now: number): number {
+export function labelProposal(
+  db: Db,
+  label: Pick<LabelData, "proposal" | "truth" | "inclusion"> & { by: string },
+  now: number,
+): number {
   const known = labelStatus(db, label.proposal);
   if (!known?.verdicts) throw new UserError(`No verdict is about a proposal "${label.proposal}".`, 404);
   // An imported label may be dated a little ahead of this clock, and would otherwise win.

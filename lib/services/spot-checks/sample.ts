@@ -8,9 +8,18 @@ import { instantsOf, weekOf, windowOfWeek } from "@/lib/base/window";
 import { pooledPairs } from "@/lib/figures/pairs/pooling";
 import type { Config } from "@/lib/model/config/schema";
 import { ingestInProgress } from "@/lib/store/imports/imports";
-import { drawProposals, lastActiveDay, STRATA, type Stratum, stillCounts } from "@/lib/store/queries/spot-checks";
+import {
+  drawProposals,
+  isInPopulation,
+  lastActiveDay,
+  populationSchema,
+  populationSize,
+  STRATA,
+  type Stratum,
+  stillCounts,
+} from "@/lib/store/queries/spot-checks";
 import { idsOf } from "@/lib/store/queries/streams";
-import { note } from "@/lib/store/work/notes";
+import { note, notesStartingWith } from "@/lib/store/work/notes";
 import { storeSecret } from "@/lib/store/work/sealed";
 import { type SpotCheck, spotCheckOf } from "./item";
 
@@ -39,7 +48,12 @@ export interface Sample {
 }
 
 /** What was drawn, and when it was last added to. Kept so that verdicts arriving later cannot reshuffle the week. */
-const keptSample = z.object({ at: z.number(), drawn: z.array(z.object({ seq: z.int(), proposal: z.string() })) });
+const keptSample = z.object({
+  at: z.number(),
+  drawn: z.array(z.object({ seq: z.int(), proposal: z.string() })),
+  population: populationSchema.extend({ size: z.int() }).optional(),
+});
+const NOTE_PREFIX = "spot-checks ";
 
 /**
  * A week's random sample of approvals and of disagreements, mixed so that the order tells nothing. It never looks at
@@ -58,7 +72,7 @@ export function spotChecks(db: Db, config: Config, request: z.infer<typeof spotC
   const { start, end } = instantsOf(window, config.timezone);
   if (start > now) throw new UserError(`The week ${week} has not begun.`);
   const keptFor = (ofWeek: string, stratum: Stratum) =>
-    note(`spot-checks ${JSON.stringify([ofWeek, stratum, maker, checker])}`, keptSample);
+    note(`${NOTE_PREFIX}${JSON.stringify([ofWeek, stratum, maker, checker])}`, keptSample);
   // Secret, so that a maker cannot choose proposal ids that will not be drawn.
   const seed = `${storeSecret(db, "spot-checks")} ${week}`;
 
@@ -74,7 +88,11 @@ export function spotChecks(db: Db, config: Config, request: z.infer<typeof spotC
     );
     const all = [...standing, ...fresh].slice(0, size);
     // A sample of half a file is not kept, which also spares the page a wait for the write lock.
-    if (fresh.length > 0 && !ingestInProgress(db, now)) kept.trySet(db, { at: now, drawn: all });
+    if (fresh.length > 0 && !ingestInProgress(db, now)) {
+      // Verdicts that are still to come had no chance in this draw.
+      const drawnFrom = { ...population, end: Math.min(end, now + 1) };
+      kept.trySet(db, { at: now, drawn: all, population: { ...drawnFrom, size: populationSize(db, population) } });
+    }
     return all;
   });
 
@@ -83,4 +101,18 @@ export function spotChecks(db: Db, config: Config, request: z.infer<typeof spotC
     .sort((a, b) => compareText(a.place, b.place))
     .flatMap(({ seq }) => spotCheckOf(db, seq) ?? []);
   return { week, size, items, labelled: items.filter(({ result }) => result).length };
+}
+
+/** The chance that the draws so far had of including a proposal. Undefined where none did include it. */
+export function inclusionChance(db: Db, proposal: string): number | undefined {
+  const samples = notesStartingWith(db, NOTE_PREFIX, keptSample);
+  if (!samples.some(({ drawn }) => drawn.some((one) => one.proposal === proposal))) return undefined;
+  const passedOver = samples.reduce(
+    (chance, { drawn, population }) =>
+      population && isInPopulation(db, population, proposal)
+        ? chance * (1 - Math.min(1, drawn.length / population.size))
+        : chance,
+    1,
+  );
+  return passedOver < 1 ? 1 - passedOver : undefined;
 }

@@ -1,7 +1,8 @@
 import type { Db } from "@/db/connection";
 import { sumOf } from "@/lib/base/collections";
-import { counted } from "@/lib/base/format";
+import { counted, someOf } from "@/lib/base/format";
 import type { Config } from "@/lib/model/config/schema";
+import { unfinishedImports } from "@/lib/store/queries/source-gaps";
 import { ingestInProgress } from "./imports";
 import { sourceSummaries } from "./sources";
 
@@ -11,6 +12,8 @@ export interface Shortfalls {
   refusedRows: number;
   /** Whether a file is half loaded. */
   loading: boolean;
+  /** The files of which only a part was stored, before their import failed or was killed. */
+  interrupted: string[];
   /** What stood in the way of followed sources when the server last looked. */
   sourceProblems: { source: string; problems: string[] }[];
 }
@@ -20,13 +23,23 @@ export function shortfalls(db: Db, config: Config, now: number): Shortfalls {
   return {
     refusedRows: sumOf(sources, ({ waiting }) => waiting),
     loading: ingestInProgress(db, now),
+    interrupted: interruptedImports(db, now).map(({ file }) => file),
     sourceProblems: sources.flatMap(({ name, problems }) => (problems.length > 0 ? { source: name, problems } : [])),
   };
 }
 
+export function interruptedImports(db: Db, now: number) {
+  return unfinishedImports(db).filter(({ id }) => !ingestInProgress(db, now, id));
+}
+
 /** A sentence or two for each shortfall, in plain text. */
-export function shortfallLines({ refusedRows, loading, sourceProblems }: Shortfalls): string[] {
+export function shortfallLines({ refusedRows, loading, interrupted, sourceProblems }: Shortfalls): string[] {
   return [
+    ...(interrupted.length > 0
+      ? [
+          `The import of ${someOf(interrupted)} was interrupted, so these figures lack rows. Load it again, or retract it.`,
+        ]
+      : []),
     ...(refusedRows > 0
       ? [`${counted(refusedRows, "row")} could not be loaded. No figure counts what was refused.`]
       : []),

@@ -17,6 +17,15 @@ export function rebuild(db: Db): number {
 }
 
 export function projectedTables(): string[] {
-  const core = ["events", "identities", "origins", "streams", "daily", "daily_marks", "current_config"];
+  const core = [
+    "events",
+    "identities",
+    "origins",
+    "streams",
+    "stream_sources",
+    "daily",
+    "daily_marks",
+    "current_config",
+  ];
   return [...core, ...PROJECTIONS.flatMap((projection) => projection.tables)];
 }

@@ -95,15 +95,15 @@ function addReveal(db: Db, leaf: Leaf<CanaryData>, zone: string): void {
   }
 }
 
-/** Only the earliest decided verdict on an item is a trial, whichever was stored first. */
+/** Only the earliest decided verdict on an item by one model and version is a trial, whichever was stored first. */
 function takePlaceAmongTrials(db: Db, { at, data }: Leaf<CanaryData>): CountsAs {
   const own = countsAs(data);
   if (!isTrial(own)) return own;
   const standing = prepared<{ seq: number; at: number }>(
     db,
     `SELECT seq, at FROM canaries INDEXED BY canaries_by_item
-     WHERE item = ? AND maker = ? AND checker = ? AND version = ? AND counts_as IN (${TRIAL_LIST}, 'withdrawn')`,
-  ).get(data.item, data.maker, data.checker, data.checker_version ?? "");
+     WHERE item = ? AND maker = ? AND checker = ? AND version = ? AND at >= ? AND counts_as IN (${TRIAL_LIST}, 'withdrawn')`,
+  ).get(data.item, data.maker, data.checker, data.checker_version ?? "", data.checker_since ?? Number.MIN_SAFE_INTEGER);
   if (standing && standing.at <= at) return "repeated";
   if (standing) prepared(db, "UPDATE canaries SET counts_as = 'repeated' WHERE seq = ?").run(standing.seq);
   return isWithdrawn(db, data.item) ? "withdrawn" : own;

@@ -19,6 +19,7 @@ interface IndexedFields {
   checker?: string;
   maker_model?: string;
   checker_model?: string;
+  checker_version?: string;
   proposal?: string;
   verdict?: string;
   truth?: string;
@@ -57,7 +58,8 @@ function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
   });
   remarkStories(db, stories, rollup);
 
-  const streamId = interned(db, "streams", ["maker", "checker", "maker_model", "checker_model"]);
+  const streamId = interned(db, "streams", ["maker", "checker", "maker_model", "checker_model", "checker_version"]);
+  const fed = new Map<string, Set<number>>();
   const originId = interned(db, "origins", ["import", "source", "key"]);
   const events = new BulkInsert(db, INSERT_EVENTS, `(${"?, ".repeat(13)}?)`);
   const identities = new BulkInsert(db, "INSERT OR IGNORE INTO identities", "(?)");
@@ -66,7 +68,8 @@ function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
     const stream =
       data.maker === undefined || data.checker === undefined
         ? null
-        : streamId([data.maker, data.checker, data.maker_model ?? "", data.checker_model ?? ""]);
+        : streamId([data.maker, data.checker, data.maker_model ?? "", data.checker_model ?? "", versionOf(leaf)]);
+    if (stream !== null && origin.source) fed.set(origin.source, (fed.get(origin.source) ?? new Set()).add(stream));
     events.add(
       leaf.seq,
       leaf.type,
@@ -86,6 +89,10 @@ function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
     if (leaf.identity) identities.add(leaf.identity);
     rollup.add(stream, leaf.at, story.marks);
   }
+  for (const [source, streams] of fed) {
+    for (const stream of streams)
+      prepared(db, "INSERT OR IGNORE INTO stream_sources VALUES (?, ?)").run(source, stream);
+  }
   events.flush();
   identities.flush();
   rollup.flush();
@@ -99,9 +106,14 @@ function storyEventOf(leaf: Leaf<IndexedFields>): StoryEvent {
     at: leaf.at,
     outcome: data.outcome ?? data.verdict ?? data.truth ?? data.decision ?? data.result ?? null,
     pair: `${data.maker}\0${data.checker}`,
-    models: `${data.maker_model ?? ""}\0${data.checker_model ?? ""}`,
+    models: `${data.maker_model ?? ""}\0${data.checker_model ?? ""}\0${versionOf(leaf)}`,
     marks: verdictEvent.is(leaf) ? ownMarks(leaf.data) : 0,
   };
+}
+
+/** A canary's reveal has a `checker_version` too, but the table of canaries is where that counts. */
+function versionOf({ type, data }: Leaf<IndexedFields>): string {
+  return (type === verdictEvent.name && data.checker_version) || "";
 }
 
 function projectConfig(db: Db, seq: number, digest: string, timezone: string): void {

@@ -39,7 +39,7 @@ function storedStories(db: Db, proposals: string[]): Map<string, StoredStoryEven
   const rows = prepared<StoredStoryEvent>(
     db,
     `SELECT e.seq, e.type, e.at, e.outcome, e.marks, e.proposal, e.stream,
-       s.maker || char(0) || s.checker AS pair, s.maker_model || char(0) || s.checker_model AS models
+       s.maker || char(0) || s.checker AS pair, s.maker_model || char(0) || s.checker_model || char(0) || s.checker_version AS models
      FROM json_each(?) AS wanted
      CROSS JOIN events e INDEXED BY events_by_proposal ON e.proposal_key = wanted.value
      LEFT JOIN streams s ON s.id = e.stream

@@ -16,6 +16,10 @@ export interface Alert {
   opening: AlertEvent;
   /** Its opening, or its latest repeat. */
   told: AlertEvent;
+  /** What the owner knows of it: as it was when last told, or when dismissed. */
+  known: AlertFacts;
+  /** The latest event that describes it. */
+  described: AlertEvent;
   closing?: AlertEvent;
   events: AlertEvent[];
 }
@@ -26,11 +30,22 @@ export function readAlerts(db: Db): Alert[] {
   // In the ledger's order, which a clock set back cannot disturb.
   for (const event of readEvents(db, alertEvent).sort((a, b) => a.seq - b.seq)) {
     const { alert: id, outcome, resolution, by: _by, ...facts } = event.data;
-    const alert = alerts.get(id) ?? { id, state: "open", facts, opening: event, told: event, events: [] };
+    const alert = alerts.get(id) ?? {
+      id,
+      state: "open",
+      facts,
+      opening: event,
+      told: event,
+      known: facts,
+      described: event,
+      events: [],
+    };
     alerts.set(id, alert);
     alert.facts = facts;
     alert.events.push(event);
     if (outcome === "repeated") alert.told = event;
+    if (outcome !== "changed") alert.known = facts;
+    if (outcome !== "resolved" && outcome !== "ended") alert.described = event;
     if (outcome === "resolved") alert.closing = event;
     if (outcome === "resolved" || outcome === "ended")
       alert.state = resolution === "dismissed" ? "dismissed" : "resolved";

@@ -35,15 +35,24 @@ export function revealedItems(db: Db, digestOrName: string): { item: string; nam
   return byDigest.length > 0 ? byDigest : having("leaf ->> '$.data.name' = ?");
 }
 
-/** The items that were withdrawn, or that this version of the checker has had with any result but those in `mayRetry`. */
-export function spentItems(db: Db, { maker, checker }: PairName, version: string, mayRetry: CountsAs[]): Set<string> {
+/** The items that were withdrawn, or that the checker as it now is has had with any result but those in `mayRetry`. */
+export function spentItems(
+  db: Db,
+  { maker, checker }: PairName,
+  { version, since }: { version: string; since?: number },
+  mayRetry: CountsAs[],
+): Set<string> {
   const spent = query<string>(
     db,
-    `SELECT item FROM canaries WHERE maker = ? AND checker = ? AND version = ?
+    `SELECT item FROM canaries WHERE maker = ? AND checker = ? AND version = ? AND at >= ?
        AND counts_as NOT IN (SELECT value FROM json_each(?))
      UNION SELECT item FROM canary_withdrawals`,
   );
-  return new Set(spent.pluck().all(maker, checker, version, JSON.stringify(["unsent", ...mayRetry])));
+  return new Set(
+    spent
+      .pluck()
+      .all(maker, checker, version, since ?? Number.MIN_SAFE_INTEGER, JSON.stringify(["unsent", ...mayRetry])),
+  );
 }
 
 /** How many canaries a pair was sent and has had revealed after a day. */

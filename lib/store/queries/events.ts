@@ -108,3 +108,13 @@ export function proposalKey(proposal: string): number {
   for (let i = 0; i < proposal.length; i++) key = Math.imul(key ^ proposal.charCodeAt(i), 0x01000193);
   return key | 0;
 }
+
+/** The earliest time among the verdicts, labels and canaries that were stored after an instant. */
+export function earliestRecordedAfter(db: Db, instant: number): number | undefined {
+  const earliestAt = query<number | null>(
+    db,
+    `SELECT min(at) FROM events NOT INDEXED WHERE type IN ('verdict', 'label', 'canary') AND seq > coalesce(
+       (SELECT seq FROM ledger WHERE leaf ->> 'recorded' <= ? ORDER BY seq DESC LIMIT 1), 0)`,
+  );
+  return earliestAt.pluck().get(instant) ?? undefined;
+}

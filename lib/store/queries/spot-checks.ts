@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import type { Day } from "@/lib/base/days";
@@ -10,14 +11,42 @@ import { decodeEvent, proposalKey } from "./events";
 export const STRATA = ["approved", "disagreed"] as const;
 export type Stratum = (typeof STRATA)[number];
 
-export interface Population {
-  stratum: Stratum;
+/** The proposals that one draw chooses among. */
+export const populationSchema = z.object({
+  stratum: z.enum(STRATA),
   /** Stream ids, as JSON. */
-  streams: string;
+  streams: z.string(),
   /** A declared panel, whose deciding votes then stand for its verdicts. */
-  panel: string | null;
-  start: number;
-  end: number;
+  panel: z.string().nullable(),
+  start: z.number(),
+  end: z.number(),
+});
+type Population = z.infer<typeof populationSchema>;
+
+/** The verdicts by which a proposal is in a population. */
+function membersOf(stratum: Stratum, index = stratum === "disagreed" ? "events_notable" : "events_by_stream"): string {
+  return `events INDEXED BY ${index} WHERE ${stratum === "disagreed" ? `marks >= ${FIRST_NOTABLE} AND` : ""}
+    stream IN (SELECT value FROM json_each(@streams))
+    AND at >= @start AND at < @end AND marks & ${MARKS[stratum]} AND proposal IS NOT NULL
+    AND (@panel IS NULL OR EXISTS (
+      SELECT 1 FROM panel_verdicts v
+      WHERE v.proposal = events.proposal AND v.panel = @panel AND v.seq = events.seq AND v.marks & ${MARKS[stratum]}))`;
+}
+
+export function populationSize(db: Db, population: Population): number {
+  return (
+    query<number>(db, `SELECT count(DISTINCT proposal) FROM ${membersOf(population.stratum)}`)
+      .pluck()
+      .get(population) ?? 0
+  );
+}
+
+export function isInPopulation(db: Db, population: Population, proposal: string): boolean {
+  const member = query(
+    db,
+    `SELECT 1 FROM ${membersOf(population.stratum, "events_by_proposal")} AND proposal_key = @key AND proposal = @proposal`,
+  );
+  return member.get({ ...population, proposal, key: proposalKey(proposal) }) !== undefined;
 }
 
 export interface Drawn {
@@ -34,17 +63,12 @@ const PRIME = 2 ** 31 - 1;
 export function drawProposals(db: Db, { stratum, ...bounds }: Population, seed: string, count: number): Drawn[] {
   const random = seededRandom(seed);
   const [a, b, c] = [0, 0, 0].map(() => BigInt(1 + Math.floor(random() * (PRIME - 1))));
-  const source =
-    stratum === "disagreed" ? `events_notable WHERE marks >= ${FIRST_NOTABLE} AND` : "events_by_stream WHERE";
+
   // In SQL, since a busy week has too many verdicts to hash one by one. Squaring breaks up runs of similar ids.
   const mixed = `((proposal_key & 0xffffffff) * @a + @b) % ${PRIME}`;
   const ranked = query<Drawn>(
     db,
-    `SELECT seq, proposal FROM events INDEXED BY ${source} stream IN (SELECT value FROM json_each(@streams))
-       AND at >= @start AND at < @end AND marks & ${MARKS[stratum]} AND proposal IS NOT NULL
-       AND (@panel IS NULL OR EXISTS (
-         SELECT 1 FROM panel_verdicts v
-         WHERE v.proposal = events.proposal AND v.panel = @panel AND v.seq = events.seq AND v.marks & ${MARKS[stratum]}))
+    `SELECT seq, proposal FROM ${membersOf(stratum)}
      ORDER BY ((${mixed}) * (${mixed}) % ${PRIME}) * @c % ${PRIME}, proposal, at, seq LIMIT @limit`,
   );
   // Several checkers may have judged one proposal, so it can take more rows than proposals.

@@ -13,9 +13,11 @@ export interface Stream {
   checker: string;
   makerModel: string;
   checkerModel: string;
+  checkerVersion: string;
 }
 
 export function allStreams(db: Db): Stream[] {
-  const columns = "id, maker, checker, maker_model AS makerModel, checker_model AS checkerModel";
+  const columns =
+    "id, maker, checker, maker_model AS makerModel, checker_model AS checkerModel, checker_version AS checkerVersion";
   return query<Stream>(db, `SELECT ${columns} FROM streams`).all();
 }

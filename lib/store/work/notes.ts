@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
 import { notes } from "@/db/schema/ledger";
@@ -35,3 +35,9 @@ export function note<Value>(key: string, schema: z.ZodType<Value>) {
 
 /** Set in a store that holds generated data, so that every page can say so. */
 export const demoNote = note("demo", z.literal(true));
+
+/** The values of all the notes whose keys start so. */
+export function notesStartingWith<Value>(db: Db, prefix: string, schema: z.ZodType<Value>): Value[] {
+  const rows = db.select().from(notes).where(sql`substr(key, 1, ${prefix.length}) = ${prefix}`).all();
+  return rows.flatMap(({ value }) => schema.safeParse(JSON.parse(value)).data ?? []);
+}

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import { notFound } from "next/navigation";
 import { ButtonLink } from "@/app/_components/button";
+import { ReasonForm } from "@/app/_components/reason-form";
 import { Actions, Card, PageHeader, Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
@@ -11,19 +12,25 @@ import { type AlertEvent, readAlerts } from "@/lib/store/queries/alerts";
 import { deliveriesOf } from "@/lib/store/work/outbox";
 import { DeliveryTable } from "../deliveries";
 import { StateBadge } from "../state-badge";
-import { DismissForm } from "./dismiss-form";
 
 export const metadata = { title: "Alert" };
 
-const CHANGES = { opened: "Opened", repeated: "Happened again", resolved: "Closed", ended: "Its condition passed" };
+const CHANGES = {
+  opened: "Opened",
+  repeated: "Happened again",
+  changed: "Changed",
+  restated: "Restated after an upgrade",
+  resolved: "Closed",
+  ended: "Its condition passed",
+};
 
 export default async function AlertPage({ params }: { params: Promise<{ id: string }> }) {
   const { store, isOwner } = await requireViewer();
   const { id } = await params;
   const alert = readAlerts(store.db).find((candidate) => candidate.id === id);
   if (!alert) notFound();
-  const { facts, told, closing, events } = alert;
-  const { summary, next } = (closing ?? told).text ?? {};
+  const { facts, described, closing, events } = alert;
+  const { summary, next } = (closing ?? described).text ?? {};
   return (
     <>
       <PageHeader
@@ -73,7 +80,9 @@ export default async function AlertPage({ params }: { params: Promise<{ id: stri
           title="Dismiss"
           description="For a pair that is retired, or an incident that is dealt with. The alert closes on the record, and opens again if the fault passes and comes back, or happens anew. No figure changes."
         >
-          <DismissForm id={id} />
+          <ReasonForm path={`/api/v1/alerts/${id}/dismiss`} field="note" label="Why (optional)">
+            Dismiss this alert
+          </ReasonForm>
         </Section>
       )}
     </>

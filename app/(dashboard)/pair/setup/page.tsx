@@ -37,7 +37,7 @@ export default async function PairSetupPage(props: PageProps) {
   const { settings, days, panel } = history;
   const claim = claimOn(settings.claims, today);
   const party = (name: string) => ({ kind: partyOf(config, name)?.kind, model: partyOf(config, name)?.model });
-  const { alarm } = floorReport(days, floorsOf(settings.claims), { config, window: lastDays(1, today) });
+  const { alarm } = floorReport(days, floorsOf(settings.claims), [], { config, window: lastDays(1, today) });
   return (
     <>
       <PageHeader

@@ -1,7 +1,9 @@
 import { route } from "@/app/_server/route";
 import { windowQuery } from "@/lib/base/window";
 import { textOf } from "@/lib/figures/wording/sentences";
+import { alertView } from "@/lib/services/alerts/view";
 import { buildReview } from "@/lib/services/review/review";
+import { shortfallLines } from "@/lib/store/imports/shortfalls";
 
 export const GET = route(
   {
@@ -15,9 +17,25 @@ export const GET = route(
     const items = review.items.map((item) => ({
       ...item,
       summary: textOf(item.summary),
-      entries: item.entries.map(({ subject, summary, href }) => ({ subject, summary: textOf(summary), href })),
+      entries: item.entries.map(({ subject, pair, summary, href }) => ({
+        subject,
+        state: pair?.state,
+        summary: textOf(summary),
+        href,
+      })),
     }));
     const signOffs = review.signOffs.map(({ seq, at, origin }) => ({ event: seq, at: new Date(at), by: origin.key }));
-    return { week, version, items, changes, days, weeks, sign_offs: signOffs, differences };
+    return {
+      week,
+      version,
+      items,
+      alerts: review.alerts.map(alertView),
+      warnings: shortfallLines(review),
+      changes,
+      days,
+      weeks,
+      sign_offs: signOffs,
+      differences,
+    };
   },
 );

@@ -5,7 +5,7 @@ import { shortfalls } from "@/lib/store/imports/shortfalls";
 import { followProblems } from "@/lib/store/imports/sources";
 import { append } from "@/lib/store/ledger/append";
 import { tempStore } from "@/test/support/store";
-import { CLAIMS, verdicts } from "@/test/support/verdicts";
+import { approvingAll, CLAIMS, verdicts } from "@/test/support/verdicts";
 import { reportText } from "./report";
 
 const NOW = Date.parse("2026-06-14T20:00:00Z");
@@ -20,14 +20,14 @@ test("a pair shows the state that the pages show, and its undecided verdicts", (
   append(store.db, [
     ...verdicts({ maker: "crashing", day, reject: 25, error: 175 }),
     ...verdicts({ maker: "stopped", day: "2026-06-02", approve: 90, reject: 10 }),
-    ...verdicts({ maker: "stamped", day, approve: 400 }),
+    ...approvingAll(day, { maker: "stamped" }).flatMap(verdicts),
     ...verdicts({ maker: "healthy", day, approve: 90, reject: 10 }),
   ]);
   const text = printed(store);
-  expect(text).toMatch(/crashing +judge +mostly undecided +25\/25 +100% +4% +175 /);
+  expect(text).toMatch(/crashing +judge +undecided +- +25\/25 +100% +4% +175 /);
   expect(text).toMatch(/stopped +judge +silent /);
-  expect(text).toMatch(/stamped +judge +in breach since 2026-06-12 /);
-  expect(text).toMatch(/healthy +judge +clears floor /);
+  expect(text).toMatch(/stamped +judge +in breach +2026-06-07 /);
+  expect(text).toMatch(/healthy +judge +untested /);
   expect(text).not.toContain("Warning");
 });
 

@@ -1,15 +1,16 @@
 import { groupBy } from "@/lib/base/collections";
-import { count, counted, dayName, percent, words } from "@/lib/base/format";
-import { worstPairsFirst } from "@/lib/figures/report/concern";
-
+import { count, counted, dayName, pairName, percent, words } from "@/lib/base/format";
 import { lookalikeSentence } from "@/lib/figures/wording/lookalike";
+import { pairProse, textOf } from "@/lib/figures/wording/sentences";
 import type { State } from "@/lib/model/catalogue/states";
-import { STATES } from "@/lib/model/catalogue/states";
-import type { FloorReport, PairReport, Report } from "@/lib/model/report";
+import { STATES, severityOf } from "@/lib/model/catalogue/states";
+import type { Measures, PairReport, Report } from "@/lib/model/report";
 import { type Shortfalls, shortfallLines } from "@/lib/store/imports/shortfalls";
 import { table } from "./table";
 
-const FLOOR_HEADINGS = ["STATE", "DISAGREED", "RATE", "FLOOR", "UNDECIDED"];
+const FLOOR_HEADINGS = ["DISAGREED", "RATE", "FLOOR", "UNDECIDED"];
+
+const MOST_EXPLAINED = 10;
 
 /** The report as the terminal shows it, under a warning of whatever has not reached it. */
 export function reportText(report: Report, missing: Shortfalls): string {
@@ -21,13 +22,27 @@ export function reportText(report: Report, missing: Shortfalls): string {
   else
     sections.push(
       table([
-        ["MAKER", "CHECKER", ...FLOOR_HEADINGS, "CAUGHT", "DIAGNOSIS", "INDEPENDENCE"],
-        ...worstPairsFirst(pairs, window.to).map(pairRow),
+        ["MAKER", "CHECKER", "STATE", "SINCE", ...FLOOR_HEADINGS, "CAUGHT", "INDEPENDENCE"],
+        ...pairs.map(pairRow),
       ]),
     );
   if (checkers.length > 0) {
-    const rows = checkers.map((row) => [row.checker, count(row.makers.length), ...floorCells(row, checkerState(row))]);
-    sections.push(table([["CHECKER", "MAKERS", ...FLOOR_HEADINGS], ...rows]));
+    const rows = checkers.map((row) => [
+      row.checker,
+      count(row.makers.length),
+      stateCell(row),
+      ...floorCells(row, row.recent.floor),
+    ]);
+    sections.push(table([["CHECKER", "MAKERS", "STATE", ...FLOOR_HEADINGS], ...rows]));
+  }
+  const raised = pairs.filter(({ state, recent }) => severityOf(state) || recent.gaps.length > 0);
+  if (raised.length > 0) {
+    const lines = raised
+      .slice(0, MOST_EXPLAINED)
+      .map((pair) => `  ${pairName(pair)}: ${textOf(pairProse(pair, report))}`.replace(/(?<=\S)\s+/g, " "));
+    const more =
+      raised.length > MOST_EXPLAINED ? [`  and ${count(raised.length - MOST_EXPLAINED)} more, on the Pairs page`] : [];
+    sections.push(["Why", ...lines, ...more].join("\n"));
   }
   const lookalikes = pairs.flatMap((pair) => (pair.configured && lookalikeSentence(pair, pairs)) || []);
   if (lookalikes.length > 0) sections.push(lookalikes.join("\n"));
@@ -53,8 +68,10 @@ export function reportText(report: Report, missing: Shortfalls): string {
   return sections.join("\n\n");
 }
 
-function pairRow({ pair, concern }: { pair: PairReport; concern: State }): string[] {
-  const { canaries, labels, independence } = pair;
+/** Its figures are those of the checker that runs now. */
+function pairRow(pair: PairReport): string[] {
+  const { current, recent, independence } = pair;
+  const { canaries, labels } = current;
   const caught = [
     ...(canaries.bad > 0 ? [`${count(canaries.caught)}/${count(canaries.bad)} canaries`] : []),
     ...(canaries.undecided_bad > 0 ? [`${count(canaries.undecided_bad)} with no verdict`] : []),
@@ -67,22 +84,24 @@ function pairRow({ pair, concern }: { pair: PairReport; concern: State }): strin
   return [
     pair.maker,
     pair.checker,
-    ...floorCells(pair, concern),
+    stateCell(pair),
+    current.since ?? "-",
+    ...floorCells(current, recent.floor),
     caught.join(", ") || "-",
-    words(pair.diagnosis),
+
     `${independence.score}/12, ${weakest}`,
   ];
 }
 
-function checkerState({ status, verdicts }: FloorReport): State {
-  return status !== "breach" && verdicts.undecided > verdicts.decided ? "undecided" : status;
+function stateCell({ state }: { state: State }): string {
+  return STATES[state].title.toLowerCase();
 }
 
-function floorCells({ status, alarm, verdicts, disagreement, floor }: FloorReport, state: State): string[] {
-  const label = STATES[state].title.toLowerCase();
-  const since = `${state === "breach" ? "" : ", in breach"} since ${alarm.since}`;
+function floorCells(
+  { verdicts, disagreement }: Pick<Measures, "verdicts" | "disagreement">,
+  floor: number | null,
+): string[] {
   return [
-    status === "breach" ? label + since : label,
     `${count(verdicts.disagreed)}/${count(verdicts.decided)}`,
     disagreement ? percent(disagreement.rate) : "-",
     floor === null ? "-" : percent(floor),

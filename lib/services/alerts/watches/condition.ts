@@ -10,6 +10,8 @@ export interface Condition extends AlertFacts, AlertText {
 
 export interface Ending {
   resolution: Resolution;
+  /** Set where more of today's verdicts cannot undo it. */
+  isFinal?: boolean;
   summary: string;
 }
 

@@ -2,7 +2,6 @@ import type { Day } from "@/lib/base/days";
 import type { ReportContext } from "@/lib/figures/pairs/context";
 import type { PairHistory } from "@/lib/figures/pairs/history";
 import type { AlertFacts } from "@/lib/model/alerts";
-import { type PairName, pairKey } from "@/lib/model/config/pairs";
 import type { PairReport, Report } from "@/lib/model/report";
 import type { Ending, Observation } from "./condition";
 
@@ -18,15 +17,13 @@ export interface WatchContext extends ReportContext {
   pairs: ReadonlyMap<string, WatchedPair>;
   /** The keys of the alerts that are open. */
   open: ReadonlySet<string>;
+  /** The day on which the owner was last told of the alert that has these facts. */
+  openedOn(facts: AlertFacts): Day | undefined;
   configProblem: string | null;
 }
 
 /** Looks for one family of conditions, and says why an alert of that family is over. */
 export type Watch = (context: WatchContext) => Observation;
-
-export function pairOf({ pairs }: WatchContext, { about }: AlertFacts): WatchedPair | undefined {
-  return pairs.get(pairKey(about as PairName));
-}
 
 export function withdrawn(why: string): Ending {
   return { resolution: "withdrawn", summary: `${why} Nothing shows that it has recovered.` };

@@ -63,7 +63,8 @@ describe("a command", () => {
       canaryConfig({ library: "starter", kinds: "code", via: { command, input: "content", exit_codes } }),
     );
     expect(await runCanaries(store, { ...PAIR, count: 100 })).toMatchObject({ inconclusive: 0, false_rejections: 0 });
-    const { categories } = breakdownOf(store.db, store.config(), PAIR, reportOf(store).sample_window);
+    const { pairs, sample_window } = reportOf(store);
+    const { categories } = breakdownOf(store.db, store.config(), pairs[0], sample_window);
     expect(Object.fromEntries(categories.map(({ category, caught, bad }) => [category, `${caught}/${bad}`]))).toEqual({
       leaked_secret: "4/4",
       logic_error: "0/4",

@@ -3,10 +3,10 @@ import type { Db } from "@/db/connection";
 import { groupBy } from "@/lib/base/collections";
 import { UserError } from "@/lib/base/errors";
 import { pairName } from "@/lib/base/format";
+import { runningChecker } from "@/lib/figures/pairs/changes";
 import { asContent, asMessage, type Content, itemDigest } from "@/lib/model/canary/content";
 import type { CanaryItem } from "@/lib/model/canary/planted";
 import { MUTATOR_NAMES, type MutatorName, type PairCanarySettings } from "@/lib/model/config/canaries";
-import { declaredVersion } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { promotionEvent } from "@/lib/model/events/canaries";
 import type { CountsAs } from "@/lib/model/events/canary-counts";
@@ -34,7 +34,7 @@ export function libraryOf(store: Store, route: Route): CanaryItem[] {
   throw new UserError(`No library item suits ${pairName(route)}: ${why}.`);
 }
 
-/** Everything that this version of the checker has yet to decide on. */
+/** Everything that the checker has yet to decide on, since its model or version last changed. */
 export function freshItems(
   db: Db,
   config: Config,
@@ -46,7 +46,7 @@ export function freshItems(
 
   // A call that failed can be made again. A person or a pipeline may remember what it left unanswered.
   const mayRetry: CountsAs[] = isLivePath(route.via) ? [] : ["inconclusive", "unanswered"];
-  const used = spentItems(db, route, declaredVersion(config, route.checker), mayRetry);
+  const used = spentItems(db, route, runningChecker(db, config, route, now), mayRetry);
   // The first copy is kept, since a promoted miss may also be among the approved work that decoys are copied from.
   const distinct = [...groupBy([...library, ...made], ({ item }) => item).values()].flatMap(([first]) => first ?? []);
   return distinct.filter(({ item }) => !used.has(item));

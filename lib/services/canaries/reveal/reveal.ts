@@ -32,7 +32,12 @@ function revealEvents(
   const { name, made_from, sent, hashes, content, defect } = canary;
   return canary.parts.map((part) => {
     const { outcome, reason, model } = answerOf(part);
-    const data = { ...committedFields(canary, part), outcome, checker_version: part.version || undefined };
+    const data = {
+      ...committedFields(canary, part),
+      outcome,
+      checker_version: part.version || undefined,
+      checker_since: part.since,
+    };
     // An unsent canary may be used later, so its content is not revealed.
     if (outcome === "unsent") return canaryEvent.create(now, data, { reason });
     return canaryEvent.create(

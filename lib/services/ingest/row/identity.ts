@@ -2,8 +2,11 @@ import { hash } from "node:crypto";
 import type { Row } from "@/lib/model/rows/columns";
 import { fieldsOf, ROW_TYPES, type RowType } from "@/lib/model/rows/fields";
 
-/** Two exports of one mailbox differ in these, and hold the same messages. */
-const INCIDENTAL = ["headers", "content_hashes"];
+/**
+ * No part of an identity. Two exports of one mailbox differ in the first two, and logs that held the rest were stored before
+ * those fields were read.
+ */
+const INCIDENTAL = ["headers", "content_hashes", "checker_version"];
 
 /** Sorted, so that a field added in a later release leaves the identity of rows without it unchanged. */
 const SORTED_FIELDS = new Map(

@@ -4,14 +4,15 @@ import type { ReactNode } from "react";
 import { ToneIcon } from "@/app/_components/badge";
 import { stateTone } from "@/app/_components/pair-state";
 import { count } from "@/lib/base/format";
-import type { PairRow, PairsQuery } from "@/lib/figures/wording/list";
+import type { PairsQuery } from "@/lib/figures/wording/list";
 import { STATE_NAMES, STATES } from "@/lib/model/catalogue/states";
+import type { PairReport } from "@/lib/model/report";
 
 /** This page's address with some parameters changed. */
 export type HrefWith = (changes: Record<string, string | undefined>) => string;
 
 /** How many pairs are in each state. Each count filters to its pairs. */
-export function ConcernFilter({ rows, query, hrefWith }: { rows: PairRow[]; query: PairsQuery; hrefWith: HrefWith }) {
+export function StateFilter({ rows, query, hrefWith }: { rows: PairReport[]; query: PairsQuery; hrefWith: HrefWith }) {
   return (
     <nav aria-label="State" className="flex flex-wrap gap-1.5">
       {query.checker !== undefined && (
@@ -22,13 +23,13 @@ export function ConcernFilter({ rows, query, hrefWith }: { rows: PairRow[]; quer
       <Chip href={hrefWith({ show: undefined })} current={!query.show}>
         All <span className="text-muted">{count(rows.length)}</span>
       </Chip>
-      {STATE_NAMES.map((concern) => {
-        const total = rows.filter((row) => row.concern === concern).length;
-        if (total === 0 && concern !== query.show) return null;
+      {STATE_NAMES.map((state) => {
+        const total = rows.filter((row) => row.state === state).length;
+        if (total === 0 && state !== query.show) return null;
         return (
-          <Chip key={concern} href={hrefWith({ show: concern })} current={concern === query.show}>
-            <ToneIcon tone={stateTone(concern)} className="size-3.5!" />
-            {STATES[concern].title} <span className="text-muted">{count(total)}</span>
+          <Chip key={state} href={hrefWith({ show: state })} current={state === query.show}>
+            <ToneIcon tone={stateTone(state)} className="size-3.5!" />
+            {STATES[state].title} <span className="text-muted">{count(total)}</span>
           </Chip>
         );
       })}

@@ -1,0 +1,164 @@
+import { compareText, groupBy, sumOf } from "@/lib/base/collections";
+import type { Window } from "@/lib/base/window";
+import { contains } from "@/lib/base/window";
+import type { ReportContext } from "@/lib/figures/pairs/context";
+import { countsIn } from "@/lib/figures/pairs/days";
+import type { PairHistory } from "@/lib/figures/pairs/history";
+import { panelCount } from "@/lib/figures/pairs/panel-counts";
+import { pairKey } from "@/lib/model/config/pairs";
+import { MARKS } from "@/lib/model/events/marks";
+import type { LabelFigures } from "@/lib/model/report";
+import type { LabelStratum } from "@/lib/stats/label-catch";
+import { labelCatch, plainStratum } from "@/lib/stats/label-catch";
+import type { Judged, LabelDay } from "./judged";
+import {
+  inclusionChances,
+  isLabelled,
+  LABEL_MARKS,
+  labelDays,
+  labelledVerdicts,
+  panelJudged,
+  verdictsOnDisputed,
+} from "./judged";
+import type { Cell } from "./strata";
+import { stratify } from "./strata";
+
+/** What the labels on one pair's verdicts show, in some days. */
+export interface PairLabels {
+  figures: LabelFigures;
+  strata: LabelStratum[];
+  /** How many proposals each label stands for. Empty where there is no estimate, or every proposal has a label. */
+  weights: ReadonlyMap<string, number>;
+}
+
+export type LabelsOf = (pair: PairHistory, span: Window) => PairLabels;
+
+/** Reads the rollups once. Verdicts are read only for a pair with enough labels for an estimate, and not a label on each. */
+export function labelReader({
+  db,
+  config,
+  window,
+  histories,
+}: Pick<ReportContext, "db" | "config" | "window" | "histories">): LabelsOf {
+  const zone = config.timezone;
+  const daysByStream = labelDays(db, window.to);
+  const checkersOf = groupBy(
+    histories.filter(({ panel, days }) => !panel && days.length > 0),
+    ({ maker }) => maker,
+  );
+  const chances = once(() => inclusionChances(db));
+
+  /** For each proposal of a maker that any checker disagreed with: each checker's verdict. */
+  const disputedWork = remembered((maker: string, { from, to }: Window) => {
+    const pairs = checkersOf.get(maker) ?? [];
+    const checkerOf = new Map(pairs.flatMap(({ checker, streams }) => streams.map(({ id }) => [id, checker] as const)));
+    const verdicts =
+      pairs.length > 1
+        ? verdictsOnDisputed(
+            db,
+            zone,
+            pairs.flatMap(({ streams }) => streams),
+            { from, to },
+          )
+        : [];
+    return groupBy(
+      verdicts.map((verdict) => ({ ...verdict, checker: checkerOf.get(verdict.stream) ?? "" })),
+      ({ proposal }) => proposal,
+    );
+  });
+
+  function cellsOf(pair: PairHistory, span: Window, days: LabelDay[]): Cell[] {
+    const { decided, disagreed } = countsIn(pair.days, span);
+    const disputed = disputedWork(pair.maker, span);
+    const own = pair.panel
+      ? panelJudged(db, zone, pair.panel, span, [...disputed.keys()])
+      : [...disputed.values()].flat().filter(({ checker, day }) => checker === pair.checker && contains(span, day));
+    const labelled = pair.panel ? own.filter(isLabelled) : labelledVerdicts(db, zone, days);
+
+    const cells = new Map<string, Cell>();
+    const cellFor = (isDisagreement: boolean, others: string) => {
+      const key = `${isDisagreement} ${others}`;
+      const cell = cells.get(key) ?? { disagreed: isDisagreement, others, size: 0, sample: [] };
+      cells.set(key, cell);
+      return cell;
+    };
+    const cellOf = ({ proposal, marks }: Judged) => {
+      const others = (disputed.get(proposal) ?? []).filter(
+        (other) => other.checker !== pair.checker && other.marks & MARKS.disagreed,
+      );
+      return cellFor(
+        (marks & MARKS.disagreed) !== 0,
+        others
+          .map(({ checker }) => checker)
+          .sort()
+          .join("\0"),
+      );
+    };
+    // The rollups give the totals, and what other checkers disagreed with is moved out of them.
+    cellFor(true, "").size = disagreed;
+    cellFor(false, "").size = decided - disagreed;
+    for (const verdict of own) {
+      const cell = cellOf(verdict);
+      cell.size++;
+      cellFor(cell.disagreed, "").size--;
+    }
+    for (const verdict of labelled) {
+      const { proposal, marks } = verdict;
+      cellOf(verdict).sample.push({
+        proposal,
+        bad: (marks & (MARKS.caught | MARKS.missed)) !== 0,
+        chance: chances().get(proposal),
+      });
+    }
+    return [...cells.values()].sort((a, b) => compareText(a.others, b.others));
+  }
+
+  const pairs = new Map(histories.map((pair) => [pairKey(pair), pair]));
+  const labelsIn = remembered((key: string, span: Window): PairLabels => {
+    const pair = pairs.get(key) as PairHistory;
+    const days = (pair.panel?.streams ?? pair.streams)
+      .flatMap(({ id }) => daysByStream.get(id) ?? [])
+      .filter(({ day }) => contains(span, day));
+    const marked = (mark: LabelDay["mark"]) =>
+      pair.panel && days.length > 0
+        ? panelCount(db, pair.panel, LABEL_MARKS[mark], span)
+        : sumOf(days, (cell) => (cell.mark === mark ? cell.count : 0));
+    const [caught, missed, rejected, passed] = [
+      marked("caught"),
+      marked("missed"),
+      marked("false_rejection"),
+      marked("passed"),
+    ];
+    const counts = { bad: caught + missed, caught, good: rejected + passed, false_rejections: rejected };
+    const { decided, disagreed } = countsIn(pair.days, span);
+
+    const plain = [
+      plainStratum(true, disagreed, caught, rejected),
+      plainStratum(false, decided - disagreed, missed, passed),
+    ];
+    const estimate = labelCatch(plain);
+    if (estimate.method !== "stratified")
+      return { figures: { ...counts, ...estimate }, strata: plain, weights: new Map() };
+    const { strata, weights } = stratify(cellsOf(pair, span, days));
+    return { figures: { ...counts, ...labelCatch(strata) }, strata, weights };
+  });
+  return (pair, { from, to }) => labelsIn(pairKey(pair), { from, to });
+}
+
+function remembered<Value>(work: (name: string, span: Window) => Value): (name: string, span: Window) => Value {
+  const known = new Map<string, Value>();
+  return (name, span) => {
+    const key = `${span.from} ${span.to} ${name}`;
+    const value = known.get(key) ?? work(name, span);
+    known.set(key, value);
+    return value;
+  };
+}
+
+function once<Value>(work: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= work();
+    return value;
+  };
+}
