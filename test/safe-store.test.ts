@@ -42,6 +42,14 @@ test("a folder with no store, or an emptied one, is an error that names it", asy
   await refuses("check");
 });
 
+test("freeze succeeds on a store that cannot be opened, since it holds all the same", async () => {
+  const folder = dataFolder();
+  writeFileSync(path.join(folder.dir, "dissent.db"), "This is not a database.");
+  const frozen = await folder.run(["freeze"]);
+  expect(frozen).toMatchObject({ code: 0, json: { frozen: true }, stderr: expect.stringContaining("not be logged") });
+  expect(existsSync(frozen.json.file)).toBe(true);
+});
+
 test("a server whose database is removed acknowledges nothing more, and says so", async () => {
   const hook = await listening();
   const folder = dataFolder({ alerts: { channels: [{ webhook: hook.url }] } });
