@@ -120,6 +120,7 @@ it("keeps a hostile name plain text in every channel and in the terminal", async
 it("tells of a broken config through the last good channels", async () => {
   const hook = await receiver();
   const { dir, config } = dataFolder({ channels: [{ webhook: hook.url, secret: SIGNING_KEY }] });
+  await dissent(dir, ["keys", "create", "--role", "writer", "--name", "ci"]);
   expect((await dissent(dir, ["check"])).code).toBe(0);
   writeFileSync(config, "alerts: [unclosed\n");
   expect((await dissent(dir, ["check"])).code).toBe(1);

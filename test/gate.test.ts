@@ -178,7 +178,7 @@ describe("nothing is delivered, and the refusal is logged, for", () => {
 test.each(["freeze", "unfreeze"])("%s refuses a mistyped data folder, and creates nothing", async (command) => {
   const typo = path.join(dir, "typo");
   const { code, stderr } = await dissent(typo, [command]);
-  expect([code, stderr, existsSync(typo)]).toEqual([2, expect.stringContaining("there is no data folder"), false]);
+  expect([code, stderr, existsSync(typo)]).toEqual([2, expect.stringContaining("there is no Dissent store"), false]);
 });
 
 test("fifty concurrent sends of one token, across two processes, deliver one message", async () => {
