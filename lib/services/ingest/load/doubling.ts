@@ -12,6 +12,8 @@ const SAMPLED_ROWS = 200;
  * refuses it before anything is stored, going by its first rows.
  */
 export async function refuseDoubling(db: Db, part: PlannedPart, conversion: Conversion): Promise<void> {
+  // In another tool's format, an event's fields also come from outside the text that it keeps.
+  if (part.format !== "json" && part.format !== "csv") return;
   if (standingLoadsOf(db, part).length === 0) return;
   const earlier = importLoadedOtherwise(db, part, await firstEvents(part, conversion));
   if (!earlier) return;
