@@ -1,157 +1,134 @@
-// False alarms and days to detect for the product's alarm, beside two usual rules, on the same seeded streams.
+// False alarms and days to detect for the product's two alarms, on seeded streams.
 
-import { addDays } from "@/lib/base/days";
+import { sumOf } from "@/lib/base/collections";
+import { addDays, daysBetween } from "@/lib/base/days";
 import { count, percent } from "@/lib/base/format";
-import { type AlarmDay, runAlarm } from "@/lib/stats/alarm";
+import { type AlarmDay, type AlarmState, runAlarm } from "@/lib/stats/alarm";
 import { binomialLowerTail } from "@/lib/stats/binomial";
-import { type Random, seededRandom } from "@/lib/stats/random";
+import { runDropAlarm } from "@/lib/stats/drop-alarm";
+import { seededRandom } from "@/lib/stats/random";
+import { binomial, exponential, logNormal, steady, type Variation, withWeekends } from "./support/traffic";
 
 const FLOOR = 0.04;
-const HEALTHY_RATE = 0.06;
-const VOLUMES = [5, 30, 200, 1000, 5000];
-const STREAMS = 2000;
 const YEAR = 365;
-const TARGET = 0.05;
-const DAYS = Array.from({ length: 3 * YEAR }, (_, index) => addDays("2026-01-05", index));
+const CHANGE_DAY = 180;
+const FIRST_DAY = "2026-01-05";
+const DAYS = Array.from({ length: CHANGE_DAY + YEAR }, (_, index) => addDays(FIRST_DAY, index));
+const MOST_FALSE_ALARMS = 0.05;
+const MOST_DAYS: Record<number, number> = { 30: 10, 200: 3, 5000: 1 };
 
-/** Gives the index of the first day, from `from` on, on which it pages. Infinity if it never does. */
-type Rule = (days: AlarmDay[], from: number) => number;
+const HEALTHY: [string, number, Variation][] = [
+  ["Steady, at the floor", FLOOR, steady],
+  ["At the floor, log-normal spread 25%", FLOOR, logNormal(0.25)],
+  ["Spread 50%", FLOOR, logNormal(0.5)],
+  ["Spread 100%", FLOOR, logNormal(1)],
+  ["Gamma spread 100%", FLOOR, exponential],
+  ["1.5× the floor, weekends at 0.3 of the mean, spread 25%", 1.5 * FLOOR, withWeekends(0.3, logNormal(0.25))],
+  ["1.5× the floor, spread 50%, days correlated 0.5", 1.5 * FLOOR, logNormal(0.5, 0.5)],
+  ["The same at the floor, so that whole weeks are under it", FLOOR, logNormal(0.5, 0.5)],
+];
 
-const RULES: Record<string, Rule> = {
-  "Weekly `rate < floor`": weekly((k, n) => k / n < FLOOR),
-  "Weekly exact 5% test": weekly((k, n) => binomialLowerTail(k, n, FLOOR) <= 0.05),
-  "This alarm": alarm(0),
-};
+const FALLS = [
+  { name: "Rubber stamp", from: 0.06, to: 0, variation: steady, alarm: runAlarm },
+  { name: "Rubber stamp, spread 50%", from: 0.06, to: 0, variation: logNormal(0.5), alarm: runAlarm },
+  { name: "Half the floor", from: 0.06, to: FLOOR / 2, variation: steady, alarm: runAlarm },
+  { name: "Half the floor, spread 50%", from: 0.06, to: FLOOR / 2, variation: logNormal(0.5), alarm: runAlarm },
+  { name: "Rubber stamp with no claims, from 8%", from: 0.08, to: 0, variation: steady, alarm: runDropAlarm },
+];
 
-const RULES_FOR_BURSTS = { ...RULES, "With `min_days: 2`": alarm(2) };
-
-const falseAlarms = VOLUMES.map((volume) =>
-  shares(
-    RULES,
-    streams(volume, YEAR, () => FLOOR, "at the floor"),
-  ),
-);
-table(
-  `False alarms in a year, exactly at the floor (${STREAMS} streams a row)`,
-  ["Verdicts a day", ...Object.keys(RULES)],
-  falseAlarms.map((row, index) => [VOLUMES[index], ...row.map(percent)]),
-);
-
-for (const [name, rate] of [
-  ["a rubber stamp (0%)", 0],
-  ["a fall to half the floor (2%)", FLOOR / 2],
-] as const) {
-  table(
-    `Days to detect ${name}, after 180 to 186 days at 6%: median (90th percentile)`,
-    ["Verdicts a day", ...Object.keys(RULES_FOR_BURSTS)],
-    VOLUMES.map((volume) => [volume, ...delays(volume, rate)]),
-  );
-}
+const misses: string[] = [];
 
 table(
-  "False alarms in a year where the daily rate varies (log-normal), so that the guarantee does not hold",
-  ["Mean rate", "Daily spread", "Verdicts a day", ...Object.keys(RULES_FOR_BURSTS)],
-  [FLOOR, HEALTHY_RATE].flatMap((mean) =>
-    [0.25, 0.5].flatMap((spread) =>
-      [30, 200, 5000].map((volume) => {
-        const varying = streams(volume, YEAR, (_day, random) => logNormal(mean, spread, random), `${mean} ${spread}`);
-        return [percent(mean), percent(spread), volume, ...shares(RULES_FOR_BURSTS, varying).map(percent)];
-      }),
-    ),
-  ),
+  "Healthy pairs paged in a year, of 1,000: by either alarm (by a weekly exact test)",
+  [30, 200, 5000],
+  HEALTHY.map(([name, mean, variation], row) => ({
+    name,
+    cell(volume) {
+      const years = streams(1000, name, volume, YEAR, variation, () => mean);
+      const paged = shareOf(years, (days) => [runAlarm, runDropAlarm].some((run) => run(days).spans.length > 0));
+      if (paged > MOST_FALSE_ALARMS && row < HEALTHY.length - 1) misses.push(`${name} at ${volume}: ${percent(paged)}`);
+      return `${percent(paged)} (${percent(shareOf(years, failsWeeklyTest))})`;
+    },
+  })),
 );
 
-const worst = Math.max(...falseAlarms.map((row) => row.at(-1) ?? 1));
-console.log(`\nThe alarm's worst cell is ${percent(worst)}. The target is at most ${percent(TARGET)}.`);
-if (worst > TARGET) process.exitCode = 1;
+table(
+  `Days to detect a fall after ${CHANGE_DAY} days, in 200 streams: median (90th percentile)`,
+  [5, 30, 200, 5000],
+  FALLS.map(({ name, from, to, variation, alarm }, row) => ({
+    name,
+    cell(volume) {
+      const falling = streams(200, name, volume, DAYS.length, variation, (day) => (day < CHANGE_DAY ? from : to));
+      const delays = Float64Array.from(falling, (days) => delayOf(alarm(days))).sort();
+      const [median = Infinity, late] = [0.5, 0.9].map((share) => delays[Math.floor(share * delays.length)]);
+      if (row === 0 && median > (MOST_DAYS[volume] ?? Infinity)) misses.push(`${name} at ${volume}: ${median} days`);
+      return `${median} (${late === Infinity ? "over a year" : late})`;
+    },
+  })),
+);
 
-function weekly(pages: (k: number, n: number) => boolean): Rule {
-  return (days, from) => {
-    let [k, n] = [0, 0];
-    for (const [index, day] of days.entries()) {
-      k += day.k;
-      n += day.n;
-      if (index % 7 < 6) continue;
-      if (index >= from && pages(k, n)) return index;
-      [k, n] = [0, 0];
-    }
-    return Infinity;
-  };
-}
+table(
+  "Pairs wrongly cleared while they stay at half the floor for a year, of 200",
+  [30, 200, 5000],
+  [
+    {
+      name: "Spread 50%",
+      cell(volume) {
+        const low = streams(200, "cleared", volume, YEAR, logNormal(0.5), () => FLOOR / 2);
+        return percent(shareOf(low, (days) => runAlarm(days).spans.some(({ cleared }) => cleared)));
+      },
+    },
+  ],
+);
 
-/** Read at each day's end. An alarm that is still open from a false start counts as paging at once. */
-function alarm(minDays: number): Rule {
-  return (days, from) => {
-    for (const { opened, cleared } of runAlarm(days).spans) {
-      const pagesOn = Math.max(from, DAYS.indexOf(opened) + minDays);
-      if (pagesOn < (cleared === null ? days.length : DAYS.indexOf(cleared))) return pagesOn;
-    }
-    return Infinity;
-  };
-}
+console.log(misses.length === 0 ? "\nEvery target is met." : `\nTargets missed:\n${misses.join("\n")}`);
+if (misses.length > 0) process.exitCode = 1;
 
-function shares(rules: Record<string, Rule>, all: Iterable<AlarmDay[]>): number[] {
-  const paged = Array.from(all, (days) => Object.values(rules).map((rule) => Number.isFinite(rule(days, 0))));
-  return Object.keys(rules).map((_, column) => paged.filter((row) => row[column]).length / paged.length);
-}
-
-/** The change falls on each weekday in turn. Its own day counts as the first. */
-function delays(volume: number, rate: number): string[] {
-  const changeOf = (stream: number) => 180 + (stream % 7);
-  const all = streams(
-    volume,
-    187 + YEAR,
-    (day, _random, stream) => (day < changeOf(stream) ? HEALTHY_RATE : rate),
-    `to ${rate}`,
-  );
-  const rules = Object.values(RULES_FOR_BURSTS);
-  const found = Array.from(all, (days, stream) =>
-    rules.map((rule) => rule(days, changeOf(stream)) - changeOf(stream) + 1),
-  );
-  return rules.map((_, column) => {
-    const sorted = Float64Array.from(found, (row) => row[column] ?? Infinity).sort();
-    const [median, late] = [0.5, 0.9]
-      .map((share) => sorted[Math.floor(share * sorted.length)] ?? Infinity)
-      .map((days) => (days > YEAR ? "over a year" : days));
-    return median === "over a year" ? median : `${median} (${late})`;
+function streams(
+  total: number,
+  seed: string,
+  n: number,
+  length: number,
+  variation: Variation,
+  meanOn: (day: number) => number,
+): AlarmDay[][] {
+  const random = seededRandom(`${seed} ${n}`);
+  return Array.from({ length: total }, () => {
+    const multipleOn = variation(random);
+    return DAYS.slice(0, length).map((day, index) => ({
+      day,
+      n,
+      k: binomial(n, meanOn(index) * multipleOn(index), random),
+      floor: FLOOR,
+    }));
   });
 }
 
-function* streams(
-  n: number,
-  length: number,
-  rateOn: (day: number, random: Random, stream: number) => number,
-  seed: string,
-) {
-  const random = seededRandom(`${seed} ${n}`);
-  for (let stream = 0; stream < STREAMS; stream++) {
-    yield DAYS.slice(0, length).map((day, index) => ({
-      day,
-      n,
-      k: binomial(n, rateOn(index, random, stream), random),
-      floor: FLOOR,
-    }));
-  }
+/** The day of the change counts as the first. An alarm that is still open from a false start counts as paging at once. */
+function delayOf({ spans }: AlarmState): number {
+  const found = spans.find(({ cleared }) => cleared === null || daysBetween(FIRST_DAY, cleared) > CHANGE_DAY);
+  return found ? Math.max(1, daysBetween(FIRST_DAY, found.opened) - CHANGE_DAY + 1) : Infinity;
 }
 
-/** Exact, by skipping from one disagreement to the next. */
-function binomial(n: number, rate: number, random: Random): number {
-  if (rate === 0) return 0;
-  const logPass = Math.log1p(-rate);
-  let k = -1;
-  for (let trial = 0; trial <= n; k++) trial += 1 + Math.floor(Math.log(1 - random()) / logPass);
-  return k;
+function failsWeeklyTest(days: AlarmDay[]): boolean {
+  return Array.from({ length: Math.floor(days.length / 7) }, (_, week) => days.slice(7 * week, 7 * week + 7)).some(
+    (week) =>
+      binomialLowerTail(
+        sumOf(week, ({ k }) => k),
+        sumOf(week, ({ n }) => n),
+        FLOOR,
+      ) <= 0.05,
+  );
 }
 
-/** `spread` is the standard deviation as a share of the mean. */
-function logNormal(mean: number, spread: number, random: Random): number {
-  const variance = Math.log1p(spread ** 2);
-  const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  return Math.min(0.99, mean * Math.exp(Math.sqrt(variance) * normal - variance / 2));
+function shareOf<Item>(items: Item[], fits: (item: Item) => boolean): number {
+  return items.filter(fits).length / items.length;
 }
 
-function table(title: string, headers: string[], rows: unknown[][]): void {
-  const line = (cells: unknown[]) =>
-    `| ${cells.map((cell) => (typeof cell === "number" ? count(cell) : cell)).join(" | ")} |`;
-  console.log(["", title, "", line(headers), line(headers.map(() => "---:")), ...rows.map(line)].join("\n"));
+function table(title: string, volumes: number[], rows: { name: string; cell(volume: number): string }[]): void {
+  const line = (cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
+  console.log(`\n${title}\n`);
+  line(["Verdicts a day", ...volumes.map(count)]);
+  line(["---", ...volumes.map(() => "---:")]);
+  for (const { name, cell } of rows) line([name, ...volumes.map(cell)]);
 }

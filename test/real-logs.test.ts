@@ -33,18 +33,17 @@ describe.skipIf(!hasRealData)("public logs through the built command (skipped wh
     });
     expect(matrices).toHaveLength(84);
     expect(matrices).toEqual(expect.arrayContaining(published));
-    expect(tally(pairs, "status")).toEqual({ breach: 10, below: 45, ok: 29 });
+    expect(tally(pairs, "status")).toEqual({ below: 55, ok: 29 });
     expect(tally(pairs, "diagnosis")).toEqual({ rubber_stamp: 40, overclaimed: 40, indiscriminate: 4 });
     expect(panels).toMatchObject([{ bad: 367, missed_by_all: 100, expected: expect.closeTo(8.3, 1) }]);
   });
 
-  test("18 years of code review give three alarms, and 560 votes on the voter's own change", async () => {
+  test("18 years of code review give two alarms, and 560 votes on the voter's own change", async () => {
     const { pairs, findings } = await reportOn("gerrit", ["verdicts.jsonl"]);
     expect(pairs.map(({ alarm }) => alarm.spans)).toEqual([
       [
-        { opened: "2009-04-18", cleared: "2010-03-01" },
-        { opened: "2017-05-26", cleared: "2018-05-24" },
-        { opened: "2020-02-15", cleared: null },
+        { began: "2008-10-21", opened: "2009-05-30", cleared: "2010-03-31" },
+        { began: "2019-05-03", opened: "2020-04-28", cleared: null },
       ],
     ]);
     expect(findings).toContainEqual(expect.objectContaining({ kind: "self_review", count: 560 }));

@@ -3,6 +3,7 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { FIRST_METHOD, hasMethodChanged } from "@/lib/model/method";
 import { openBundle } from "@/lib/services/bundle/read";
 import { dissent, removeDir, tempDir } from "./support/cli";
 
@@ -29,17 +30,12 @@ describe.each(readdirSync(RELEASED))("what format %s stored", (format) => {
     const bundle = await openBundle(kept("bundle.zip"));
     const then = JSON.parse(await bundle.text("report.json"));
     bundle.close();
+    const method = { ...FIRST_METHOD, version: Number(format) };
     const now = (await run("report", "--from", then.window.from, "--to", then.window.to)).json;
     const counts = ({ pairs, gates, findings }) => [
-      pairs.map(({ maker, checker, verdicts, canaries, alarm }) => [
-        maker,
-        checker,
-        verdicts,
-        canaries.caught,
-        alarm.spans,
-      ]),
+      pairs.map(({ maker, checker, verdicts, canaries }) => [maker, checker, verdicts, canaries.caught]).sort(),
       gates.map(({ gate, decisions }) => [gate, decisions]),
-      findings.map(({ kind, count }) => [kind, count]),
+      findings.flatMap(({ kind, count }) => (hasMethodChanged(method, { kind }) ? [] : [[kind, count]])),
     ];
     expect(counts(now)).toEqual(counts(then));
     expect(then.pairs.length).toBeGreaterThan(0);
