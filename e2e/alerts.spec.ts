@@ -1,5 +1,6 @@
 import { DEFAULTS, daysAgo, HOSTILE_NAME, SIGNING_KEY, signedWebhooks } from "@/test/support/alerts";
 import { httpReceiver } from "@/test/support/receivers";
+import { approvingAll } from "@/test/support/verdicts";
 import { expect, test } from "./support/fixtures";
 import { expectAccessible, PHONE, pressByKeyboard } from "./support/pages";
 import { ingestVerdicts } from "./support/verdict-log";
@@ -20,7 +21,7 @@ test("from an empty store, through ingest and canaries, to a breach and one sign
   const pairs = [{ maker: "drafter", checker: "judge", canaries }];
   const alerts = { channels: [{ webhook: hook.url, secret: SIGNING_KEY }], digest: false };
   product.write("dissent.yaml", JSON.stringify({ defaults: DEFAULTS, pairs, alerts }));
-  await ingestVerdicts(product, { day: daysAgo(0), approve: 400 });
+  await ingestVerdicts(product, ...approvingAll(daysAgo(0)));
   // Five misses put the catch rate under the claim, and are too few for the catch alarm.
   await product.run(["canary", "run", "--maker", "drafter", "--checker", "judge", "--count", "5"]);
 
@@ -53,7 +54,7 @@ test("on a phone, the owner mends a failing channel and dismisses an alert", asy
 
   const alerts = { channels: [{ slack: `${slack.url}/s3cret` }], digest: false };
   product.write("dissent.yaml", JSON.stringify({ defaults: DEFAULTS, alerts }));
-  await ingestVerdicts(product, { day: daysAgo(2), approve: 400, maker: "x".repeat(120), checker: HOSTILE_NAME });
+  await ingestVerdicts(product, ...approvingAll(daysAgo(2), { maker: "x".repeat(120), checker: HOSTILE_NAME }));
   await expect.poll(async () => (await product.run(["check"])).json.channels[0].status, PATIENT).toBe("off");
   for (const path of ["/", "/pairs", "/alerts"]) {
     await page.goto(path);
@@ -85,7 +86,7 @@ test("on a phone, the owner mends a failing channel and dismisses an alert", asy
 
 test("an auditor reads alerts, and can neither test a channel nor dismiss one", async ({ request, product }) => {
   product.write("dissent.yaml", JSON.stringify({ defaults: DEFAULTS }));
-  await ingestVerdicts(product, { day: daysAgo(2), approve: 400 });
+  await ingestVerdicts(product, ...approvingAll(daysAgo(2)));
   await product.run(["check"]);
   const headers = { authorization: `Bearer ${await product.key("auditor")}` };
   const get = async (path: string) => (await request.get(`/api/v1/alerts${path}`, { headers })).json();

@@ -1,5 +1,5 @@
 import { pairHref } from "@/lib/base/links";
-import { CLAIMS } from "@/test/support/verdicts";
+import { approvingAll, CLAIMS } from "@/test/support/verdicts";
 import { expect, test } from "./support/fixtures";
 import { expectAccessible, PHONE } from "./support/pages";
 import { ingestVerdicts } from "./support/verdict-log";
@@ -27,7 +27,7 @@ for (const viewport of [PHONE, { width: 1280, height: 900 }]) {
     await ingestVerdicts(
       product,
       { maker: UNBROKEN, checker: HOSTILE, day: "2025-05-05", approve: 90, reject: 10, checker_model: "large" },
-      { maker: UNBROKEN, checker: HOSTILE, day, approve: 400, checker_model: "small" },
+      ...approvingAll(day, { maker: UNBROKEN, checker: HOSTILE, checker_model: "small" }),
       { maker: "healthy", checker: HOSTILE, day, approve: 90, reject: 10 },
     );
     await page.setViewportSize(viewport);
@@ -40,7 +40,7 @@ for (const viewport of [PHONE, { width: 1280, height: 900 }]) {
       if (path === pair) await expect(page.locator(".recharts-line").first()).toBeAttached();
       await expectAccessible(page);
     }
-    await expect(page.getByText("The checker changed from large to small.")).toBeVisible();
+    await expect(page.getByText("The checker's model changed from large to small.", { exact: true })).toBeVisible();
   });
 }
 

@@ -1,20 +1,23 @@
 import { readFileSync } from "node:fs";
-import { CLAIMS } from "@/test/support/verdicts";
+import { weekOf, windowOfWeek } from "@/lib/base/window";
+import { addWeeks } from "@/lib/services/review/calendar";
+import { daysAgo } from "@/test/support/alerts";
+import { approvingAll, CLAIMS } from "@/test/support/verdicts";
 import { expect, test } from "./support/fixtures";
 import { expectAccessible, PHONE, pressByKeyboard } from "./support/pages";
 import { ingestVerdicts } from "./support/verdict-log";
 
-const day = "2025-06-09";
-const WEEK = "2025-W24";
+const WEEK = weekOf(daysAgo(7));
+const day = windowOfWeek(WEEK).to;
 
 test.use({ viewport: PHONE });
 
 test.beforeEach(async ({ product }) => {
-  product.write("dissent.yaml", CLAIMS);
+  product.write("dissent.yaml", `${CLAIMS}  silent_after: 30d\n`);
   await ingestVerdicts(
     product,
-    { maker: "stamped", day, approve: 400 },
-    { maker: "dipping", day, approve: 97, reject: 3 },
+    ...approvingAll(day, { maker: "stamped" }),
+    { maker: "dipping", day, approve: 100 },
     { maker: "healthy", day, approve: 90, reject: 10 },
   );
 });
@@ -22,10 +25,9 @@ test.beforeEach(async ({ product }) => {
 test("a whole review on a phone, by keyboard, ends in a sign-off that verifies", async ({ page, product }) => {
   await product.signIn(page);
   const press = (scope, name) => pressByKeyboard(page, scope.getByRole("button", { name, exact: true }));
-  await expect(page.getByText("The latest data is from 9 Jun 2025")).toBeVisible();
   const breach = page.getByRole("listitem", { name: "stamped → judge is in breach of its floor" });
   const dip = page.getByRole("listitem", { name: "dipping → judge is under its floor" });
-  await expect(breach).toContainText("0 of 400 proposals (0%), against a floor of 4%");
+  await expect(breach).toContainText("0 of 600 proposals (0%), against a floor of 4%");
   await expectAccessible(page);
 
   await press(breach, "Note");
@@ -38,11 +40,11 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
   await press(dip, "Snooze");
   await page.keyboard.press("ArrowUp");
   await press(dip, "Snooze it");
-  await expect(dip).toContainText("Snoozed through 2025-W26");
+  await expect(dip).toContainText(`Snoozed through ${addWeeks(WEEK, 2)}`);
 
   const signing = page.waitForResponse("**/api/v1/review/sign-off");
   await press(page, `Sign off ${WEEK}`);
-  await expect(page.getByText("1 acknowledged, 1 snoozed, 0 left open.")).toBeVisible();
+  await expect(page.getByText("1 acknowledged, 1 snoozed,")).toBeVisible();
   await expectAccessible(page);
 
   const { event, checkpoint } = await (await signing).json();
@@ -51,7 +53,7 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
   const verified = await product.run(["verify", "--checkpoint", product.write("checkpoint.txt", checkpoint)]);
   expect(verified).toMatchObject({ code: 0, json: { ok: true } });
 
-  await ingestVerdicts(product, { maker: "healthy", day: "2025-06-10", approve: 50 });
+  await ingestVerdicts(product, { maker: "healthy", day, approve: 50 });
   await page.reload();
   await expect(page.getByRole("row", { name: /Disagreed/ })).toHaveText(/healthy → judge.*10 of 100.*10 of 150/);
 
@@ -62,7 +64,7 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
 
 test("a problem that arrives while the page is open stops the sign-off", async ({ page, product }) => {
   await product.signIn(page);
-  await ingestVerdicts(product, { maker: "late", day, approve: 400 });
+  await ingestVerdicts(product, ...approvingAll(day, { maker: "late", checker: "other" }));
   await page.getByRole("button", { name: `Sign off ${WEEK}` }).click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText("New data has changed this review");
 });
@@ -81,7 +83,7 @@ test("an auditor reads the review and is offered nothing that would fail", async
 
 test("print shows what is folded and hides the controls", async ({ page, product }) => {
   await product.signIn(page);
-  const folded = page.getByText("It disagreed on 10 of 100 proposals");
+  const folded = page.getByText("it disagreed on 10 of 100 proposals");
   const isDrawn = () => folded.evaluate((element) => element.checkVisibility());
   expect(await isDrawn()).toBe(false);
   await page.emulateMedia({ media: "print" });

@@ -4,22 +4,23 @@ import { expect, it, onTestFinished } from "vitest";
 import { DEFAULTS, daysAgo, HOSTILE_NAME, SIGNING_KEY, signedWebhooks } from "./support/alerts";
 import { createKey, dissent, removeDir, serve, tempDir } from "./support/cli";
 import { httpReceiver, type ReceivedRequest, smtpReceiver } from "./support/receivers";
-import { verdicts } from "./support/verdicts";
+import { approvingAll, verdicts } from "./support/verdicts";
 
 const PATIENT = { timeout: 90_000, interval: 200 };
-const stamp = { day: daysAgo(3), approve: 400 };
-const healthy = { day: daysAgo(1), approve: 80, reject: 20 };
+const stamp = approvingAll(daysAgo(3));
+const healthy = { day: daysAgo(1), approve: 60, reject: 40 };
 
 function dataFolder(alerts: object) {
   const dir = tempDir();
   onTestFinished(() => removeDir(dir));
   const config = path.join(dir, "dissent.yaml");
   writeFileSync(config, JSON.stringify({ defaults: DEFAULTS, alerts: { digest: false, ...alerts } }));
-  const load = async (batch: Parameters<typeof verdicts>[0]) => {
-    const file = path.join(dir, `${batch.day}.jsonl`);
+  const load = async (...batches: Parameters<typeof verdicts>[0][]) => {
+    const file = path.join(dir, `${batches[0].day}.jsonl`);
     writeFileSync(
       file,
-      verdicts(batch)
+      batches
+        .flatMap(verdicts)
         .map(({ at, data }) => `${JSON.stringify({ at, ...data })}\n`)
         .join(""),
     );
@@ -53,7 +54,7 @@ it("delivers a breach once, through a dead receiver and a killed server, and the
   const health = async (url: string) => (await fetch(`${url}/api/health`)).json();
 
   const first = await served(dir);
-  await load(stamp);
+  await load(...stamp);
   await expect.poll(() => health(first.url), PATIENT).toMatchObject({ status: "ok", failing_channels: 1 });
   await expect.poll(() => pings.requests.length, PATIENT).toBeGreaterThan(0);
   await first.kill();
@@ -89,7 +90,7 @@ it("sends one alert when several processes check at once", async () => {
   // Slow, so that the others finish their pass while the first is still sending.
   const hook = await receiver((response) => setTimeout(() => response.end(), 1500));
   const { dir, load } = dataFolder({ channels: [{ webhook: hook.url, secret: SIGNING_KEY }] });
-  await load(stamp);
+  await load(...stamp);
   const runs = await Promise.all([1, 2, 3, 4].map(() => dissent(dir, ["check"])));
   expect(runs.map(({ code }) => code)).toEqual([1, 1, 1, 1]);
   expect(runs.flatMap(({ json }) => json.opened)).toHaveLength(1);
@@ -108,7 +109,7 @@ it("keeps a hostile name plain text in every channel and in the terminal", async
       { email: "me@example.com", smtp: smtp.url },
     ],
   });
-  await load({ ...stamp, checker: HOSTILE_NAME });
+  await load(...approvingAll(daysAgo(3), { checker: HOSTILE_NAME }));
   const { stdout } = await dissent(dir, ["check"], { json: false });
   const sent = Object.fromEntries(http.requests.map((request) => [request.path, JSON.parse(request.body)]));
   const texts = [stdout, sent["/hook"].data.checker, sent["/bot1:a/sendMessage"].text, sent["/"].title];

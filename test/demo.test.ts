@@ -26,12 +26,17 @@ afterAll(() => {
 test("the demo tells each of its stories", () => {
   const { pairs, findings } = lastWeek();
   expect(Object.fromEntries(pairs.map((pair) => [pair.checker, pair]))).toMatchObject({
-    "billing-reviewer": { status: "ok", diagnosis: "corroborated" },
-    "reply-judge": { status: "breach", diagnosis: "rubber_stamp" },
-    "tone-filter": { status: "ok", diagnosis: "indiscriminate" },
-    "outreach-critic": { independence: { axes: { model: { level: 0 } } } },
-    "legal-check": { status: "insufficient" },
-    "address-check": { status: "silent" },
+    "billing-reviewer": { state: "sound" },
+    "reply-judge": {
+      state: "rubber_stamp",
+      current: { cause: "model" },
+      corrected_error: null,
+      escapes_error_rate: "claimed",
+    },
+    "tone-filter": { state: "indiscriminate" },
+    "outreach-critic": { state: "not_independent", independence: { axes: { model: { level: 0 } } } },
+    "legal-check": { state: "insufficient" },
+    "address-check": { state: "silent" },
     "fact-checker": { independence: { axes: { context: { level: 0, declared: 2 } } } },
   });
   expect(findings.map(({ kind }) => kind)).toEqual(
@@ -39,6 +44,16 @@ test("the demo tells each of its stories", () => {
   );
   const refused = select(store.db, store.config(), { gate: "dissent", reason: "content_mismatch" }, NOW);
   expect(countEvents(store.db, refused, -1)).toBe(1);
+});
+
+test("the rubber stamp's headline is its new model's, and every state is the same in a week as over all history", () => {
+  const [week, all] = [lastWeek(), reportOf(store, {}, NOW)];
+  const states = ({ pairs }) => pairs.map(({ maker, checker, state }) => [maker, checker, state]);
+  expect(states(all)).toEqual(states(week));
+  const { current, before, expected_escapes } = all.pairs.find(({ checker }) => checker === "reply-judge");
+  expect(current.canaries.catch.high).toBeLessThan(0.5);
+  expect(before.canaries.catch.low).toBeGreaterThan(0.7);
+  expect(expected_escapes).toBeGreaterThan(10);
 });
 
 test("every finding's evidence is exactly the events that it counts", () => {

@@ -5,9 +5,11 @@ import { DEFAULTS, daysAgo } from "./support/alerts";
 import { createKey } from "./support/cli";
 import { dataFolder, listening, PATIENT } from "./support/data-folder";
 import { apiAs } from "./support/gate-api";
-import { verdicts } from "./support/verdicts";
+import { approvingAll, verdicts } from "./support/verdicts";
 
-const stamps = verdicts({ day: daysAgo(3), approve: 400 }).map(({ at, data }) => ({ at, ...data }));
+const stamps = approvingAll(daysAgo(1))
+  .flatMap(verdicts)
+  .map(({ at, data }) => ({ at, ...data }));
 const kinds = (alerts) => alerts.map(({ kind }) => kind).sort();
 
 test("a config that is removed or emptied stays in force, and only {} clears it", async () => {

@@ -44,7 +44,7 @@ export function Summary({ pair, report }: PairProps) {
   const isSplit = current.since && before && before.verdicts.decided > 0;
 
   return (
-    <div className="flex flex-col gap-3">
+    <div data-state={state} className="flex flex-col gap-3">
       <Callout
         tone={stateTone(state)}
         title={STATES[state].title}

@@ -46,7 +46,7 @@ export function afterUpgrade(
         ? {
             ...condition,
             quiet: true,
-            summary: `${condition.summary} ${WHY} It was so before, and no channel was told.`,
+            summary: `${condition.summary} ${WHY} It was so before the upgrade, so no message was sent about it.`,
           }
         : condition,
     ),
