@@ -135,3 +135,17 @@ it("refuses to call a mistyped folder all clear", async () => {
   const { code, stdout, stderr } = await dissent(path.join(dir, "typo"), ["check"]);
   expect([code, stdout + stderr]).toEqual([2, expect.stringContaining("There is no Dissent store")]);
 });
+
+it("pages with no config at all when a checker stops rejecting, until the owner accepts the new rate", async () => {
+  const { dir, config, load } = dataFolder({});
+  writeFileSync(config, "{}");
+  await load(...Array.from({ length: 30 }, (_, n) => ({ day: daysAgo(n), approve: 90, reject: n < 5 ? 0 : 10 })));
+  expect(await dissent(dir, ["check"])).toMatchObject({
+    code: 1,
+    json: { opened: [{ kind: "dropped", state: "dropped" }] },
+  });
+  const accept = () => dissent(dir, ["accept-rate", "--checker", "judge", "--reason", "The drafter was retrained"]);
+  expect((await accept()).code).toBe(0);
+  expect(await accept()).toMatchObject({ code: 2, stderr: expect.stringContaining("no open drop alarm") });
+  expect(await dissent(dir, ["check"])).toMatchObject({ code: 0, json: { resolved: [{ resolution: "accepted" }] } });
+});

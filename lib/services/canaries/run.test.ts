@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { DAY_MS } from "@/lib/base/days";
 import { checkCommitments } from "@/lib/figures/canaries/check-commitments";
@@ -31,6 +32,22 @@ const live = (proposal, more = {}) => ({
 });
 
 describe("a run", () => {
+  it("sends a new model the whole library again, and counts its trials apart", async () => {
+    let isFooled = false;
+    const { via } = await checker(() => (isFooled ? "approve" : "reject"));
+    const running = (model) => canaryConfig({ via }, { parties: { judge: { model } } });
+    const store = canaryStore(running("gpt-5"));
+    await run(store, 5);
+    isFooled = true;
+    writeConfig(store, running("gpt-5-nano"), Date.now() + 1);
+    await sleep(2);
+    for (const _ of [1, 2]) await run(store, 5);
+    expect(pairIn(store)).toMatchObject({
+      current: { cause: "model", canaries: { bad: 5, caught: 0 } },
+      before: { canaries: { bad: 5, caught: 5 } },
+    });
+  });
+
   it("makes five trials of a five-item library, however often it is repeated", async () => {
     const { via, questions } = await checker();
     const store = canaryStore(canaryConfig({ via }));
