@@ -84,7 +84,7 @@ test("a checker and a panel are no better than their worst part", async ({ page,
       [maker, "second", "stops", seat],
       [maker, "third", "only_errors", seat],
     ],
-    { panels: { board: { seats: ["first", "second", "third"], needs: 1, claims: CLAIMED } } },
+    { panels: { board: { seats: ["first", "second", "third"], needs: 2, claims: { ...CLAIMED, error_rate: 0.01 } } } },
   );
   await product.signIn(page);
   await page.goto("/pairs?view=checkers");
