@@ -15,7 +15,7 @@ const SHOWN = 8;
 export function Changes({ changes }: { changes: Change[] | null }) {
   if (!changes?.length) {
     const description = changes
-      ? "No status, finding or claim has changed."
+      ? "No state, finding or claim has changed."
       : "There is no earlier week to compare with.";
     return <Section title="Since last week" description={description} />;
   }

@@ -44,7 +44,7 @@ export default async function PairsPage(props: PageProps) {
   const header = (
     <PageHeader
       title="Pairs"
-      description="Which checks are real? Each state is that at the end of the chosen days. Where a checker has changed or fallen, its rates count from then."
+      description="Which checks are real? After a change of model or a fall, a pair's rates count from that day."
       actions={latest && <WindowPicker window={report.window} latest={latest} />}
     />
   );

@@ -72,7 +72,7 @@ function uncoveredDays({ config }: AuditContext, covers: GateLog["covers"], send
 }
 
 function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {
-  const { sends, latest } = group;
+  const { sends, inWindow, latest } = group;
   const since = dayName(dayOf((sends[0] ?? latest).at, context.config.timezone));
   const pastGrace = sends.filter((send) => isPastGrace(send, context.now));
   const about = {
@@ -80,10 +80,10 @@ function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, p
     subject: gate,
     group: group.key?.slice(0, 8),
 
-    summary: `The same message has left without passing ${gate} ${rhythmName(period)} since ${since}, ${count(sends.length)} times.`,
+    summary: `The same message has left without passing ${gate} ${rhythmName(period)} since ${since}, ${count(sends.length)} times${inWindow.length < sends.length ? `, ${count(inWindow.length)} of them in these days` : ""}.`,
     isDue: rhythmOf(pastGrace.map(({ at }) => at)) !== null,
   } as const;
-  return findingOf(context, about, group.inWindow);
+  return findingOf(context, about, inWindow);
 }
 
 function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Finding {

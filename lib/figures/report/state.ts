@@ -45,7 +45,7 @@ export function recentRates(
     return { days: span.from <= span.to ? span : null, ...(isPanel ? withMissingVotes(rates) : rates) };
   };
   if (held.alarm.open || held.drop_alarm.open)
-    return over(SAMPLE_DAYS, earliest(to, held.alarm.began ?? undefined, held.drop_alarm.began ?? undefined));
+    return over(SAMPLE_DAYS, since ?? earliest(to, held.alarm.began ?? undefined, held.drop_alarm.began ?? undefined));
 
   const week = over(7);
   if (week.status !== "insufficient" && (week.status !== "below" || isPlainlyBelow(week))) return week;

@@ -30,7 +30,7 @@ export function textOf(prose: Prose): string {
     .trim();
 }
 
-/** Why a pair is in its state, in plain sentences. "It" is the checker. The window's length changes none of them. */
+/** Why a pair is in its state, in plain sentences. "It" is the checker. */
 export function pairProse(pair: PairReport, { pairs, timezone }: Pick<Report, "pairs" | "timezone">): Prose {
   const names = { maker: pair.maker, checker: pair.checker };
   const { recent } = pair;
@@ -59,10 +59,10 @@ export function checkerProse(row: CheckerReport): Prose {
 }
 
 /** "the change to gpt-5-nano on 12 Dec 2026", or "12 Dec 2026". Undefined for a stint from the start of history. */
-export function stintName({ since, change, cause }: Stint): string | undefined {
+export function stintName({ since, change, cause }: Stint, withDay = true): string | undefined {
   if (since === null) return undefined;
   return change
-    ? `the change to ${cause === "version" ? "version " : ""}${change.to} on ${dayName(since)}`
+    ? `the change to ${cause === "version" ? "version " : ""}${change.to}${withDay ? ` on ${dayName(since)}` : ""}`
     : dayName(since);
 }
 
@@ -135,8 +135,10 @@ function changeSentence({ state, recent: { last_change: change } }: PairReport):
   return `On ${dayName(change.day)} the ${change.role}'s ${change.what} changed from ${change.from} to ${change.to}. `;
 }
 
-function catchProse({ recent, current, before, claims, catch_alarm }: PairReport, names: EvidenceFilter): Prose {
-  const since = stintName(current);
+function catchProse(pair: PairReport, names: EvidenceFilter): Prose {
+  const { recent, current, before, claims, catch_alarm } = pair;
+  // A stint may be older than the trials that are counted.
+  const since = recent.scope.labels?.from === current.since ? stintName(current, !changeSentence(pair)) : undefined;
   const [now, then] = [caughtProse(recent, names), before ? caughtProse(before, names, false) : []];
   const claim = claims ? `; you claim ${percent(claims.catch_rate)}. ` : ". ";
   if (now.length === 0) {
