@@ -27,3 +27,20 @@ export function median(values: number[]): number {
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }
+
+const MOST_REMEMBERED = 50_000;
+
+/** Remembers what a pure function gave for the same plain arguments. It starts afresh when full, so memory stays bounded. */
+export function memoized<Args extends (string | number)[], Value>(
+  work: (...args: Args) => Value,
+): (...args: Args) => Value {
+  const known = new Map<string, Value>();
+  return (...args) => {
+    const key = JSON.stringify(args);
+    if (known.has(key)) return known.get(key) as Value;
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    const value = work(...args);
+    known.set(key, value);
+    return value;
+  };
+}

@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
+import { memoized } from "./collections";
 
 /** A calendar day as 2026-07-01. Days sort as text. */
 export type Day = string;
@@ -27,9 +28,7 @@ export function dayOf(at: number, zone: string): Day {
 }
 
 /** The first instant of a day in a zone, in epoch milliseconds. */
-export function startOfDay(day: Day, zone: string): number {
-  return DateTime.fromISO(day, { zone }).toMillis();
-}
+export const startOfDay = memoized((day: Day, zone: string) => DateTime.fromISO(day, { zone }).toMillis());
 
 export function addDays(day: Day, count: number): Day {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);

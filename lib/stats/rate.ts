@@ -1,4 +1,8 @@
-import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
+import quantile from "@stdlib/stats-base-dists-beta-quantile";
+import { memoized } from "@/lib/base/collections";
+
+/** It is slow, and a report asks for the same counts many times. */
+const betaQuantile = memoized(quantile as (p: number, alpha: number, beta: number) => number);
 
 /** A share with its 95% interval. */
 export interface Rate {

@@ -1,4 +1,5 @@
-import { compareText, groupBy, sumOf } from "@/lib/base/collections";
+import { compareText, groupBy, memoized, sumOf } from "@/lib/base/collections";
+import type { Day } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import { contains } from "@/lib/base/window";
 import type { ReportContext } from "@/lib/figures/pairs/context";
@@ -46,10 +47,10 @@ export function labelReader({
     histories.filter(({ panel, days }) => !panel && days.length > 0),
     ({ maker }) => maker,
   );
-  const chances = once(() => inclusionChances(db));
+  const chances = memoized(() => inclusionChances(db));
 
   /** For each proposal of a maker that any checker disagreed with: each checker's verdict. */
-  const disputedWork = remembered((maker: string, { from, to }: Window) => {
+  const disputedWork = memoized((maker: string, from: Day, to: Day) => {
     const pairs = checkersOf.get(maker) ?? [];
     const checkerOf = new Map(pairs.flatMap(({ checker, streams }) => streams.map(({ id }) => [id, checker] as const)));
     const verdicts =
@@ -69,7 +70,7 @@ export function labelReader({
 
   function cellsOf(pair: PairHistory, span: Window, days: LabelDay[]): Cell[] {
     const { decided, disagreed } = countsIn(pair.days, span);
-    const disputed = disputedWork(pair.maker, span);
+    const disputed = disputedWork(pair.maker, span.from, span.to);
     const own = pair.panel
       ? panelJudged(db, zone, pair.panel, span, [...disputed.keys()])
       : [...disputed.values()].flat().filter(({ checker, day }) => checker === pair.checker && contains(span, day));
@@ -114,7 +115,8 @@ export function labelReader({
   }
 
   const pairs = new Map(histories.map((pair) => [pairKey(pair), pair]));
-  const labelsIn = remembered((key: string, span: Window): PairLabels => {
+  const labelsIn = memoized((key: string, from: Day, to: Day): PairLabels => {
+    const span = { from, to };
     const pair = pairs.get(key) as PairHistory;
     const days = (pair.panel?.streams ?? pair.streams)
       .flatMap(({ id }) => daysByStream.get(id) ?? [])
@@ -142,23 +144,5 @@ export function labelReader({
     const { strata, weights } = stratify(cellsOf(pair, span, days));
     return { figures: { ...counts, ...labelCatch(strata) }, strata, weights };
   });
-  return (pair, { from, to }) => labelsIn(pairKey(pair), { from, to });
-}
-
-function remembered<Value>(work: (name: string, span: Window) => Value): (name: string, span: Window) => Value {
-  const known = new Map<string, Value>();
-  return (name, span) => {
-    const key = `${span.from} ${span.to} ${name}`;
-    const value = known.get(key) ?? work(name, span);
-    known.set(key, value);
-    return value;
-  };
-}
-
-function once<Value>(work: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => {
-    value ??= work();
-    return value;
-  };
+  return (pair, { from, to }) => labelsIn(pairKey(pair), from, to);
 }
