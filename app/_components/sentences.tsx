@@ -1,5 +1,5 @@
 import Link from "next/link";
-import type { Prose } from "@/lib/figures/wording/sentences";
+import type { Prose } from "@/lib/figures/wording/prose";
 
 /** Sentences whose counts link to their events. */
 export function Sentences({ prose }: { prose: Prose }) {

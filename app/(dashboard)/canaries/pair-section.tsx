@@ -3,7 +3,7 @@ import { Stat, Stats } from "@/app/_components/stat";
 import { requireViewer } from "@/app/_server/viewer";
 import { percent, percentRange } from "@/lib/base/format";
 import { breakdownOf } from "@/lib/figures/canaries/breakdown";
-import { stintName } from "@/lib/figures/wording/sentences";
+import { stintName } from "@/lib/figures/wording/catch-sentences";
 import type { PairReport, Report } from "@/lib/model/report";
 import { canaryStatusOf } from "@/lib/services/canaries/status";
 import { type Rate, rate } from "@/lib/stats/rate";

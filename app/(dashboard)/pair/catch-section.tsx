@@ -5,7 +5,7 @@ import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
 import { count, dayName, percent, spanName } from "@/lib/base/format";
 import { measuredCatch } from "@/lib/figures/canaries/claim";
-import { stintName } from "@/lib/figures/wording/sentences";
+import { stintName } from "@/lib/figures/wording/catch-sentences";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
 import type { Estimate } from "@/lib/stats/rate";

@@ -8,7 +8,7 @@ import { percent, spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import type { Window } from "@/lib/base/window";
 import { canariesLookEasy } from "@/lib/figures/findings/easy-canaries";
-import { stintName } from "@/lib/figures/wording/sentences";
+import { stintName } from "@/lib/figures/wording/catch-sentences";
 import { pairKey } from "@/lib/model/config/pairs";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
 import { reportOf, tempStore } from "@/test/support/store";
 import { CLAIMS } from "@/test/support/verdicts";
-import { pairProse, textOf } from "./sentences";
+import { textOf } from "./prose";
+import { pairProse } from "./sentences";
 
 test.each([
   [80, "caught 0 of 10 known-bad canaries since 2 Mar 2026, and 80 of 80 before; you claim 80%."],

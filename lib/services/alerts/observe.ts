@@ -6,20 +6,15 @@ import type { Kind, WatchedKind } from "@/lib/model/catalogue/alerts";
 import { isFindingKind } from "@/lib/model/catalogue/findings";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
+import { watchCatch } from "./watches/catch";
 import type { Observation } from "./watches/condition";
 import { watchFindings } from "./watches/findings";
+import { watchBelow, watchDrops, watchFloors } from "./watches/floors";
+import { watchIndependence } from "./watches/independence";
+import { watchRejections, watchUndecided } from "./watches/latest-verdicts";
 import { watchSelf } from "./watches/self";
 import { watchSilence } from "./watches/silence";
 import { watchSources } from "./watches/sources";
-import {
-  watchBelow,
-  watchCatch,
-  watchDrops,
-  watchFloors,
-  watchIndependence,
-  watchRejections,
-  watchUndecided,
-} from "./watches/states";
 import type { Watch, WatchContext, WatchedPair } from "./watches/watch";
 
 /** Who looks for each kind of alert that is not a finding's. */

@@ -6,7 +6,7 @@ import type { Window } from "@/lib/base/window";
 import { explainsPooled } from "@/lib/figures/report/state";
 import type { ActionLink } from "@/lib/figures/wording/advice";
 import { actionFor, adviceFor } from "@/lib/figures/wording/advice";
-import type { Prose } from "@/lib/figures/wording/sentences";
+import type { Prose } from "@/lib/figures/wording/prose";
 import { checkerProse, pairProse } from "@/lib/figures/wording/sentences";
 import { CATALOGUE, pageOf } from "@/lib/model/catalogue/alerts";
 import type { FindingKind } from "@/lib/model/catalogue/findings";

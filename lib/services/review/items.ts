@@ -4,7 +4,7 @@ import { count, percent } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import type { ActionLink } from "@/lib/figures/wording/advice";
 import { adviceFor } from "@/lib/figures/wording/advice";
-import type { Prose } from "@/lib/figures/wording/sentences";
+import type { Prose } from "@/lib/figures/wording/prose";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import { STATES } from "@/lib/model/catalogue/states";
 import type { Report } from "@/lib/model/report";

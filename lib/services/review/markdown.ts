@@ -9,7 +9,8 @@ import {
   spanName,
   words,
 } from "@/lib/base/format";
-import { pairProse, textOf } from "@/lib/figures/wording/sentences";
+import { textOf } from "@/lib/figures/wording/prose";
+import { pairProse } from "@/lib/figures/wording/sentences";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import { STATES } from "@/lib/model/catalogue/states";
 import type { PairReport } from "@/lib/model/report";

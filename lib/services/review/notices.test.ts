@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textOf } from "@/lib/figures/wording/sentences";
+import { textOf } from "@/lib/figures/wording/prose";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { retractImport } from "@/lib/store/imports/retract";
 import { followProblems } from "@/lib/store/imports/sources";

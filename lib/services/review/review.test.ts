@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { DAY_MS } from "@/lib/base/days";
 import { countEvents } from "@/lib/figures/evidence/pages";
 import { select } from "@/lib/figures/evidence/selection";
-import { textOf } from "@/lib/figures/wording/sentences";
+import { textOf } from "@/lib/figures/wording/prose";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { append } from "@/lib/store/ledger/append";
 import { tempStore, writeConfig } from "@/test/support/store";

@@ -1,6 +1,6 @@
 import { route } from "@/app/_server/route";
 import { windowQuery } from "@/lib/base/window";
-import { textOf } from "@/lib/figures/wording/sentences";
+import { textOf } from "@/lib/figures/wording/prose";
 import { alertView } from "@/lib/services/alerts/view";
 import { buildReview } from "@/lib/services/review/review";
 import { shortfallLines } from "@/lib/store/imports/shortfalls";

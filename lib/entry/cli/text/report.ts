@@ -1,7 +1,8 @@
 import { groupBy } from "@/lib/base/collections";
 import { count, counted, dayName, pairName, percent, words } from "@/lib/base/format";
 import { lookalikeSentence } from "@/lib/figures/wording/lookalike";
-import { pairProse, textOf } from "@/lib/figures/wording/sentences";
+import { textOf } from "@/lib/figures/wording/prose";
+import { pairProse } from "@/lib/figures/wording/sentences";
 import type { State } from "@/lib/model/catalogue/states";
 import { STATES, severityOf } from "@/lib/model/catalogue/states";
 import type { Measures, PairReport, Report } from "@/lib/model/report";

@@ -1,13 +1,15 @@
 import { compareText, groupBy } from "@/lib/base/collections";
 import { counted, pairName, someOf } from "@/lib/base/format";
+import { explainsPooled, ownState } from "@/lib/figures/report/state";
 import { adviceFor } from "@/lib/figures/wording/advice";
-import { checkerProse, pairProse, textOf } from "@/lib/figures/wording/sentences";
+import { textOf } from "@/lib/figures/wording/prose";
+import { checkerProse, pairProse } from "@/lib/figures/wording/sentences";
 import type { AlertFacts } from "@/lib/model/alerts";
 import type { WatchedKind } from "@/lib/model/catalogue/alerts";
 import { CATALOGUE } from "@/lib/model/catalogue/alerts";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
 import type { State } from "@/lib/model/catalogue/states";
-import { STATES, severityOf } from "@/lib/model/catalogue/states";
+import { compareStates, STATES, severityOf } from "@/lib/model/catalogue/states";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { CheckerReport, PairReport } from "@/lib/model/report";
@@ -110,4 +112,26 @@ function conditionOf(
     held,
     ...family.factsOf?.(isPooled ? all : pairs, isPooled ? pooled : undefined),
   });
+}
+
+/** Only the state that a pair is in opens an alert. A panel's opens none where a seat is as bad, since that has its own. */
+export function isIn({ today }: WatchContext, { report }: WatchedPair, ...states: State[]): boolean {
+  const own = ownState(report, today);
+  return states.includes(own) && !report.recent.seats.some(({ state }) => compareStates(state, own) <= 0);
+}
+
+export function pairsOf({ pairs }: WatchContext, { checker }: CheckerReport): WatchedPair[] {
+  return [...pairs.values()].filter(({ report }) => report.checker === checker);
+}
+
+export function isUnexplained(context: WatchContext, row: CheckerReport, state: State): boolean {
+  return row.pooled_state === state && !pairsOf(context, row).some(({ report }) => explainsPooled(report, row));
+}
+export const decidedEvents = ({ recent }: PairReport | CheckerReport): EvidenceFilter => ({
+  counted: "decided",
+  ...recent.days,
+});
+
+export function figuresOf({ report }: WatchContext, subject: PairReport | CheckerReport): string {
+  return textOf("maker" in subject ? pairProse(subject, report) : checkerProse(subject));
 }

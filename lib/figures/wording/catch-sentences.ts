@@ -1,0 +1,94 @@
+import { counted, dayName, percent, percentRange } from "@/lib/base/format";
+import { canaryEvidence, claimState } from "@/lib/figures/canaries/claim";
+import { severityOf } from "@/lib/model/catalogue/states";
+import type { EvidenceFilter } from "@/lib/model/evidence-filter";
+import type { Measures, PairReport, Stint } from "@/lib/model/report";
+import { FEWEST_GOOD, isIndiscriminate } from "@/lib/stats/diagnosis";
+import type { Prose } from "./prose";
+import { link } from "./prose";
+
+/** "the change to gpt-5-nano on 12 Dec 2026", or "12 Dec 2026". Undefined for a stint from the start of history. */
+export function stintName({ since, change, cause }: Stint, withDay = true): string | undefined {
+  if (since === null) return undefined;
+  return change
+    ? `the change to ${cause === "version" ? "version " : ""}${change.to}${withDay ? ` on ${dayName(since)}` : ""}`
+    : dayName(since);
+}
+
+export function changeSentence({ state, recent: { last_change: change } }: PairReport): string {
+  if (!change || !severityOf(state)) return "";
+  return `On ${dayName(change.day)} the ${change.role}'s ${change.what} changed from ${change.from} to ${change.to}. `;
+}
+
+export function catchProse(pair: PairReport, names: EvidenceFilter): Prose {
+  const { recent, current, before, claims, catch_alarm } = pair;
+  // A stint may be older than the trials that are counted.
+  const since = recent.scope.labels?.from === current.since ? stintName(current, !changeSentence(pair)) : undefined;
+  const [now, then] = [caughtProse(recent, names), before ? caughtProse(before, names, false) : []];
+  const claim = claims ? `; you claim ${percent(claims.catch_rate)}. ` : ". ";
+  if (now.length === 0) {
+    return since && then.length > 0
+      ? [
+          `Its catch rate has not been measured since ${since}. Before that it caught `,
+          ...caughtProse(before as Stint, names),
+          claim,
+        ]
+      : [];
+  }
+  return [
+    "It caught ",
+    ...now,
+    since ? ` since ${since}` : "",
+    ...(since && then.length > 0 ? [", and ", ...then, " before"] : []),
+    claim,
+    catch_alarm.since ? `The catch alarm opened on ${dayName(catch_alarm.since)}. ` : "",
+  ];
+}
+
+/** "2 of 18 known-bad canaries", and what labels show. Empty where neither has been measured. */
+function caughtProse({ canaries, labels, scope }: Measures, names: EvidenceFilter, withNoun = true): Prose {
+  const trials = { ...names, ...scope.canaries };
+  const noun = withNoun ? ` known-bad ${canaries.bad === 1 ? "canary" : "canaries"}` : "";
+  const ofCanaries =
+    canaries.bad > 0
+      ? [
+          link(canaries.caught, { ...trials, canary: "caught" }),
+          " of ",
+          link(canaries.bad, { ...trials, canary: "bad" }),
+          noun,
+        ]
+      : [];
+  if (!labels.catch) return ofCanaries;
+  // Not caught over bad: rejections are labelled more often than approvals, and the estimate corrects for that.
+  const share = labels.catch.rate === null ? percentRange(labels.catch) : percent(labels.catch.rate);
+  return [...ofCanaries, `${ofCanaries.length > 0 ? " and " : ""}${share} of labelled faults`];
+}
+
+/** Why a catch rate proves less than it seems to. */
+export function doubtProse(pair: PairReport, names: EvidenceFilter): Prose {
+  const { canaries, labels, scope } = pair.recent;
+  const { undecided_bad, good, false_rejections } = canaries;
+  const trials = { ...names, ...scope.canaries };
+  const decoys = [
+    link(false_rejections, { ...trials, canary: "false_rejection" }),
+    " of ",
+    link(good, { ...trials, canary: "good" }),
+    " known-good decoys. ",
+  ];
+  if (pair.state === "indiscriminate") {
+    return isIndiscriminate(canaryEvidence(canaries))
+      ? ["It rejected ", ...decoys]
+      : labels.false_rejection
+        ? [`It rejected ${percent(labels.false_rejection.rate)} of work labelled good. `]
+        : [];
+  }
+  if (pair.diagnosis === "corroborated") return [];
+  const { state } = claimState(pair);
+  if (state === "needs_answers")
+    return ["But it gave no verdict on ", link(undecided_bad, { ...trials, canary: "undecided_bad" }), " more. "];
+  if (state !== "needs_decoys") return [];
+  if (good >= FEWEST_GOOD) return ["But it also rejected ", ...decoys];
+  return [
+    `It has been tried on ${good === 0 ? "no decoy" : `only ${counted(good, "decoy")}`}, and it takes ${FEWEST_GOOD} to show that it does not reject every canary. `,
+  ];
+}
