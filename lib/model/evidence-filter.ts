@@ -46,6 +46,7 @@ export const evidenceFilter = windowQuery.extend({
   scope: z.enum(["external", "owner", "dry_run"]).optional().describe("Whom a gate's decision was about"),
   after: z.iso.datetime({ offset: true }).optional().describe("Only events later than this instant"),
   before: z.iso.datetime({ offset: true }).optional().describe("Only events up to this instant"),
+  checker_model: text("The model that gave a verdict"),
   checker_version: text("The version of the checker that gave a verdict or answered a canary"),
   source: text("The file or configured source that the event came from"),
   import: text("The import that loaded it"),

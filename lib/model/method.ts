@@ -39,7 +39,7 @@ const CHANGES: Record<number, string[]> = {
       "breached_in_window",
       "floor_lowered",
     ],
-    ...["asked_until_yes", "bypass", "token_replayed"],
+    ...["disagreement_dropped", "volume_dropped", "asked_until_yes", "bypass", "token_replayed"],
     ...[
       "floor_breach",
       "checker_breach",

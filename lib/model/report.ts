@@ -105,7 +105,7 @@ const recentRates = measures.pick({ verdicts: true, disagreement: true }).extend
   floor: share.nullable(),
   p_value: share.nullable(),
   latest: z
-    .object({ days, verdicts: total, undecided: total, errors: total, failing: z.boolean() })
+    .object({ days, verdicts: total, disagreed: total, undecided: total, errors: total, failing: z.boolean() })
     .describe("Its latest verdicts, and whether too many of them are undecided"),
 });
 export type RecentRates = z.infer<typeof recentRates>;
@@ -127,6 +127,19 @@ const recent = z.object({
     .nullable()
     .describe("A change in or shortly before those days, which may explain them"),
   rejects_everything: z.boolean(),
+  surge: z.boolean().describe("Whether most of its latest verdicts are disagreements, at over twice its usual rate"),
+  failing_models: z
+    .array(
+      z.object({
+        field: z.enum(["checker_model", "checker_version"]),
+        name: z.string(),
+        days,
+        verdicts: verdictCounts,
+      }),
+    )
+    .describe(
+      "Of models or versions that run side by side, those whose own floor alarm is open, with their counts since the fall",
+    ),
   silence: z
     .object({ since: z.iso.datetime().nullable(), limit_ms: total })
     .nullable()

@@ -43,6 +43,23 @@ describe("runAlarm", () => {
     });
   });
 
+  const runs = (...parts) =>
+    parts
+      .flatMap(([length, n, k]) => Array(length).fill({ n, k }))
+      .map((counts, i) => ({ day: String(1000 + i), ...counts }));
+
+  it("with no claims watches an accepted rate from the days that showed it", () => {
+    const days = runs([40, 100, 20], [25, 100, 3], [60, 100, 0]);
+    expect(runDropAlarm(days, ["1059"]).spans).toMatchObject([{ accepted: true }, { began: "1065", cleared: null }]);
+  });
+
+  it("with no claims does not take the end of an outage that failed closed for a drop", () => {
+    expect(runDropAlarm(runs([40, 100, 4], [3, 1000, 1000], [60, 100, 4]))).toMatchObject({
+      spans: [],
+      usual_rate: 0.04,
+    });
+  });
+
   it("raises a false alarm in under 5% of years spent exactly at the floor", () => {
     const random = seededRandom("alarm");
     const day = () => [30, Array.from({ length: 30 }).filter(() => random() < 0.04).length];

@@ -111,17 +111,19 @@ function spellingsOfMessageId(id: string): string[] {
 function pairClauses(
   db: Db,
   config: Config,
-  { maker, checker, checker_version, counted }: EvidenceFilter,
+  { maker, checker, checker_model, checker_version, counted }: EvidenceFilter,
   bind: Bind,
 ): Clause[] {
   const bits = counted && { ...MARKS, decided: DECIDED, live: LIVE }[counted];
   const isNotable = bits !== undefined && bits % FIRST_NOTABLE === 0;
   const clauses: Clause[] = [];
-  if (maker || checker || checker_version || isNotable) {
+  if (maker || checker || checker_model || checker_version || isNotable) {
     const partyFor = partyNamer(config);
     const is = (wanted: string | undefined, raw: string) => !wanted || raw === wanted || partyFor(raw) === wanted;
     const all = allStreams(db).filter(
-      ({ checkerVersion }) => !checker_version || (checkerVersion || NONE_GIVEN) === checker_version,
+      ({ checkerModel, checkerVersion }) =>
+        (!checker_model || checkerModel === checker_model) &&
+        (!checker_version || (checkerVersion || NONE_GIVEN) === checker_version),
     );
     const ids = all.filter((stream) => is(maker, stream.maker) && is(checker, stream.checker)).map(({ id }) => id);
     clauses.push([`e.stream IN ${listOf(ids, bind)}`, isNotable ? "events_notable" : "events_by_stream"]);

@@ -78,3 +78,9 @@ test("dissolving a panel drops its floor", () => {
   );
   expect(lowered(store).map(({ subject }) => subject)).toEqual(["m → board"]);
 });
+
+test("correcting a mistyped claim on the same day lowers nothing", () => {
+  const store = edited(HEALTHY, claiming(claim(0.9)));
+  writeConfig(store, claiming(claim(0.2)));
+  expect(lowered(store)).toEqual([]);
+});

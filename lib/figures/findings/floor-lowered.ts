@@ -1,5 +1,5 @@
 import { groupBy, pushTo } from "@/lib/base/collections";
-import { type Day, dayOf } from "@/lib/base/days";
+import { DAY_MS, type Day, dayOf } from "@/lib/base/days";
 import { counted, dayName, pairName, percent } from "@/lib/base/format";
 import { contains } from "@/lib/base/window";
 import type { Audit } from "@/lib/figures/audit";
@@ -37,23 +37,32 @@ interface Lowering {
  */
 export function auditFloors(context: ReportContext): Audit {
   const { db, config, window } = context;
-  const versions = configVersions(db).map(({ seq, at, data }) => ({ seq, day: dayOf(at, config.timezone), ...data }));
+  const versions = configVersions(db).map(({ seq, at, data }) => ({
+    seq,
+    at,
+    day: dayOf(at, config.timezone),
+    ...data,
+  }));
   const byPair = new Map<string, Lowering[]>();
   let checked = 0;
-  versions.forEach(({ seq, day, settings }, index) => {
+  versions.forEach(({ seq, at, day, settings }, index) => {
     const previous = versions[index - 1]?.settings;
     if (!previous || day < window.from) return;
     checked++;
-    const [before, after] = [previous, settings].map(({ defaults, parties, pairs, panels }) =>
-      JSON.stringify({ defaults, parties, pairs, panels }),
-    );
-    if (before === after) return;
+    if (claimedIn(previous) === claimedIn(settings)) return;
+    // Taking back a mistyped claim on the same day asks no less than before.
+    const [earlier, mistake] = [versions[index - 2], versions[index - 1]];
+    if (earlier && mistake && at - mistake.at < DAY_MS && claimedIn(earlier.settings) === claimedIn(settings)) return;
     const edit = { seq, day, before: configSchema.parse(previous), after: configSchema.parse(settings) };
     for (const lowering of loweringsBy(edit, context)) pushTo(byPair, pairKey(lowering.pair), lowering);
   });
   const findings = [...byPair.values()].flatMap((lowerings) => findingOf(lowerings, context));
   const result = findings.length > 0 ? "failed" : "passed";
   return { findings, checks: checked > 0 ? [{ kind: KIND, subject: "config", result, checked }] : [] };
+}
+
+function claimedIn({ defaults, parties, pairs, panels }: Record<string, unknown>): string {
+  return JSON.stringify({ defaults, parties, pairs, panels });
 }
 
 function loweringsBy({ seq, day, before, after }: Edit, context: ReportContext): Lowering[] {

@@ -1,3 +1,4 @@
+import type { Day } from "@/lib/base/days";
 import { addDays } from "@/lib/base/days";
 import { count, counted, dayName, pairName, percent } from "@/lib/base/format";
 import { lastDays, type Window } from "@/lib/base/window";
@@ -8,7 +9,7 @@ import type { FindingKind } from "@/lib/model/catalogue/findings";
 import type { Finding, PairReport } from "@/lib/model/report";
 import { disagreementDropped, volumeDropped } from "@/lib/stats/drops";
 
-/** Changes in a pair's own history. They open no alert, and the two drops need no claims. */
+/** Changes in a pair's own history. They open no alert, and all but the first need no claims. */
 export function trendFindings(history: PairHistory, pair: PairReport, spans: TrendSpans): Finding[] {
   const { window, lastWeek } = spans;
   const { maker, checker, days } = history;
@@ -44,6 +45,16 @@ export function trendFindings(history: PairHistory, pair: PairReport, spans: Tre
     );
   }
 
+  const { surge, latest } = pair.recent;
+  if (surge) {
+    const share = percent(latest.disagreed / (latest.verdicts - latest.undecided));
+    add(
+      "disagreement_surged",
+      latest.days,
+      `${checker} disagreed with ${maker} on ${share} of its latest proposals, where it usually does on ${percent(pair.drop_alarm.usual_rate ?? 0)}.`,
+    );
+  }
+
   const earlierWeeks = spans.earlierWeeks.map((week) => countsIn(days, week).decided);
   if (volumeDropped(recent.decided, earlierWeeks)) {
     add(
@@ -58,8 +69,8 @@ export function trendFindings(history: PairHistory, pair: PairReport, spans: Tre
 type TrendSpans = ReturnType<typeof trendSpans>;
 
 /** The runs of days that are compared, which are the same for every pair. */
-export function trendSpans(window: Window) {
-  const weekBefore = (back: number) => lastDays(7, addDays(window.to, -7 * back));
+export function trendSpans(window: Window, lastDay: Day) {
+  const weekBefore = (back: number) => lastDays(7, addDays(lastDay, -7 * back));
   const eightWeeks = { from: weekBefore(8).from, to: weekBefore(1).to };
   return { window, lastWeek: weekBefore(0), eightWeeks, earlierWeeks: [1, 2, 3, 4, 5, 6, 7, 8].map(weekBefore) };
 }

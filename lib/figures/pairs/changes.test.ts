@@ -15,7 +15,12 @@ test.each([
   ["a switch on the last day, with too few verdicts to show that it lasts", "a a a b", []],
   ["a switch on the last day, with plenty", `a a a ${"b".repeat(20)}`, ["3 a b"]],
   ["a switch in the middle of a day", "a a ab b b b", ["3 a b"]],
-  ["a switch, and a switch back after two weeks", `a a ${"b ".repeat(14)}a a a`, ["2 a b", "16 b a"]],
+  ["a switch, and a switch back after a week", `a a ${"b ".repeat(7)}a a a`, ["2 a b", "9 b a"]],
+  [
+    "a switch that leaves a trickle on the old one",
+    `${`${"a".repeat(30)} `.repeat(3)}${`a${"b".repeat(30)} `.repeat(3).trim()}`,
+    ["3 a b"],
+  ],
   ["a fallback for a day", "a a a b a a a", []],
   ["taking turns", "a b a b a b a b", []],
   ["running side by side", "ab ab ab ab ab", []],
@@ -40,4 +45,11 @@ test("a new version in the config is a change, and naming a model for the first 
   const store = tempStore(JSON.stringify(judge({ version: "prompt-7" })));
   writeConfig(store, judge({ model: "gpt-5", version: "prompt-10" }));
   expect(changesIn(store)).toMatchObject([{ role: "checker", what: "version", from: "prompt-7", to: "prompt-10" }]);
+});
+
+test("an edit of the version that is soon undone is no change", () => {
+  const judge = (version) => ({ pairs: [{ maker: "drafter", checker: "judge" }], parties: { judge: { version } } });
+  const store = tempStore(JSON.stringify(judge("v1")));
+  for (const version of ["v2", "v1"]) writeConfig(store, judge(version));
+  expect(changesIn(store)).toEqual([]);
 });

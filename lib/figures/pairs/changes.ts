@@ -29,7 +29,9 @@ export interface CheckChange {
 export type ChangesOf = (pair: PooledPair) => CheckChange[];
 
 /** A model that comes back within this many active days was alternating, not replaced. */
-const GONE_DAYS = 14;
+const GONE_DAYS = 7;
+/** A name that gives under this share of the verdicts is a trickle, and counts as gone. */
+const TRICKLE = 0.05;
 /** At the end of the log, so many days show that a change has lasted. So do this many verdicts by a model never seen before. */
 const LASTS = { days: 3, verdicts: 20 };
 
@@ -50,7 +52,10 @@ export function changeFinder(db: Db, config: Config, to: Day): ChangesOf {
       const isChange = from
         ? value && value !== from
         : value && what === "version" && hadCanariesWithoutVersion(db, name, at);
-      if (isChange) changes.push({ role, what, from: from || "none", to: value, day, start: at, declared: true });
+      const last = changes.at(-1);
+      // An edit that is soon undone must not wipe the record of the checker that comes back.
+      if (last?.from === value && daysBetween(last.day, day) < GONE_DAYS) changes.pop();
+      else if (isChange) changes.push({ role, what, from: from || "none", to: value, day, start: at, declared: true });
       from = value || from;
     }
     return changes;
@@ -121,6 +126,12 @@ function hadCanariesWithoutVersion(db: Db, checker: string, before: number): boo
   return earlier.get(checker, before) !== undefined;
 }
 
+function shareOf(name: string, sightings: Sighting[]): number {
+  return (
+    sumOf(sightings, (seen) => (seen.name === name ? seen.verdicts : 0)) / sumOf(sightings, (seen) => seen.verdicts)
+  );
+}
+
 interface Sighting {
   day: Day;
   name: string;
@@ -140,14 +151,16 @@ function replacements(sightings: Sighting[]): Pick<CheckChange, "day" | "from" |
   days.forEach((today, index) => {
     const ahead = days.slice(index, index + GONE_DAYS);
     const coming = ahead.flat();
-    const leaving = [...used].filter(([name]) => !coming.some((seen) => seen.name === name));
+    const total = sumOf(coming, ({ verdicts }) => verdicts);
+    const isGone = (name: string) => [today, coming].every((seen) => shareOf(name, seen) < TRICKLE);
+    const leaving = [...used].filter(([name]) => isGone(name));
     const [main] = leaving.toSorted(([, a], [, b]) => b.verdicts - a.verdicts);
     const [next] = today.toSorted((a, b) => b.verdicts - a.verdicts || compareText(a.name, b.name));
     const wereMost = sumOf(leaving, ([, use]) => use.verdicts) > sumOf(used.values(), (use) => use.verdicts) / 2;
     if (main && next && wereMost) {
       // A name first seen on the day of the switch is still new.
       const isNew = days.findIndex((seen) => seen.some(({ name }) => name === next.name)) >= index - 1;
-      const needed = isNew && sumOf(coming, ({ verdicts }) => verdicts) >= LASTS.verdicts ? 1 : LASTS.days;
+      const needed = isNew && total >= LASTS.verdicts ? 1 : LASTS.days;
       if (ahead.length >= Math.min(GONE_DAYS, Math.max(needed, 2 * main[1].longestAbsence))) {
         found.push({ day: next.day, from: main[0], to: next.name });
         used = new Map();

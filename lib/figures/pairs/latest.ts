@@ -30,12 +30,12 @@ export function latestVerdicts(
   const week = daysIn(days, lastDays(7, context.lastDay));
   const tally = (taken: DayCounts[]) => {
     const span = { from: taken[0]?.day ?? context.lastDay, to: context.lastDay };
-    const { decided, undecided } = countsIn(taken, span);
+    const { decided, disagreed, undecided } = countsIn(taken, span);
     const errors = undecided > 0 ? errorsIn(context, streams, span) : 0;
     const verdicts = decided + undecided;
     const isMost = undecided >= FEWEST_UNDECIDED && undecided > decided;
     const manyErrors = errors >= FEWEST_UNDECIDED && (rate(errors, verdicts)?.low ?? 0) > TOLERATED_ERRORS;
-    return { days: span, verdicts, undecided, errors, failing: isMost || manyErrors };
+    return { days: span, verdicts, disagreed, undecided, errors, failing: isMost || manyErrors };
   };
 
   let first = week.length;

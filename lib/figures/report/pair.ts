@@ -9,12 +9,14 @@ import type { ReportContext } from "@/lib/figures/pairs/context";
 import { floorReport, floorsOf, withMissingVotes } from "@/lib/figures/pairs/floor";
 import type { PairHistory } from "@/lib/figures/pairs/history";
 import { latestVerdicts, rejectsEverything, silenceOf } from "@/lib/figures/pairs/latest";
+import { failingModels } from "@/lib/figures/pairs/side-by-side";
 import { worstState } from "@/lib/model/catalogue/states";
 import { claimOn, pairKey, partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
-import type { Independence, PairReport, Recent, Stint } from "@/lib/model/report";
+import type { Independence, Measures, PairReport, Recent, Stint } from "@/lib/model/report";
 import { correctedError, expectedEscapes } from "@/lib/stats/corrected-error";
-import { diagnose } from "@/lib/stats/diagnosis";
+import { CATCH_MARGIN, diagnose } from "@/lib/stats/diagnosis";
+import { isSurge } from "@/lib/stats/drop-alarm";
 import { impliedCeiling } from "@/lib/stats/status";
 import { ownState, recentRates, SAMPLE_DAYS } from "./state";
 import { measure, stintOf, stintStarts } from "./stints";
@@ -46,13 +48,20 @@ export function pairReport(pair: PairHistory, evidence: PairEvidence, context: R
   const rates = recentRates({ days, floorOn, held, isPanel: panel !== undefined, since: start?.since }, lastDay);
   // Counted back from the last thing known of it, since going quiet must not clear a checker's record.
   const lastKnown = latest(days.at(-1)?.day ?? "", canaries.reveals.at(-1)?.[0]) || lastDay;
-  const sample = { from: lastDays(SAMPLE_DAYS, lastKnown).from, to: latest(lastDay, lastKnown) };
+  const triedIn = (length: number) => {
+    const sample = { from: lastDays(length, lastKnown).from, to: latest(lastDay, lastKnown) };
+    return measure(measurable, { start }, { verdicts: rates.days ?? sample, sample });
+  };
+  const fortnight = triedIn(COLLAPSE_DAYS);
+  // A panel's undecided proposals are no errors of its own, so it is given no streams to count them in.
+  const newest = latestVerdicts(context, days, panel ? [] : pair.streams);
   const recent: Recent = {
-    ...measure(measurable, { start }, { verdicts: rates.days ?? sample, sample }),
+    ...(hasCollapsed(fortnight, claims) ? fortnight : triedIn(SAMPLE_DAYS)),
     ...rates,
-    // A panel's undecided proposals are no errors of its own, so it is given no streams to count them in.
-    latest: latestVerdicts(context, days, panel ? [] : pair.streams),
+    latest: newest,
     last_change: lastChange(context.changesOf(pair), rates.days?.from ?? lastDay),
+    surge: isSurge({ k: newest.disagreed, n: newest.verdicts - newest.undecided }, held.drop_alarm.usual_rate),
+    failing_models: failingModels(context, pair),
     rejects_everything: rejectsEverything(context, pair),
     silence: silenceOf(context, pair),
     caps,
@@ -85,6 +94,13 @@ export function pairReport(pair: PairHistory, evidence: PairEvidence, context: R
     independence,
   };
   return { maker, checker, state: ownState({ maker, checker, ...report }, lastDay), ...report };
+}
+
+const COLLAPSE_DAYS = 14;
+
+/** Months of good trials must not outweigh a fortnight whose own interval is far under the claim. */
+function hasCollapsed(fortnight: Measures, claims: PairReport["claims"]): boolean {
+  return claims !== null && (measuredCatch(fortnight)?.estimate.high ?? 1) < claims.catch_rate - CATCH_MARGIN;
 }
 
 /** How long before a fall a change may still be its cause. */

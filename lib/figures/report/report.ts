@@ -6,12 +6,13 @@ import { addDays, dayOf, earliest, latest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import { instantsOf, lastDays } from "@/lib/base/window";
 import type { Audit } from "@/lib/figures/audit";
-import { foldedChecks, LISTED_EVENTS } from "@/lib/figures/audit";
+import { foldedChecks, LISTED_EVENTS, together } from "@/lib/figures/audit";
 import { auditCanaries } from "@/lib/figures/canaries/audit";
 import { canariesByPair } from "@/lib/figures/canaries/figures";
 import { auditOverruled } from "@/lib/figures/canaries/overruled";
 import { auditUndecided } from "@/lib/figures/canaries/undecided";
 import { easyCanaryFindings } from "@/lib/figures/findings/easy-canaries";
+import { auditModels } from "@/lib/figures/findings/failing-models";
 import { auditFloors } from "@/lib/figures/findings/floor-lowered";
 import { auditRepeats, repeatFinder } from "@/lib/figures/findings/repeats";
 import { auditRewrites } from "@/lib/figures/findings/rewritten-logs";
@@ -94,8 +95,8 @@ export function buildWholeReport(
     const gapsOf = gapFinder(db, gaps ?? sourceGaps(db));
     const repeatsIn = repeatFinder(db, lastDays(7, lastDay));
 
-    const spans = trendSpans(window);
-    const trends: Audit = { findings: [], checks: [] };
+    const spans = trendSpans(window, lastDay);
+    const ofPairs: Audit[] = [];
     const own = known.map(({ history, canaries }) => {
       const doubts = { caps: lately.capsAtZero(history), gaps: gapsOf(history), repeats: repeatsIn(history) > 0 };
       const pair = pairReport(
@@ -103,13 +104,20 @@ export function buildWholeReport(
         { canaries, labelsOf, independence: observed.independenceOf(history), ...doubts },
         context,
       );
-      trends.findings.push(...trendFindings(history, pair, spans), ...easyCanaryFindings(pair));
+      const findings = [...trendFindings(history, pair, spans), ...easyCanaryFindings(pair)];
+      ofPairs.push({ findings, checks: [] }, auditModels(history, pair));
       return pair;
     });
     const pairs = withSeats(own, config).sort(worstPairFirst);
 
     const gateAudit = auditGates(context);
-    const audits = [trends, observed, gateAudit, auditUndecided(own), ...AUDITS.map((audit) => audit(context))];
+    const audits = [
+      together(ofPairs),
+      observed,
+      gateAudit,
+      auditUndecided(own),
+      ...AUDITS.map((audit) => audit(context)),
+    ];
     return {
       window,
       sample_window: sampleWindow,

@@ -4,6 +4,7 @@ import { windowOfWeek } from "@/lib/base/window";
 import { adviceFor } from "@/lib/figures/wording/advice";
 import { textOf } from "@/lib/figures/wording/prose";
 import { pairProse } from "@/lib/figures/wording/sentences";
+import { labelEvent } from "@/lib/model/events/verdicts";
 import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { buildReview } from "@/lib/services/review/review";
@@ -133,4 +134,58 @@ test("the changes since last week never say that a drop has gone while it is a c
     expect(report).toMatchObject({ window: windowOfWeek(week), pairs: [{ state: "breach" }] });
     expect(changes.filter(({ what }) => what.includes("not this week"))).toEqual([]);
   }
+});
+
+const lately = (length, batch) =>
+  Array.from({ length }, (_, n) =>
+    verdicts({ day: addDays(LAST_DAY, -n), maker_model: "gpt-5", checker_model: "claude-opus-4", ...batch }),
+  ).flat();
+const soundUntil = (daysBack) => storeOf("healthy", { history: { lastDay: addDays(LAST_DAY, -daysBack), days: 5 } });
+
+test("a checker that now rejects nearly everything is not sound on its earlier trials", () => {
+  const store = soundUntil(5);
+  append(store.db, lately(5, { approve: 2, reject: 98 }).reverse());
+  const { pairs, findings } = reportOf(store, {}, NOW);
+  expect(pairs[0].state).not.toBe("sound");
+  expect(findings.map(({ kind }) => kind)).toContain("disagreement_surged");
+});
+
+test("a rubber stamp that shares the traffic with a sound model is named", () => {
+  const store = soundUntil(21);
+  append(store.db, [
+    ...lately(21, { approve: 50, reject: 10 }),
+    ...lately(21, { approve: 40, checker_model: "stamp" }),
+  ]);
+  const { pairs, findings } = reportOf(store, {}, NOW);
+  expect(pairs[0]).toMatchObject({ state: "below", recent: { failing_models: [{ name: "stamp" }] } });
+  const { count, evidence, pages } = findings.find(({ kind }) => kind === "model_under_floor");
+  expect([count, opened(store, evidence), pages]).toEqual([840, 840, true]);
+});
+
+test("a fortnight of misses outweighs months of labelled catches", () => {
+  const store = storeOf();
+  const events = Array.from({ length: 6000 }, (_, n) => {
+    const [day, proposal, isBad] = [addDays(LAST_DAY, -Math.floor(n / 100)), `p${n}`, n % 100 < 20];
+    const isCaught = n % 100 < (n < 1300 ? 5 : 20);
+    return [
+      ...verdicts({ day, proposal, [isCaught ? "reject" : "approve"]: 1 }),
+      labelEvent.create(Date.parse(day), { proposal, truth: isBad ? "bad" : "good" }),
+    ];
+  });
+  append(store.db, events.flat());
+  expect(pairOf(store).diagnosis).toMatch(/overclaimed|rubber_stamp/);
+});
+
+test("work that moves from a careless maker to a careful one is no drop in their checker", () => {
+  const store = tempStore();
+  const work = (n, maker, total, share) =>
+    verdicts({ day: addDays(LAST_DAY, -n), maker, approve: total * (1 - share), reject: total * share });
+  append(
+    store.db,
+    Array.from({ length: 60 }, (_, n) => [
+      ...work(n, "junior", n < 20 ? 4 : 200, 0.25),
+      ...work(n, "senior", n < 20 ? 250 : 50, 0.02),
+    ]).flat(),
+  );
+  expect(reportOf(store, {}, NOW).checkers).toMatchObject([{ pooled_state: null, drop_alarm: { open: false } }]);
 });

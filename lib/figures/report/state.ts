@@ -67,14 +67,15 @@ const FITS: Record<State, (pair: Unjudged, lastDay: Day) => boolean> = {
   overclaimed: ({ diagnosis }) => diagnosis === "overclaimed",
   not_independent: ({ recent }) => recent.caps.length > 0,
   silent: (pair, lastDay) => pair.recent.silence !== null && !isDormant(pair, lastDay),
-  below: (pair, lastDay) => isPlainlyBelow(pair.recent) && !isDormant(pair, lastDay),
+  below: (pair, lastDay) =>
+    (isPlainlyBelow(pair.recent) || pair.recent.failing_models.length > 0) && !isDormant(pair, lastDay),
   dormant: isDormant,
   unclaimed: ({ claims }) => claims === null,
   insufficient: ({ diagnosis, recent }) =>
     recent.status === "insufficient" ||
     recent.status === "silent" ||
     (diagnosis === "corroborated" && (recent.gaps.length > 0 || recent.repeats)),
-  untested: ({ diagnosis }) => diagnosis !== "corroborated",
+  untested: ({ diagnosis, recent }) => diagnosis !== "corroborated" || recent.surge,
   sound: () => true,
 };
 

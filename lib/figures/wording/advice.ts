@@ -1,6 +1,7 @@
 import { href, pairHref } from "@/lib/base/links";
 import type { WindowQuery } from "@/lib/base/window";
 import { measuredCatch } from "@/lib/figures/canaries/claim";
+import { FINDINGS } from "@/lib/model/catalogue/findings";
 import type { Advice, Step } from "@/lib/model/catalogue/states";
 import { compareStates, STATES, severityOf } from "@/lib/model/catalogue/states";
 import { evidenceHref } from "@/lib/model/evidence-filter";
@@ -36,6 +37,12 @@ const MISSING_ROWS: Advice = {
   step: "sources",
 };
 
+const FAILING_MODEL: Advice = {
+  cause: "Its other models clear the floor for one that does not.",
+  next: FINDINGS.model_under_floor.next,
+  step: "inspect",
+};
+
 const FAILING_SEAT: Advice = {
   cause: "A panel is no better than its worst seat.",
   next: "See its seats on the Panels page, and mend those first.",
@@ -52,6 +59,7 @@ export function adviceFor({ state, diagnosis, recent }: PairReport): Advice {
   ) {
     return FAILING_SEAT;
   }
+  if (state === "below" && recent.failing_models.length > 0) return FAILING_MODEL;
   if ((state === "breach" || state === "below") && diagnosis === "maker_better_or_canaries_easy") return BETTER_MAKER;
   if (state === "indiscriminate" && (measuredCatch(recent)?.estimate.high ?? 1) < 0.2) return APPROVES_ALL;
   if (state === "insufficient" && diagnosis === "corroborated" && (recent.gaps.length > 0 || recent.repeats))

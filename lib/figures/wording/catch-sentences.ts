@@ -1,5 +1,7 @@
+import { daysBetween } from "@/lib/base/days";
 import { counted, dayName, percent, percentRange } from "@/lib/base/format";
 import { canaryEvidence, claimState } from "@/lib/figures/canaries/claim";
+import { SAMPLE_DAYS } from "@/lib/figures/report/state";
 import { severityOf } from "@/lib/model/catalogue/states";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { Measures, PairReport, Stint } from "@/lib/model/report";
@@ -25,6 +27,9 @@ export function catchProse(pair: PairReport, names: EvidenceFilter): Prose {
   // A stint may be older than the trials that are counted.
   const since = recent.scope.labels?.from === current.since ? stintName(current, !changeSentence(pair)) : undefined;
   const [now, then] = [caughtProse(recent, names), before ? caughtProse(before, names, false) : []];
+  const tried = recent.scope.labels;
+  const from =
+    since ?? (tried && daysBetween(tried.from, tried.to) < SAMPLE_DAYS - 1 ? dayName(tried.from) : undefined);
   const claim = claims ? `; you claim ${percent(claims.catch_rate)}. ` : ". ";
   if (now.length === 0) {
     return since && then.length > 0
@@ -38,7 +43,7 @@ export function catchProse(pair: PairReport, names: EvidenceFilter): Prose {
   return [
     "It caught ",
     ...now,
-    since ? ` since ${since}` : "",
+    from ? ` since ${from}` : "",
     ...(since && then.length > 0 ? [", and ", ...then, " before"] : []),
     claim,
     catch_alarm.since ? `The catch alarm opened on ${dayName(catch_alarm.since)}. ` : "",

@@ -33,6 +33,19 @@ export function pairProse(pair: PairReport, { pairs, timezone }: Pick<Report, "p
       : "",
     silenceSentence(pair, timezone),
     ...rateProse(pair, names),
+    ...recent.failing_models.flatMap(({ field, name, days, verdicts }) => {
+      const scope = { ...names, [field]: name, ...days };
+      return [
+        `But as ${name} it disagreed on only `,
+        link(verdicts.disagreed, { ...scope, counted: "disagreed" }),
+        " of ",
+        link(verdicts.decided, { ...scope, counted: "decided" }),
+        ". ",
+      ];
+    }),
+    recent.surge && !recent.rejects_everything
+      ? "Most of its latest verdicts are rejections, far more than usual. "
+      : "",
     changeSentence(pair),
     ...catchProse(pair, names),
     ...doubtProse(pair, names),
@@ -84,7 +97,8 @@ function rateProse(held: FloorReport & { recent: RecentRates; current?: Stint },
       alarmSentence(held),
     ];
   const scope = { ...names, ...days };
-  const needed = status === "insufficient" && floor !== null ? verdictsNeeded(floor, verdicts.decided) : 0;
+  const needed =
+    status === "insufficient" && floor !== null && !held.drop_alarm.open ? verdictsNeeded(floor, verdicts.decided) : 0;
   return [
     `${days.from === days.to ? "On" : "From"} ${spanName(days)} it disagreed on `,
     link(verdicts.disagreed, { ...scope, counted: "disagreed" }),

@@ -168,6 +168,24 @@ const ROWS = {
     next: "List your code under scan.paths and keep `dissent serve` running, or check the job that sends the scans.",
   },
 
+  model_under_floor: {
+    title: "One model under the floor",
+    severity: "serious",
+    page: "/pair",
+    nature: "state",
+    alerts: true,
+    means: "A checker runs several models or versions side by side, and the floor alarm opens on one of them alone",
+    next: "Take that model out of the rotation, or log it as a checker of its own and run canaries on it.",
+  },
+  disagreement_surged: {
+    title: "Disagreement surged",
+    severity: "warning",
+    page: "/pair",
+    nature: "state",
+    alerts: false,
+    means: "Most of a pair's latest verdicts are disagreements, at over twice its usual rate",
+    next: "Read its latest reasons. Either the maker has become much worse, or the checker is failing closed.",
+  },
   verdicts_repeated: {
     title: "Verdicts repeated",
     severity: "serious",

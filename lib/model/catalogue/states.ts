@@ -127,7 +127,8 @@ const ROWS = {
     severity: "warning",
     one: "is under its floor",
     many: "are under their floor",
-    means: "Its recent disagreement is under the floor, with a chance of 5% or less",
+    means:
+      "Its recent disagreement is under the floor, with a chance of 5% or less. Or one of its models is in breach on its own.",
     cause: "This may be a quiet spell, or the start of a fall.",
     next: "If it lasts, the alarm will open. Canaries would tell sooner.",
     step: "canaries",
@@ -167,7 +168,7 @@ const ROWS = {
     severity: "neutral",
     one: "is untested",
     many: "are untested",
-    means: "It clears its floor, and its catch rate is not settled",
+    means: "It clears its floor, and its catch rate is not settled, or its disagreement has surged since",
     cause:
       "Nothing yet shows whether the checker catches what you claim. One that rejects at random clears a floor too.",
     next: "Run canaries to settle it.",

@@ -259,6 +259,14 @@ const SCENARIOS = {
     open: ({ rows }) => rows(0, [scan(0, { result: "clean" })]),
     close: ({ rows }) => rows(30, [scan(minutes(30), { result: "clean" })]),
   },
+  model_under_floor: {
+    open: ({ judge }) =>
+      [-5, -4, -3, -2, -1, 0].map((on) => [
+        judge(on, { approve: 100, checker_model: "lax" }),
+        judge(on, { approve: 80, reject: 20, checker_model: "strict" }),
+      ]),
+    close: ({ judge }) => judge(30, { approve: 80, reject: 20, checker_model: "strict" }),
+  },
   verdicts_repeated: {
     open: ({ judge }) => judge(0, { proposal: "always the same", approve: 30 }),
     close: ({ judge }) => judge(30, { approve: 9, reject: 1 }),

@@ -38,6 +38,15 @@ describe("silence", () => {
     expect(pass(Date.now() + 8 * DAY_MS)).toEqual(["opened pair_silent drafter → judge", "opened panel_silent board"]);
   });
 
+  it("is missed in a declared panel's seat while the other seats vote", () => {
+    const { load, pass } = alertingStore({ panels: { board: { seats: ["a", "b", "z"], needs: 2 } } });
+    const votes = (day, seats) => seats.map((checker) => ({ day, checker, proposal: day, approve: 1 }));
+    load(...votes("2026-03-02", ["a", "b", "z"]), ...votes("2026-03-20", ["a", "b"]));
+    expect(pass("2026-03-20")).toEqual(["opened pair_silent drafter → z"]);
+    load(...votes("2026-03-21", ["a", "b", "z"]));
+    expect(pass("2026-03-21")).toEqual(["recovered pair_silent drafter → z"]);
+  });
+
   it("pages for a source, and not for each pair that it fed", () => {
     const { store, pass } = alertingStore({ pairs: [pair], sources: { app: {}, archive: { silent_after: "999w" } } });
     append(store.db, verdicts({ day: "2026-03-02", approve: 5 }), { source: "app" });
@@ -67,6 +76,16 @@ describe("errors", () => {
     load({ day: "2026-03-02", approve: 500 }, { day: "2026-03-02", maker: "long-form", error: 30 });
     expect(pass("2026-03-02")).toEqual(["opened mostly_undecided long-form → judge"]);
   });
+});
+
+it("a checker that rejects everything has not recovered while it rejects nearly everything", () => {
+  const { load, pass } = alertingStore({});
+  load({ day: "2026-03-02", reject: 100 });
+  expect(pass("2026-03-02")).toEqual(["opened rejects_everything drafter → judge"]);
+  load({ day: "2026-03-03", approve: 10, reject: 490 });
+  expect(pass("2026-03-03")).toEqual([]);
+  load({ day: "2026-03-04", approve: 90, reject: 10 });
+  expect(pass("2026-03-04")).toEqual(["recovered rejects_everything drafter → judge"]);
 });
 
 describe("findings", () => {

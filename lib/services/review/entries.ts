@@ -50,6 +50,8 @@ export function urgencyOf(state: State): Urgency | undefined {
 /** Findings that only restate what a pair's own entry says, by the states that cover them. */
 const RESTATED: Partial<Record<FindingKind, State[]>> = {
   disagreement_dropped: ["rubber_stamp", "breach", "dropped"],
+  disagreement_surged: ["rejects_everything"],
+  model_under_floor: ["rubber_stamp", "breach"],
   volume_dropped: ["silent", "undecided"],
 };
 

@@ -41,10 +41,11 @@ export const watchRejections: Watch = (context) =>
     opens: (pair) => isIn(context, pair, "rejects_everything"),
     evidenceOf: decidedEvents,
     ending(_, { report }) {
-      const { decided, disagreed } = report.recent.verdicts;
+      const { verdicts, disagreed, undecided } = report.recent.latest;
+      const approved = verdicts - undecided - disagreed;
       if (!report.last_active) return NOT_IN_REPORT;
-      // One stray approval among rejections is no recovery.
-      return decided - disagreed >= FEWEST_TO_RECOVER
+      // Stray approvals among rejections are no recovery.
+      return approved >= FEWEST_TO_RECOVER && approved >= (approved + disagreed) * RECOVERED_SHARE
         ? { resolution: "recovered", summary: `It approves again. ${figuresOf(context, report)}` }
         : null;
     },

@@ -4,7 +4,7 @@ import type { PairHistory } from "@/lib/figures/pairs/history";
 import { LONGEST_SILENCE_MS } from "@/lib/figures/pairs/latest";
 import type { AlertFacts } from "@/lib/model/alerts";
 import { STATES } from "@/lib/model/catalogue/states";
-import { pairKey } from "@/lib/model/config/pairs";
+import { pairKey, partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { configSchema } from "@/lib/model/config/schema";
 import { evidenceHref } from "@/lib/model/evidence-filter";
@@ -84,12 +84,20 @@ export const watchSilence: Watch = (context) => {
       ? Date.parse(since)
       : configuredAt(({ pairs }) => pairs.some((other) => pairKey(other) === pairKey(pair.report)));
   };
+  const partyFor = partyNamer(config);
+  const seats = new Map(
+    context.report.pairs.flatMap(({ maker, recent }) =>
+      recent.seats.map(({ checker }) => [pairKey({ maker, checker: partyFor(checker) }), recent.seats] as const),
+    ),
+  );
+  // A declared panel's seat is missed while the others vote. If all stop, the panel's own alert says so.
+  const isExpected = ({ report }: WatchedPair) =>
+    report.configured || (seats.get(pairKey(report))?.some(({ state }) => state !== "silent") ?? false);
   const ofPairs = watchFamily(context, {
     kind: "pair_silent",
     state: "silent",
     holds: (pair) =>
-      pair.report.configured &&
-      now - heardOf(pair) > (pair.report.recent.silence?.limit_ms ?? Number.POSITIVE_INFINITY),
+      isExpected(pair) && now - heardOf(pair) > (pair.report.recent.silence?.limit_ms ?? Number.POSITIVE_INFINITY),
     opens: ({ report, history }) => report.state === "silent" && !sourceExplains(lastOf([history])),
     factsOf: (pairs) => ({ heard: Math.max(...pairs.map(heardOf)) }),
     evidenceOf: () => ({ type: "verdict" }),
@@ -97,7 +105,7 @@ export const watchSilence: Watch = (context) => {
       ending(
         context,
         facts,
-        pairs.some(({ report }) => report.configured),
+        pairs.some((pair) => pair.report.configured || seats.has(pairKey(pair.report))),
         lastOf(pairs.map(({ history }) => history)),
       ),
   });

@@ -26,7 +26,7 @@ export interface WatchContext extends ReportContext {
 export type Watch = (context: WatchContext) => Observation;
 
 export function withdrawn(why: string): Ending {
-  return { resolution: "withdrawn", summary: `${why} Nothing shows that it has recovered.` };
+  return { resolution: "withdrawn", summary: `${why} That is not the same as a recovery.` };
 }
 
 export const NOT_IN_REPORT = withdrawn("It is no longer in the report: its events were retracted or pooled anew.");
