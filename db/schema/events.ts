@@ -9,7 +9,8 @@ export const events = sqliteTable(
     type: text().notNull(),
     at: integer().notNull(),
     origin: integer(),
-    retracted: integer({ mode: "boolean" }).notNull().default(false),
+    /** 0 where it stands, 1 where it is retracted, and 2 while it is held for the owner. */
+    retracted: integer().notNull().default(sql`false`),
     stream: integer(),
     proposal: text(),
     /** Four bytes of the proposal's hash: a far smaller index than the text. A look-up compares both. */
@@ -28,6 +29,7 @@ export const events = sqliteTable(
     index("events_by_type").on(table.type, table.at),
     index("events_by_stream").on(table.stream, table.at).where(sql`stream IS NOT NULL`),
     index("events_notable").on(table.stream, table.at).where(sql`marks >= 256`),
+    index("events_held").on(table.seq).where(sql`retracted = 2`),
     index("events_by_origin").on(table.origin, table.at),
     index("events_by_outcome").on(table.outcome, table.at).where(sql`outcome <> 'approve'`),
     index("events_by_gate").on(table.gate, table.at).where(sql`gate IS NOT NULL`),
@@ -76,6 +78,19 @@ export const streamSources = sqliteTable(
   "stream_sources",
   { source: text().notNull(), stream: integer().notNull() },
   (table) => [primaryKey({ columns: [table.source, table.stream] })],
+);
+
+/** How many standing events each key has given each pair, gate or the scans. The key is empty for files. WITHOUT ROWID. */
+export const feeders = sqliteTable(
+  "feeders",
+  {
+    kind: text({ enum: ["pair", "gate", "scan"] }).notNull(),
+    name: text().notNull(),
+    maker: text().notNull(),
+    key: text().notNull(),
+    count: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.kind, table.name, table.maker, table.key] })],
 );
 
 /** The counts that the alarm reads from the start of history. WITHOUT ROWID. */

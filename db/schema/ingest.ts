@@ -44,6 +44,8 @@ export const sources = sqliteTable("sources", {
   refused: integer().notNull(),
   lastEvent: integer("last_event"),
   lastImport: integer("last_import").notNull(),
+  /** Posted rows with no id that were taken for retries, though each may have been a second event. */
+  repeatedWithoutId: integer("repeated_without_id").notNull().default(0),
 });
 
 /** Rows that could not be loaded, until they are loaded, dismissed or erased. */

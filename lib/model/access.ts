@@ -1,8 +1,18 @@
 import { z } from "zod";
+import { UserError } from "@/lib/base/errors";
 import { eventType } from "./events/event-type";
 
 export const ROLES = ["owner", "auditor", "writer", "agent"] as const;
 export type Role = (typeof ROLES)[number];
+
+const names = z.array(z.string().trim().min(1).max(200)).min(1).max(100).optional();
+
+/** What a writer key may be limited to. */
+export const keyLimits = z.object({
+  sources: names.describe("The only sources that it may write to"),
+  checkers: names.describe("It may write these checkers' verdicts, and nothing else"),
+});
+export type KeyLimits = z.infer<typeof keyLimits>;
 
 /** Who made a request. */
 export const callerSchema = z.object({
@@ -11,6 +21,7 @@ export const callerSchema = z.object({
   /** The key's or login's name, which events record. */
   name: z.string(),
   role: z.enum(ROLES),
+  ...keyLimits.shape,
 });
 export type Caller = z.infer<typeof callerSchema>;
 
@@ -33,4 +44,21 @@ export function withIsoTimes<Holder extends { created: number; expires?: number 
 }: Holder) {
   const iso = (at: number) => new Date(at).toISOString();
   return { ...holder, created: iso(created), expires: expires === undefined ? undefined : iso(expires) };
+}
+
+/** A key's limits in words, or the empty string where it has none. */
+export function limitsText({ sources, checkers }: KeyLimits): string {
+  return [sources && `source ${sources.join(", ")}`, checkers && `checker ${checkers.join(", ")}`]
+    .filter(Boolean)
+    .join("; ");
+}
+
+/** A limited key is one that a checker may hold, and a checker must not learn which proposals are canaries. */
+export function refuseLimited(caller: Caller): void {
+  const limits = limitsText(caller);
+  if (limits)
+    throw new UserError(
+      `This key is limited (${limits}), so it cannot handle canaries. Use a writer key with no limits.`,
+      403,
+    );
 }

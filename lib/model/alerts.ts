@@ -41,7 +41,7 @@ export interface AlertText {
 
 /**
  * Only `recovered` is good news. `lapsed`: it has not happened again. `withdrawn`: the claims, the config or the data
- * changed under it. `superseded`: another alert now covers it. `accepted`: the owner took the new rate as normal.
+ * changed under it. `superseded`: another alert now covers it. `accepted`: the owner accepted the new rate or key.
  * `dismissed`: the owner closed it.
  */
 export const RESOLUTIONS = ["recovered", "lapsed", "withdrawn", "superseded", "accepted", "dismissed"] as const;

@@ -57,9 +57,9 @@ export const evidenceFilter = windowQuery.extend({
   message_id: text("A message's id"),
   q: text("Text to find in reasons and subjects"),
   retracted: z
-    .enum(["hide", "include", "only"])
+    .enum(["hide", "include", "only", "held"])
     .optional()
-    .describe("Retracted events are hidden, unless the filter names their import"),
+    .describe("Retracted and held events are hidden, unless the filter names their import"),
 });
 export type EvidenceFilter = z.infer<typeof evidenceFilter>;
 

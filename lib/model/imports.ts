@@ -33,7 +33,8 @@ export const sourceSummary = z.object({
   last_event: z.iso.datetime().nullable().describe("When the latest of its standing events happened"),
   last_import: z.iso.datetime().nullable(),
   ...counts,
-  accepted: z.int().describe("Events that stand, without retracted ones"),
+  accepted: z.int().describe("Events that stand, without retracted or held ones"),
+  repeated_without_id: z.int().describe("Posted rows with no id that were taken for retries. Give each row an id."),
 });
 export type SourceSummary = z.infer<typeof sourceSummary>;
 

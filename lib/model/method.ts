@@ -7,12 +7,16 @@ export interface Method {
   kinds: string[];
 }
 
+/** The rule that an ingested row never displaces a verdict or label that was given in Dissent. */
+export const OWN_DECISIONS = "own_decisions";
+
 /**
  * What each version of the method added or changed: a field of the report, as its path without list positions, or a kind of
  * finding or alert. A new kind of finding needs no entry.
  */
 const CHANGES: Record<number, string[]> = {
   2: [
+    OWN_DECISIONS,
     ...["pairs", "checkers"].flatMap((list) =>
       ["state", "status", "alarm", "drop_alarm", "recent", "verdicts_needed", "last_90_days"].map(
         (field) => `${list}.${field}`,

@@ -110,7 +110,10 @@ const recentRates = measures.pick({ verdicts: true, disagreement: true }).extend
 });
 export type RecentRates = z.infer<typeof recentRates>;
 
-const sourceGap = z.object({ source: z.string(), cause: z.enum(["unfinished_import", "refused_rows"]) });
+const sourceGap = z.object({
+  source: z.string().describe("For held rows, their key"),
+  cause: z.enum(["unfinished_import", "refused_rows", "held_rows"]),
+});
 export type SourceGap = z.infer<typeof sourceGap>;
 
 const recent = z.object({

@@ -6,6 +6,7 @@ import type { Config } from "@/lib/model/config/schema";
 import { recordRestore } from "./backup";
 import { LiveConfig } from "./config/live";
 import { finishErasure } from "./ledger/erase-text";
+import { rebuildIfOwed } from "./ledger/rebuild";
 import { locate, type StoreLocation } from "./location";
 import { DATABASE_FILE, hasStore, identityOf, markOpen } from "./work/store-files";
 
@@ -44,6 +45,7 @@ export function openStore(location: StoreLocation & { mustExist?: boolean } = {}
   const db = openPrivately(dir, file);
   const identity = identityOf(file);
   const markClosed = markOpen(dir);
+  rebuildIfOwed(db);
   recordRestore(db, dir, Date.now());
   tryToFinishErasure(db);
   const live = new LiveConfig(db, { dir, file: configFile, isNamed: configRequired });

@@ -26,6 +26,8 @@ export function KeyForm() {
         <option value="auditor">auditor: reads everything</option>
         <option value="owner">owner: may do anything</option>
       </Select>
+      <Input label="Only this source (optional)" name="source" className="flex-1 basis-48" />
+      <Input label="Only this checker (optional)" name="checker" className="flex-1 basis-48" />
     </GrantForm>
   );
 }
@@ -49,8 +51,9 @@ function GrantForm({
     event.preventDefault();
     if (pending) return;
     const form = event.currentTarget;
-    const { days, ...fields } = Object.fromEntries(new FormData(form));
-    const answer = await post<typeof granted>(path, { ...fields, days: days && Number(days) });
+    const { days, source, checker, ...fields } = Object.fromEntries(new FormData(form));
+    const limits = { sources: source ? [source] : undefined, checkers: checker ? [checker] : undefined };
+    const answer = await post<typeof granted>(path, { ...fields, ...limits, days: days && Number(days) });
     setGranted(answer);
     if (answer) form.reset();
   }

@@ -8,7 +8,7 @@ import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { requireViewer } from "@/app/_server/viewer";
 import { eventViews } from "@/lib/figures/evidence/event-view";
-import { loginEvent } from "@/lib/model/access";
+import { limitsText, loginEvent } from "@/lib/model/access";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import { type Key, listKeys } from "@/lib/services/access/keys";
 import { listInvitations } from "@/lib/services/access/logins";
@@ -61,6 +61,7 @@ export default async function AccessPage() {
           columns={[
             nameColumn,
             { header: "Role", cell: ({ role }) => <Tag>{role}</Tag> },
+            { header: "Limits", cell: (key) => <span className="wrap-anywhere">{limitsText(key) || "none"}</span> },
             { header: "Created", cell: ({ created }) => <Time at={created} /> },
             actionsColumn("keys"),
           ]}

@@ -23,6 +23,7 @@ const COLUMNS: Column<EventView>[] = [
           #{event.seq}
         </Link>{" "}
         <Tag>{words(event.type)}</Tag> {event.retracted && <Badge tone="warn">Retracted</Badge>}
+        {event.held && <Badge tone="warn">Held</Badge>}
       </>
     ),
   },

@@ -21,7 +21,7 @@ const FIELDS: { name: Key; label: string; type?: "date"; options?: readonly stri
   { name: "reason", label: "Gate's reason code" },
   { name: "source", label: "Source" },
   { name: "key", label: "Written by key" },
-  { name: "retracted", label: "Retracted events", options: ["hide", "include", "only"] },
+  { name: "retracted", label: "Retracted events", options: ["hide", "include", "only", "held"] },
 ];
 
 /** A plain GET form, so that every filter lives in the URL. Filters that only links set are carried along unseen. */

@@ -4,11 +4,13 @@ import { Pager } from "@/app/_components/pager";
 import { PageHeader, Section } from "@/app/_components/section";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
+import { heldKeys } from "@/lib/figures/findings/new-writers";
 import { fieldChoices } from "@/lib/model/rows/fields";
 import { listImports } from "@/lib/store/imports/imports";
 import { sourceSummaries } from "@/lib/store/imports/sources";
 import { ImportsTable } from "./imports-table";
 import { KeepFresh } from "./keep-fresh";
+import { NewWriters } from "./new-writers";
 import { SourcesTable } from "./sources-table";
 import { Upload } from "./upload";
 
@@ -29,6 +31,7 @@ export default async function SourcesPage(props: PageProps) {
         title={source ?? "Sources"}
         description={source ? undefined : "What is feeding the ledger, and which rows were refused."}
       />
+      <NewWriters held={heldKeys(store.db, config)} isOwner={isOwner} />
       {isOwner && !source && <Upload fields={fieldChoices()} sources={Object.keys(config.sources)} />}
       {sources.length === 0 ? (
         <EmptyState title="Nothing has been loaded" icon={Database} command="dissent ingest verdicts.jsonl">

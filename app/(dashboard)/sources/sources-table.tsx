@@ -54,13 +54,19 @@ export function SourcesTable({ sources }: { sources: SourceSummary[] }) {
   );
 }
 
-function SourceName({ source: { name, follow, problems } }: { source: SourceSummary }) {
+function SourceName({ source: { name, follow, problems, repeated_without_id } }: { source: SourceSummary }) {
   return (
     <>
       <Link href={sourceHref(name)} prefetch={false} className="link font-medium">
         {name}
       </Link>
       {follow.length > 0 && <p className="wrap-anywhere text-faint text-xs">Follows {follow.join(", ")}</p>}
+      {repeated_without_id > 0 && (
+        <p className="mt-1 text-sm">
+          <Badge tone="warn">No id</Badge> {counted(repeated_without_id, "row")} with no id came again and counted as a
+          retry. Give each row an id, so that a second event is not lost.
+        </p>
+      )}
       {problems.map((problem) => (
         <p key={problem} className="wrap-anywhere mt-1 text-sm">
           <Badge tone="bad">Not read</Badge> {problem}

@@ -13,7 +13,7 @@ const receive = route(
       partialSuccess: z.object({ rejectedLogRecords: z.string(), errorMessage: z.string() }).optional(),
     }),
   },
-  ({ store, request, caller, query }) => receiveLogs(store, request, { key: caller.name, source: query.source }),
+  ({ store, request, caller, query }) => receiveLogs(store, request, caller, query.source),
 );
 
 export const POST: RouteHandler = Object.assign(

@@ -19,7 +19,7 @@ export function describeEvent({ type, data, text, origin }: EventView): EventDes
   return {
     subject:
       (gate && who ? `${who} at ${gate}` : null) ??
-      firstText(gate, who, data.name, data.subject, data.week, data.import, origin.key),
+      firstText(gate, who, data.name, data.subject, data.week, data.import, data.key, origin.key),
     outcome: outcome && words(outcome),
     detail: firstText(
       text?.reason,

@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
+import { HELD, RETRACTED } from "@/lib/model/events/holds";
 import type { Leaf, Origin } from "@/lib/model/events/leaf";
 import { MARKS } from "@/lib/model/events/marks";
 import { decodeEvent } from "@/lib/store/queries/events";
@@ -16,6 +17,8 @@ export interface EventView {
   text: Record<string, unknown> | null;
   erased: boolean;
   retracted: boolean;
+  /** Set while it waits for the owner to accept its key. */
+  held?: true;
   /** What a verdict counts as in the report. */
   counted: string[];
 }
@@ -42,7 +45,8 @@ export function eventViews(db: Db, seqs: readonly number[]): EventView[] {
       data,
       text,
       erased: text === null && (JSON.parse(row.leaf) as Leaf).text !== undefined,
-      retracted: row.retracted === 1,
+      retracted: row.retracted === RETRACTED,
+      ...(row.retracted === HELD && { held: true as const }),
       counted: COUNTED.filter(([, bit]) => row.marks & bit).map(([name]) => name),
     };
   });

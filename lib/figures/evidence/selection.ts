@@ -6,6 +6,7 @@ import { requestedWindow } from "@/lib/base/window";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { NONE_GIVEN } from "@/lib/model/events/gate";
+import { HELD, RETRACTED } from "@/lib/model/events/holds";
 import { DECIDED, FIRST_NOTABLE, LIVE, MARKS } from "@/lib/model/events/marks";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import { proposalKey } from "@/lib/store/queries/events";
@@ -165,7 +166,14 @@ function originClauses(db: Db, filter: EvidenceFilter, bind: Bind): Clause[] {
 function bounds({ timezone }: Config, filter: EvidenceFilter, bind: Bind): Clause[] {
   const { from, to } = requestedWindow(filter);
   const retracted = filter.retracted ?? (filter.import ? "include" : "hide");
-  const clauses: Clause[] = [[{ hide: "NOT e.retracted", only: "e.retracted", include: "TRUE" }[retracted]]];
+  const standing = {
+    // A finding can name a held event, where that let a canary out.
+    hide: filter.finding ? `e.retracted <> ${RETRACTED}` : "NOT e.retracted",
+    only: `e.retracted = ${RETRACTED}`,
+    held: `e.retracted = ${HELD}`,
+    include: "TRUE",
+  };
+  const clauses: Clause[] = [[standing[retracted]]];
   if (from) clauses.push([`e.at >= ${bind(startOfDay(from, timezone))}`]);
   if (filter.after) clauses.push([`e.at > ${bind(Date.parse(filter.after))}`]);
   if (filter.before) clauses.push([`e.at <= ${bind(Date.parse(filter.before))}`]);

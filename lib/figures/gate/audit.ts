@@ -3,7 +3,8 @@ import { instantsOf } from "@/lib/base/window";
 import type { Audit } from "@/lib/figures/audit";
 import { together } from "@/lib/figures/audit";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
-import type { GateReport } from "@/lib/model/report";
+import type { Check, GateReport } from "@/lib/model/report";
+import { heldGroups } from "@/lib/store/queries/holds";
 import { checkBlindness } from "./blind-gate";
 import { checkBypass } from "./bypass";
 import { checkDeliveries } from "./deliveries";
@@ -34,7 +35,22 @@ export function auditGates(context: AuditContext): GateAudit {
   audits.push(checkDeliveries(context), checkBypass(context, logs, reconciliation));
   if (scan || logs.length > 0 || context.config.scan.paths.length > 0) audits.push(checkScans(context, scan));
   const gates = logs.map((gate) => gateReport(context, gate, reconciliation));
-  return { ...together(audits), gates, logs, reconciliation };
+  const { findings, checks } = together(audits);
+  return { findings, checks: withHolds(context, checks), gates, logs, reconciliation };
+}
+
+/** A gate's held rows may show a fault, so none of its checks passes while they wait. */
+function withHolds({ db }: AuditContext, checks: Check[]): Check[] {
+  const held = new Map(heldGroups(db).map(({ gate, key }) => [gate, key]));
+  return checks.map((check) =>
+    check.result === "passed" && held.has(check.subject)
+      ? {
+          ...check,
+          result: "not_checkable",
+          missing: `the rows of the new key ${held.get(check.subject)}, which are held`,
+        }
+      : check,
+  );
 }
 
 function gateReport(

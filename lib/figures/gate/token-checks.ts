@@ -6,17 +6,24 @@ import { checkResult, together } from "@/lib/figures/audit";
 import type { FindingKind } from "@/lib/model/catalogue/findings";
 import { type FindingText, findingOf, isPastGrace } from "./finding";
 import type { AuditContext, GateLog } from "./gate-logs";
-import { type CheckTally, tokenFaults, unboundApprovals } from "./token-faults";
+import { allowsWithoutId, type CheckTally, tokenFaults, unboundApprovals } from "./token-faults";
 
 /** Whether each external send had an approval of its own, for its content, in time. */
 export function checkTokens(context: AuditContext, gate: GateLog): Audit {
   const { name, logs } = gate;
   const { unapproved, mismatched, expired, replayed } = tokenFaults(context, gate);
+  const unnamed = allowsWithoutId(context, gate);
   const unbound = unboundApprovals(context, gate);
 
-  const check = (kind: FindingKind, { checked, faults }: CheckTally, lacks: string, wording: FindingText) =>
+  const check = (
+    kind: FindingKind,
+    { checked, faults }: CheckTally,
+    lacks: string,
+    wording: FindingText,
+    doubt?: string,
+  ) =>
     checkResult(
-      { kind, subject: name, checked, missing: checked === 0 ? lacks : undefined },
+      { kind, subject: name, checked, missing: checked === 0 ? lacks : doubt },
       faults.length > 0 ? [findingOf(context, { kind, subject: name, ...wording }, faults)] : [],
     );
   const lacking = (field: string, needsApprovals = true) => {
@@ -43,6 +50,9 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
         summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
         isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.now)).length > 1),
       },
+      unnamed > 0
+        ? `an id on ${counted(unnamed, "posted allow")}, without which a replay looks like a retry`
+        : undefined,
     ),
     check("expired_token_allowed", expired, lacking("expires"), {
       summary: `${name} allowed ${sends(expired)} after the approval had expired.`,

@@ -1,5 +1,8 @@
 import { query } from "@/db/connection";
 import { instantsOf } from "@/lib/base/window";
+import { keyEvent } from "@/lib/model/access";
+import { readEvents } from "@/lib/store/queries/events";
+import { feedersOf } from "@/lib/store/queries/holds";
 import type { Stored } from "./finding";
 import type { AuditContext, GateLog } from "./gate-logs";
 
@@ -60,6 +63,24 @@ export function tokenFaults({ db, config, window }: AuditContext, gate: GateLog)
   const uses = query<TokenUse>(db, USES_OF_TOKENS);
   found.replayed.uses = uses.all({ ...bounds, tokens: JSON.stringify([...replayed]) });
   return found;
+}
+
+/**
+ * How many of the window's allows were posted with a key and have a token but no id. The same row in a second request is
+ * taken for a retry, so a replay of one of these may have left no trace.
+ */
+export function allowsWithoutId({ db, config, window }: AuditContext, gate: GateLog): number {
+  const keys = JSON.stringify(readEvents(db, keyEvent).map(({ data }) => data.name));
+  const bounds = { gate: gate.name, exempt: JSON.stringify(gate.exempt), ...instantsOf(window, config.timezone) };
+  const posted = query<number>(
+    db,
+    `SELECT count(*) FROM gate_decisions d INDEXED BY gate_decisions_in_time
+     CROSS JOIN events e ON e.seq = d.seq CROSS JOIN origins o ON o.id = e.origin CROSS JOIN ledger l ON l.seq = d.seq
+     WHERE ${needsToken("d")} AND d.at >= @start AND d.at < @end AND d.token_id IS NOT NULL
+       AND o.import <> '' AND o.key IN (SELECT value FROM json_each(@keys)) AND l.leaf ->> '$.data.id' IS NULL`,
+  );
+  const hasPosted = feedersOf(db, "gate").some(({ name, key }) => name === gate.name && key !== "");
+  return hasPosted ? (posted.pluck().get({ ...bounds, keys }) ?? 0) : 0;
 }
 
 export function unboundApprovals({ db, config, window }: AuditContext, gate: GateLog): CheckTally {

@@ -2,8 +2,8 @@ import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import { dayOf, earliest, latest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
-
 import { instantsOf } from "@/lib/base/window";
+import { holdEndedEvent, RETRACTED } from "@/lib/model/events/holds";
 import { retractionEvent } from "@/lib/model/events/ledger";
 import { readEvents } from "@/lib/store/queries/events";
 
@@ -32,12 +32,14 @@ export function resolveWindow(db: Db, asked: Partial<Window>, zone: string, now:
 /** How many of a window's events were retracted. A retraction can take a finding away, so it must never be silent. */
 export function retractedCount(db: Db, window: Window, zone: string): number {
   const imports = readEvents(db, retractionEvent).map(({ data }) => data.import);
+  const keys = readEvents(db, holdEndedEvent).flatMap(({ data }) => (data.outcome === "retracted" ? data.key : []));
   const { start, end } = instantsOf(window, zone);
   const count = query<number>(
     db,
     `SELECT count(*) FROM events INDEXED BY events_by_origin
-     WHERE origin IN (SELECT id FROM origins WHERE import IN (SELECT value FROM json_each(?)))
-       AND at >= ? AND at < ? AND retracted`,
+     WHERE origin IN (SELECT id FROM origins WHERE import IN (SELECT value FROM json_each(@imports))
+         UNION ALL SELECT origins.id FROM json_each(@keys) CROSS JOIN origins ON origins.key = value)
+       AND at >= @start AND at < @end AND retracted = ${RETRACTED}`,
   );
-  return count.pluck().get(JSON.stringify(imports), start, end) ?? 0;
+  return count.pluck().get({ imports: JSON.stringify(imports), keys: JSON.stringify(keys), start, end }) ?? 0;
 }

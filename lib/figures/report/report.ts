@@ -14,6 +14,7 @@ import { auditUndecided } from "@/lib/figures/canaries/undecided";
 import { easyCanaryFindings } from "@/lib/figures/findings/easy-canaries";
 import { auditModels } from "@/lib/figures/findings/failing-models";
 import { auditFloors } from "@/lib/figures/findings/floor-lowered";
+import { auditWriters, holdFinder } from "@/lib/figures/findings/new-writers";
 import { auditRepeats, repeatFinder } from "@/lib/figures/findings/repeats";
 import { auditRewrites } from "@/lib/figures/findings/rewritten-logs";
 import { trendFindings, trendSpans } from "@/lib/figures/findings/trends";
@@ -43,6 +44,7 @@ const AUDITS: ((context: ReportContext) => Audit)[] = [
   auditFloors,
   auditRepeats,
   auditRewrites,
+  auditWriters,
 ];
 
 export interface ReportOptions {
@@ -93,12 +95,17 @@ export function buildWholeReport(
       : observeIndependence({ ...context, histories, window: capWindow });
     const labelsOf = labelReader(context);
     const gapsOf = gapFinder(db, gaps ?? sourceGaps(db));
+    const holdsOn = holdFinder(db);
     const repeatsIn = repeatFinder(db, lastDays(7, lastDay));
 
     const spans = trendSpans(window, lastDay);
     const ofPairs: Audit[] = [];
     const own = known.map(({ history, canaries }) => {
-      const doubts = { caps: lately.capsAtZero(history), gaps: gapsOf(history), repeats: repeatsIn(history) > 0 };
+      const doubts = {
+        caps: lately.capsAtZero(history),
+        gaps: [...gapsOf(history), ...holdsOn(history)],
+        repeats: repeatsIn(history) > 0,
+      };
       const pair = pairReport(
         history,
         { canaries, labelsOf, independence: observed.independenceOf(history), ...doubts },

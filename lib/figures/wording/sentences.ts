@@ -126,6 +126,7 @@ function alarmSentence({ alarm, drop_alarm: drop, recent }: FloorReport & { rece
 }
 
 export function gapSentence({ source, cause }: SourceGap): string {
+  if (cause === "held_rows") return `Rows from the new key ${source} are in no figure until you accept it. `;
   return cause === "refused_rows"
     ? `Some rows of ${source} were refused, and are in no figure. `
     : `An import of ${source} has not finished. `;

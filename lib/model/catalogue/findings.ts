@@ -204,6 +204,17 @@ const ROWS = {
     means: "Rows that were already read from a followed log were changed or removed",
     next: "Find out what edits this log. The ledger keeps the rows as first read, and has added the changed ones.",
   },
+  new_writer: {
+    title: "New writer",
+    severity: "serious",
+    page: "/sources",
+    nature: "state",
+    alerts: true,
+    button: "Open the Sources page",
+    means:
+      "A writer key is new to a pair or gate that something else feeds. Its rows there are held out of every figure.",
+    next: "If you know why it writes there, accept it on the Sources page. If not, retract its rows and revoke it.",
+  },
   floor_lowered: {
     title: "Floor lowered",
     severity: "warning",

@@ -44,6 +44,8 @@ export interface StoryEvent {
   pair: string;
   /** Settles a tie between verdicts that differ only in their models, whatever their order of arrival. */
   models: string;
+  /** 1 where it came from a file, a request or a followed log, and 0 where it was decided in Dissent. */
+  ingested: number;
   marks: number;
 }
 
@@ -71,7 +73,7 @@ export function storyMarks(story: readonly StoryEvent[]): number[] {
   for (const event of story) {
     if (event.type === "canary") return story.map(() => 0);
     if (event.type === "label") {
-      if (!label || event.at > label.at || (event.at === label.at && event.outcome === "bad")) label = event;
+      if (!label || replaces(event, label)) label = event;
     } else if (isDecided(event.outcome)) {
       const first = firstDecided.get(event.pair);
       if (!first || precedes(event, first)) firstDecided.set(event.pair, event);
@@ -86,7 +88,14 @@ export function storyMarks(story: readonly StoryEvent[]): number[] {
   });
 }
 
+/** An ingested row can carry any date, so it never displaces what was decided in Dissent. */
+function replaces(a: StoryEvent, b: StoryEvent): boolean {
+  if (a.ingested !== b.ingested) return a.ingested < b.ingested;
+  return a.at > b.at || (a.at === b.at && a.outcome === "bad");
+}
+
 function precedes(a: StoryEvent, b: StoryEvent): boolean {
+  if (a.ingested !== b.ingested) return a.ingested < b.ingested;
   if (a.at !== b.at) return a.at < b.at;
   if (isDisagreement(a.outcome) !== isDisagreement(b.outcome)) return isDisagreement(a.outcome);
   return a.models < b.models;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
 import { newId, newSecret, secretDigest } from "@/lib/base/ids";
-import { type Caller, callerSchema, keyEvent, ROLES } from "@/lib/model/access";
+import { type Caller, callerSchema, keyEvent, keyLimits, limitsText, ROLES } from "@/lib/model/access";
 import { record } from "@/lib/store/ledger/append";
 import { sealedKind } from "@/lib/store/work/sealed";
 
@@ -21,24 +21,26 @@ export const holderName = z
   .trim()
   .regex(/^[^\p{C}]{1,100}$/u, "A name is 1 to 100 characters, with no invisible ones");
 
-export const newKey = z.strictObject({ role: z.enum(ROLES), name: holderName });
+export const newKey = z.strictObject({ role: z.enum(ROLES), name: holderName, ...keyLimits.shape });
 
 /** The secret is given once. Only its digest is stored. */
 export function createKey(
   db: Db,
-  { role, name }: z.infer<typeof newKey>,
+  { role, name, ...limits }: z.infer<typeof newKey>,
   now: number,
   by?: string,
 ): Key & { key: string } {
   // An agent's key names the maker of its drafts, and "owner" is their checker.
   if (role !== "owner" && name.toLowerCase() === "owner")
     throw new UserError('Only an owner\'s key may be named "owner".');
+  if (role !== "writer" && limitsText(limits))
+    throw new UserError("Only a writer key can be limited to sources or checkers.");
   return inTransaction(db, () => {
     if (listKeys(db).some((key) => key.name === name)) {
       throw new UserError(`A key named "${name}" exists. Revoke it, or choose another name.`, 409);
     }
     const secret = newSecret("dsk_");
-    const holder = { id: newId("key"), name, role };
+    const holder = { id: newId("key"), name, role, ...limits };
     keys.put(db, secretDigest(secret), { ...holder, created: now });
     record(db, keyEvent.create(now, { ...holder, outcome: "created" }), by);
     return { key: secret, ...holder, created: now };
@@ -59,6 +61,14 @@ export function revokeKey(db: Db, nameOrId: string, now: number, by?: string): K
     keys.remove(db, found.id);
     record(db, keyEvent.create(now, { id, name, role, outcome: "revoked" }), by);
     return found.value;
+  });
+}
+
+/** Gives a key a new secret, and ends the old one. It keeps its name, its limits and whatever it feeds. */
+export function rotateKey(db: Db, nameOrId: string, now: number, by?: string): Key & { key: string } {
+  return inTransaction(db, () => {
+    const { role, name, sources, checkers } = revokeKey(db, nameOrId, now, by);
+    return createKey(db, { role, name, sources, checkers }, now, by);
   });
 }
 

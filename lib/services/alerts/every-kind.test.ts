@@ -8,6 +8,8 @@ import { canaryEvent, commitmentEvent, commitmentOf, droppedEvent } from "@/lib/
 import { deliveryEvent } from "@/lib/model/events/drafts";
 import { rewriteEvent } from "@/lib/model/events/ledger";
 import { evidenceFilter } from "@/lib/model/evidence-filter";
+import { decideHold } from "@/lib/services/access/holds";
+import { createKey } from "@/lib/services/access/keys";
 import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
 import { followSources } from "@/lib/services/ingest/follow/job";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
@@ -270,6 +272,15 @@ const SCENARIOS = {
   verdicts_repeated: {
     open: ({ judge }) => judge(0, { proposal: "always the same", approve: 30 }),
     close: ({ judge }) => judge(30, { approve: 9, reject: 1 }),
+  },
+  new_writer: {
+    open: async (on) => {
+      await fromApp(on, -1);
+      createKey(on.store.db, { role: "writer", name: "second" }, noon(0));
+      await ingestRows(on.store, [verdictRow(0)], { via: "request", key: "second", now: noon(0) });
+    },
+    close: ({ store }) => decideHold(store, { key: "second", outcome: "accepted" }, noon(30)),
+    ends: "accepted",
   },
   log_rewritten: {
     open: ({ record }) => record(0, rewriteEvent, { source: "app", name: "app.log", lines: 3 }),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/base/collections";
 import { count } from "@/lib/base/format";
 import type { Method } from "@/lib/model/method";
-import { hasMethodChanged } from "@/lib/model/method";
+import { hasMethodChanged, OWN_DECISIONS } from "@/lib/model/method";
 import type { Problem, UncheckedFigure } from "@/lib/model/proof/verification";
 import type { Report } from "@/lib/model/report";
 import { isRow } from "@/lib/model/rows/columns";
@@ -10,9 +10,12 @@ import { isRow } from "@/lib/model/rows/columns";
 /** Sentences for people. A later version may word them otherwise without any figure changing. */
 const PROSE = /^(summary|next|reasons|remedy|missing|(\w+_)?why_not)$/;
 
-/** Plain counts of events. No change of method excuses a difference in one of these, nor a missing pair or gate. */
+/** Plain counts of events. Only `FROM_MARKS` can excuse a difference in one of these, nor a missing pair or gate. */
 const COUNTS =
   /^(window|timezone|retracted|(pairs|checkers)\.verdicts|gates\.decisions|pairs\.(canaries|labels)\.(bad|caught|good|false_rejections))(\.|$)|^(pairs(\.canaries|\.labels)?|checkers|gates|)$/;
+
+/** What changes where an earlier method let an ingested row displace a decision that was made in Dissent. */
+const FROM_MARKS = /^((pairs|checkers)\.|panels|findings|checks)/;
 
 /** The fields that tell the items of a list apart, so that one item more or less does not shift the rest. */
 const KEYS: Record<string, string[]> = {
@@ -42,11 +45,13 @@ interface Place {
   kind?: string;
 }
 
-/** Holds a bundle's report, which was made by `method`, against the one that its events give today. */
-export function compareReport(stated: unknown, recomputed: Report, method: Method): Comparison {
+/** Holds a bundle's report, which was made by `method`, against the one that its events give today. `isContested` says that its ledger holds an ingested row against a decision made in Dissent. */
+export function compareReport(stated: unknown, recomputed: Report, method: Method, isContested = false): Comparison {
+  const isRecounted = isContested && hasMethodChanged(method, { field: OWN_DECISIONS });
   const comparison: Comparison = { problems: [], unchecked: [], isReworded: false };
   const isExcused = ({ field, kind }: Place) =>
-    !COUNTS.test(field) && hasMethodChanged(method, kind === undefined ? { field } : { kind });
+    (isRecounted && FROM_MARKS.test(field)) ||
+    (!COUNTS.test(field) && hasMethodChanged(method, kind === undefined ? { field } : { kind }));
 
   function compare(says: unknown, gives: unknown, place: Place): void {
     if (Array.isArray(says) && Array.isArray(gives) && Object.hasOwn(KEYS, place.field)) {

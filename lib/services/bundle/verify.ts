@@ -13,6 +13,7 @@ import { type Problem, Results, type Verification } from "@/lib/model/proof/veri
 import { checkCanaries, checkCheckpoints, checkErasures, type Trusted } from "@/lib/services/proof/ledger-checks";
 import { replay, withScratch } from "@/lib/store/ledger/replay";
 import { recordedConfig, recordedSettings } from "@/lib/store/queries/config";
+import { hasContestedDecisions } from "@/lib/store/queries/contested";
 import { readEvents } from "@/lib/store/queries/events";
 import { compareReport, uncheckedLines } from "./compare-report";
 import { BUNDLE_FORMAT, bundleEvent, FILES, SIGNED_FILES } from "./format";
@@ -92,7 +93,12 @@ async function checkContents(
   results.skip(`Anything after ${new Date(made.at).toISOString()}, when the bundle was made.`);
 
   const report = buildReport(replayed, config, window, made.at, { gaps });
-  const { problems, unchecked, isReworded } = compareReport(await jsonIn(bundle, FILES.report), report, method);
+  const { problems, unchecked, isReworded } = compareReport(
+    await jsonIn(bundle, FILES.report),
+    report,
+    method,
+    hasContestedDecisions(replayed),
+  );
   const which = unchecked.length > 0 ? "Every count, and every figure whose method is unchanged," : "Every figure";
   results.check(`${which} in ${FILES.report} was worked out again from the events.`, problems);
   for (const line of uncheckedLines(unchecked)) results.skip(line);

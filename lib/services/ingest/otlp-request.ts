@@ -3,7 +3,7 @@ import type { Store } from "@/lib/store/store";
 import { NO_EXPORT, otlpReader } from "./formats/otlp/json";
 import { encode } from "./formats/otlp/messages";
 import { otlpProtobufReader } from "./formats/otlp/protobuf";
-import { ingestRequest } from "./request";
+import { ingestRequest, type Sender } from "./request";
 
 const PROTOBUF = "application/x-protobuf";
 const FORMATS = new Map([
@@ -13,14 +13,14 @@ const FORMATS = new Map([
 const RETRY_AFTER_SECONDS = "5";
 
 /** Loads an OTLP/HTTP export of logs. Refused records are a partial success, which the sender does not retry. */
-export async function receiveLogs(store: Store, request: Request, from: { key: string; source?: string }) {
+export async function receiveLogs(store: Store, request: Request, sender: Sender, source?: string) {
   const format = FORMATS.get(contentType(request));
   if (!format) throw new UserError(`Send the export as ${[...FORMATS.keys()].join(" or ")}.`, 415);
   if (!/^(?:gzip|identity)$/i.test(request.headers.get("content-encoding") || "identity")) {
     throw new UserError("Send the export with gzip, or without compression.", 415);
   }
-  const { accepted, duplicate, refused, problems } = await ingestRequest(store, request, {
-    ...from,
+  const { accepted, duplicate, refused, problems } = await ingestRequest(store, request, sender, {
+    source,
     mapping: { format },
   });
   const errorMessage = problems[0]?.message;

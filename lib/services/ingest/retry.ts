@@ -24,7 +24,7 @@ export async function retryRefused(store: Store, id: string, mended: Mapping, no
   const { db } = store;
   const groups = retryable(store, id, mended, now);
   const { via, key } = groups[0].part;
-  const writer = new ImportWriter(db, { id, via, key: key ?? undefined, mapping: mended });
+  const writer = new ImportWriter(db, { id, via, key: key ?? undefined, mapping: mended, config: store.config() });
   for (const { part, file, ids, read, conversion } of groups) {
     const found: Batch[] = [];
     for await (const batch of batches(read, conversion, continuedCount(db, part))) found.push(batch);

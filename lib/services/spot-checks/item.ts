@@ -29,7 +29,7 @@ export function spotCheckOf(db: Db, seq: number): SpotCheck | undefined {
   return { proposal, maker, content, result };
 }
 
-/** Records what a proposal really was. The latest label stands. */
+/** Records what a proposal really was. The latest label given here stands, whatever was ingested. */
 export function labelProposal(
   db: Db,
   label: Pick<LabelData, "proposal" | "truth" | "inclusion"> & { by: string },
@@ -37,7 +37,7 @@ export function labelProposal(
 ): number {
   const known = labelStatus(db, label.proposal);
   if (!known?.verdicts) throw new UserError(`No verdict is about a proposal "${label.proposal}".`, 404);
-  // An imported label may be dated a little ahead of this clock, and would otherwise win.
+  // The clock may have been set back since the last label, which would otherwise win.
   const at = Math.max(now, (known.labelledAt ?? 0) + 1);
   return record(db, labelEvent.create(at, label), label.by);
 }

@@ -15,11 +15,18 @@ export function importLease(id: string): Lease {
   return { name: `import:${id}`, lastsMs: LEASE_MS };
 }
 
-export function addToSource(db: Db, name: string, counts: RowCounts, lastEvent: number | null, now: number): void {
+export function addToSource(
+  db: Db,
+  name: string,
+  counts: RowCounts & { repeatedWithoutId: number },
+  lastEvent: number | null,
+  now: number,
+): void {
   const lastImport = sql`max(last_import, excluded.last_import)`;
+  const repeatedWithoutId = sql`repeated_without_id + excluded.repeated_without_id`;
   db.insert(sources)
     .values({ name, ...counts, lastEvent, lastImport: now })
-    .onConflictDoUpdate({ target: sources.name, set: { ...SUMS, lastImport } })
+    .onConflictDoUpdate({ target: sources.name, set: { ...SUMS, lastImport, repeatedWithoutId } })
     .run();
 }
 
@@ -44,6 +51,16 @@ export function endRetry(db: Db, { id, source, status }: ImportRow, retried: num
   db.update(imports)
     .set({ refused, status })
     .where(and(eq(imports.id, id), eq(imports.source, source)))
+    .run();
+}
+
+/** Takes events off the counts of an import that otherwise stands. */
+export function subtractAccepted(db: Db, part: { import: string; source: string; count: number }): void {
+  const accepted = sql`accepted - ${part.count}`;
+  db.update(sources).set({ accepted }).where(eq(sources.name, part.source)).run();
+  db.update(imports)
+    .set({ accepted })
+    .where(and(eq(imports.id, part.import), eq(imports.source, part.source)))
     .run();
 }
 

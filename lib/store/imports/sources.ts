@@ -5,10 +5,19 @@ import { imports, refusedRows, sources } from "@/db/schema/ingest";
 import { compareText, groupBy, sumOf } from "@/lib/base/collections";
 import type { Config } from "@/lib/model/config/schema";
 import type { SourceSummary } from "@/lib/model/imports";
+import { heldCounts } from "@/lib/store/queries/holds";
 import { note } from "@/lib/store/work/notes";
 import { retractions } from "./imports";
 
-const NOTHING = { accepted: 0, duplicate: 0, skipped: 0, refused: 0, lastEvent: null, lastImport: null };
+const NOTHING = {
+  accepted: 0,
+  duplicate: 0,
+  skipped: 0,
+  refused: 0,
+  repeatedWithoutId: 0,
+  lastEvent: null,
+  lastImport: null,
+};
 
 /** Every source that has fed the store or that the config names: those in trouble first, then the most recent. */
 export function sourceSummaries(db: Db, config: Config): SourceSummary[] {
@@ -18,11 +27,14 @@ export function sourceSummaries(db: Db, config: Config): SourceSummary[] {
   const { source } = refusedRows;
   const refused = db.select({ source, rows: count() }).from(refusedRows).groupBy(source).all();
   const waiting = new Map(refused.map((each) => [each.source, each.rows]));
+  const held = groupBy(heldCounts(db), (part) => part.source);
   const unfed = [...settings.keys()].filter((name) => !fed.some((each) => each.name === name));
   const iso = (at: number | null) => (at === null ? null : new Date(at).toISOString());
   return [...fed, ...unfed.map((name) => ({ name, ...NOTHING }))]
-    .map(({ lastEvent, lastImport, ...totals }) => ({
+    .map(({ lastEvent, lastImport, repeatedWithoutId, ...totals }) => ({
       ...totals,
+      accepted: totals.accepted - sumOf(held.get(totals.name) ?? [], (part) => part.count),
+      repeated_without_id: repeatedWithoutId,
       waiting: waiting.get(totals.name) ?? 0,
       follow: settings.get(totals.name)?.follow ?? [],
       problems: (settings.has(totals.name) && problems.get(totals.name)) || [],

@@ -1,5 +1,6 @@
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
+import { RETRACTED } from "@/lib/model/events/holds";
 import { retractionEvent } from "@/lib/model/events/ledger";
 import { record } from "./append";
 
@@ -9,7 +10,7 @@ export function retract(db: Db, request: { import: string; reason: string; by?: 
   return inTransaction(db, () => {
     const found = prepared<{ first: number; last: number; count: number; retracted: number }>(
       db,
-      `SELECT min(seq) AS first, max(seq) AS last, count(*) AS count, total(retracted) AS retracted
+      `SELECT min(seq) AS first, max(seq) AS last, count(*) AS count, total(retracted = ${RETRACTED}) AS retracted
        FROM events WHERE origin IN (SELECT id FROM origins WHERE import = ? AND import <> '')`,
     ).get(request.import);
     if (!found?.count) {

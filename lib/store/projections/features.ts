@@ -1,6 +1,7 @@
 import { canaryProjection } from "./canaries";
 import { disputesProjection } from "./disputes";
 import { draftsProjection } from "./drafts";
+import { feedersProjection } from "./feeders";
 import { auditProjection } from "./gate-audit";
 import { panelsProjection } from "./panels";
 import type { Projection } from "./projection";
@@ -11,4 +12,5 @@ export const PROJECTIONS: readonly Projection[] = [
   panelsProjection,
   canaryProjection,
   draftsProjection,
+  feedersProjection,
 ];

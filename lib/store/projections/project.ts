@@ -2,6 +2,7 @@ import { BulkInsert } from "@/db/bulk-insert";
 import { type Db, prepared } from "@/db/connection";
 import { pushTo } from "@/lib/base/collections";
 import { configEvent } from "@/lib/model/events/config";
+import { type HoldEnded, holdEndedEvent, holdEvent } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
 import { retractionEvent } from "@/lib/model/events/ledger";
 import { ownMarks, type StoryEvent, storyMarks } from "@/lib/model/events/marks";
@@ -9,7 +10,7 @@ import { verdictEvent } from "@/lib/model/events/verdicts";
 import { rollupZone } from "@/lib/store/queries/config";
 import { proposalKey, STORY_TYPES } from "@/lib/store/queries/events";
 import { PROJECTIONS } from "./features";
-import { projectRetraction } from "./retraction";
+import { heldPages, projectHold, projectRetraction, retractRows } from "./retraction";
 import { Rollup, recountDays } from "./rollup";
 import { remarkStories } from "./stories";
 
@@ -33,18 +34,37 @@ interface IndexedFields {
   latency_ms?: number;
 }
 
+const ACT_ON_EARLIER = new Set([retractionEvent, holdEvent, holdEndedEvent, configEvent].map(({ name }) => name));
+
 /** Brings every table of facts up to date with leaves that were just stored. The result is the same for any batching. */
 export function project(db: Db, leaves: readonly Leaf[]): void {
   let start = 0;
   leaves.forEach((leaf, index) => {
-    // These two act on everything before them, so that must be projected first.
-    if (leaf.type !== retractionEvent.name && leaf.type !== configEvent.name) return;
+    // These act on everything before them, so that must be projected first.
+    if (!ACT_ON_EARLIER.has(leaf.type)) return;
     projectRun(db, leaves.slice(start, index + 1));
     start = index + 1;
     if (retractionEvent.is(leaf)) projectRetraction(db, leaf.data);
+    if (holdEvent.is(leaf)) projectHold(db, leaf.data);
+    if (holdEndedEvent.is(leaf)) projectHoldEnded(db, leaf.data);
     if (configEvent.is(leaf)) projectConfig(db, leaf.seq, leaf.data.digest, leaf.data.settings.timezone ?? "UTC");
   });
   if (start < leaves.length) projectRun(db, leaves.slice(start));
+}
+
+/** Accepted events are projected afresh, as if they had just arrived. */
+function projectHoldEnded(db: Db, { key, outcome }: HoldEnded): void {
+  for (const rows of heldPages(db, key)) {
+    if (outcome === "retracted") {
+      retractRows(db, rows);
+      continue;
+    }
+    for (const { seq } of rows) prepared(db, "DELETE FROM events WHERE seq = ?").run(seq);
+    projectRun(
+      db,
+      rows.map((row): Leaf => JSON.parse(row.leaf)),
+    );
+  }
 }
 
 function projectRun(db: Db, leaves: readonly Leaf<IndexedFields>[]): void {
@@ -107,6 +127,7 @@ function storyEventOf(leaf: Leaf<IndexedFields>): StoryEvent {
     outcome: data.outcome ?? data.verdict ?? data.truth ?? data.decision ?? data.result ?? null,
     pair: `${data.maker}\0${data.checker}`,
     models: `${data.maker_model ?? ""}\0${data.checker_model ?? ""}\0${versionOf(leaf)}`,
+    ingested: leaf.origin.import ? 1 : 0,
     marks: verdictEvent.is(leaf) ? ownMarks(leaf.data) : 0,
   };
 }

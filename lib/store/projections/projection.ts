@@ -10,7 +10,7 @@ export interface Projection {
   tables: string[];
   /** Called once `events` and the rollups hold these leaves. */
   add(db: Db, leaves: readonly Leaf[]): void;
-  /** Called once these leaves are marked as retracted. */
+  /** Called once these leaves are marked as retracted or held. Held ones are added again if the owner accepts them. */
   retract?(db: Db, leaves: readonly Leaf[]): void;
   /** Called when `rollupZone` has changed, for tables that count by day. */
   rezone?(db: Db): void;

@@ -1,4 +1,5 @@
 import { type Db, prepared } from "@/db/connection";
+import { HELD, RETRACTED } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
 import type { StoryEvent } from "@/lib/model/events/marks";
 import { PROJECTIONS } from "./features";
@@ -11,32 +12,55 @@ interface Row {
   stream: number | null;
   marks: number;
   proposal: string | null;
+  retracted: number;
   leaf: string;
 }
 
-/** Takes an import's events out of every count, and frees their identities so that they can be loaded again. */
+const ROWS =
+  "SELECT e.seq, e.at, e.stream, e.marks, e.proposal, e.retracted, l.leaf FROM events e JOIN ledger l USING (seq)";
+
+/** Takes an import's events out of every count, whether they stood or were held. */
 export function projectRetraction(db: Db, retraction: { import: string; first: number; last: number }): void {
   const page = prepared<Row>(
     db,
-    `SELECT e.seq, e.at, e.stream, e.marks, e.proposal, l.leaf FROM events e JOIN ledger l USING (seq)
-     WHERE e.seq > ? AND e.seq <= ? AND NOT e.retracted AND e.origin IN (SELECT id FROM origins WHERE import = ?)
-     ORDER BY e.seq LIMIT 10000`,
+    `${ROWS} WHERE e.seq > ? AND e.seq <= ? AND e.retracted <> ${RETRACTED}
+       AND e.origin IN (SELECT id FROM origins WHERE import = ?) ORDER BY e.seq LIMIT 10000`,
   );
   const after = (seq = retraction.last) => page.all(seq, retraction.last, retraction.import);
-  for (let rows = after(retraction.first - 1); rows.length > 0; rows = after(rows.at(-1)?.seq)) withdraw(db, rows);
+  for (let rows = after(retraction.first - 1); rows.length > 0; rows = after(rows.at(-1)?.seq)) retractRows(db, rows);
 }
 
-function withdraw(db: Db, rows: Row[]): void {
+/** Also frees their identities, so that they can be loaded again. */
+export function retractRows(db: Db, rows: Row[]): void {
+  withdraw(db, rows, RETRACTED);
+  for (const row of rows) prepared(db, "DELETE FROM identities WHERE identity = ? ->> 'identity'").run(row.leaf);
+}
+
+/** Held events keep their identities, so that a retry adds nothing. */
+export function projectHold(db: Db, { first, last }: { first: number; last: number }): void {
+  withdraw(db, prepared<Row>(db, `${ROWS} WHERE e.seq BETWEEN ? AND ? AND NOT e.retracted`).all(first, last), HELD);
+}
+
+/** A key's held events, a page at a time. */
+export function* heldPages(db: Db, key: string): Generator<Row[]> {
+  const page = prepared<Row>(
+    db,
+    `${ROWS} WHERE e.retracted = ${HELD} AND e.seq > ? AND (SELECT key FROM origins WHERE id = e.origin) = ?
+     ORDER BY e.seq LIMIT 10000`,
+  );
+  for (let rows = page.all(0, key); rows.length > 0; rows = page.all(rows.at(-1)?.seq, key)) yield rows;
+}
+
+function withdraw(db: Db, rows: Row[], as: typeof RETRACTED | typeof HELD): void {
   const rollup = new Rollup(db);
   const stories = new Map<string, StoryEvent[]>();
-  const leaves = rows.map((row): Leaf => JSON.parse(row.leaf));
   for (const row of rows) {
-    prepared(db, "UPDATE events SET retracted = 1, marks = 0 WHERE seq = ?").run(row.seq);
+    prepared(db, "UPDATE events SET retracted = ?, marks = 0 WHERE seq = ?").run(as, row.seq);
     rollup.add(row.stream, row.at, row.marks, -1);
     if (row.proposal !== null) stories.set(row.proposal, []);
   }
-  for (const leaf of leaves) prepared(db, "DELETE FROM identities WHERE identity = ?").run(leaf.identity);
   remarkStories(db, stories, rollup);
   rollup.flush();
-  for (const projection of PROJECTIONS) projection.retract?.(db, leaves);
+  const counted = rows.flatMap((row): Leaf[] => (row.retracted ? [] : [JSON.parse(row.leaf)]));
+  for (const projection of PROJECTIONS) projection.retract?.(db, counted);
 }

@@ -38,10 +38,11 @@ function storedStories(db: Db, proposals: string[]): Map<string, StoredStoryEven
   const keys = Int32Array.from(new Set(proposals.map(proposalKey))).sort();
   const rows = prepared<StoredStoryEvent>(
     db,
-    `SELECT e.seq, e.type, e.at, e.outcome, e.marks, e.proposal, e.stream,
+    `SELECT e.seq, e.type, e.at, e.outcome, e.marks, e.proposal, e.stream, o.import <> '' AS ingested,
        s.maker || char(0) || s.checker AS pair, s.maker_model || char(0) || s.checker_model || char(0) || s.checker_version AS models
      FROM json_each(?) AS wanted
      CROSS JOIN events e INDEXED BY events_by_proposal ON e.proposal_key = wanted.value
+     CROSS JOIN origins o ON o.id = e.origin
      LEFT JOIN streams s ON s.id = e.stream
      WHERE NOT e.retracted AND e.type IN ('verdict', 'label', 'canary')`,
   ).all(`[${keys.join()}]`);

@@ -3,6 +3,7 @@ import { query } from "@/db/connection";
 import { DAY_MS } from "@/lib/base/days";
 import type { CanaryData } from "@/lib/model/events/canaries";
 import { gateEvent, sendEvent } from "@/lib/model/events/gate";
+import { RETRACTED } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
 import { proposalKey } from "./events";
 
@@ -70,13 +71,13 @@ export interface Release {
   via: string;
 }
 
-/** Every standing release of a revealed canary, known-bad or not, oldest first. */
+/** Every standing release of a revealed canary, known-bad or not, oldest first. A held one counts, since it cannot wait. */
 export function standingReleases(db: Db): Release[] {
   return query<Release>(
     db,
     `SELECT r.event, e.at, r.canary, c.maker, c.checker, c.truth, c.via
      FROM canary_releases r CROSS JOIN events e ON e.seq = r.event CROSS JOIN canaries c ON c.seq = r.canary
-     WHERE NOT e.retracted AND NOT EXISTS (SELECT 1 FROM canary_withdrawals w WHERE w.item = c.item AND w.seq < r.event)
+     WHERE e.retracted <> ${RETRACTED} AND NOT EXISTS (SELECT 1 FROM canary_withdrawals w WHERE w.item = c.item AND w.seq < r.event)
      ORDER BY r.event, r.canary`,
   ).all();
 }

@@ -1,6 +1,7 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import type { EventType } from "@/lib/model/events/event-type";
+import { RETRACTED } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
 
 /** A leaf with its text in place of the text's digest: null where it had none, or it was erased. */
@@ -80,7 +81,7 @@ export function firstRecordedAfter(db: Db, seq: number): number | undefined {
 }
 
 export function isRetracted(db: Db, seq: number): boolean {
-  return query(db, "SELECT 1 FROM events WHERE seq = ? AND retracted").get(seq) !== undefined;
+  return query(db, `SELECT 1 FROM events WHERE seq = ? AND retracted = ${RETRACTED}`).get(seq) !== undefined;
 }
 
 export function ledgerSize(db: Db): number {

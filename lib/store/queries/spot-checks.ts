@@ -99,11 +99,11 @@ export function verdictsBeside(db: Db, seq: number) {
     .map((row) => ({ ...decodeEvent<VerdictData, { reason?: string; content?: string }>(row), marks: row.marks }));
 }
 
-/** How many verdicts a proposal has, and the time of its latest label. */
+/** How many verdicts a proposal has, and the time of the latest label that it was given in Dissent. */
 export function labelStatus(db: Db, proposal: string) {
   return query<{ verdicts: number; labelledAt: number | null }>(
     db,
-    `SELECT total(type = 'verdict') AS verdicts, max(iif(type = 'label', at, NULL)) AS labelledAt
+    `SELECT total(type = 'verdict') AS verdicts, max(iif(type = 'label' AND (SELECT import FROM origins WHERE id = origin) = '', at, NULL)) AS labelledAt
      FROM events INDEXED BY events_by_proposal WHERE proposal_key = ? AND proposal = ? AND NOT retracted`,
   ).get(proposalKey(proposal), proposal);
 }

@@ -1,8 +1,10 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import { instantsOf, type Window } from "@/lib/base/window";
+import { holdEndedEvent, holdEvent } from "@/lib/model/events/holds";
 import { retractionEvent } from "@/lib/model/events/ledger";
 import { signOffEvent } from "@/lib/model/review";
+import { readEvents } from "./events";
 
 /** Canaries and scans are Dissent's own doing, so they do not make up for a log that stopped. */
 const LOGGED = ["verdict", "gate", "approval", "send"];
@@ -47,8 +49,23 @@ export function changedAfter(db: Db, seq: number, window: Window, zone: string):
          WHERE type = @retraction AND seq > @seq))
        AND at >= @start AND at < @end AND seq < @seq LIMIT 1`,
   );
+  if (wereAcceptedAfter(db, scope)) return true;
   return (
     (added.get({ ...scope, types: FIGURE_TYPES }) ?? removed.get({ ...scope, retraction: retractionEvent.name })) !==
     undefined
   );
+}
+
+/** Whether events of some time that were held at event `seq` have been accepted since. */
+function wereAcceptedAfter(db: Db, { seq, start, end }: { seq: number; start: number; end: number }): boolean {
+  const endings = readEvents(db, holdEndedEvent);
+  if (!endings.some((ending) => ending.seq > seq)) return false;
+  const stands = query(
+    db,
+    "SELECT 1 FROM events NOT INDEXED WHERE seq BETWEEN ? AND ? AND at >= ? AND at < ? AND NOT retracted",
+  );
+  return readEvents(db, holdEvent).some(({ seq: heldAt, data: { key, first, last } }) => {
+    const hadEnded = endings.some((ending) => ending.data.key === key && ending.seq > heldAt && ending.seq < seq);
+    return !hadEnded && stands.get(first, last, start, end) !== undefined;
+  });
 }

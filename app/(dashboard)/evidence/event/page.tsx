@@ -27,8 +27,13 @@ export default async function EventPage(props: PageProps) {
   return (
     <>
       <PageHeader back={{ href: "/evidence", label: "Evidence" }} title={`Event ${event.seq}: ${words(event.type)}`} />
+      {event.held && (
+        <Callout tone="warn" title="It is held">
+          Its key is new here, so no figure counts it until the owner accepts the key on the Sources page.
+        </Callout>
+      )}
       {event.retracted && (
-        <Callout tone="warn" title="Its import was retracted">
+        <Callout tone="warn" title="It was retracted">
           It counts in no figure.{" "}
           <Link href={evidenceHref({ type: "retraction" })} className="link">
             Retractions give their reasons.

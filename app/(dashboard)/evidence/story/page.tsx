@@ -66,7 +66,7 @@ export default async function StoryPage(props: PageProps) {
 }
 
 function leftUnapproved(story: EventView[]): boolean {
-  const standing = story.filter(({ retracted }) => !retracted);
+  const standing = story.filter(({ retracted, held }) => !retracted && !held);
   const left = standing.some(
     ({ type, data }) => type === "send" || (data.decision === "allow" && data.external && !data.dry_run),
   );

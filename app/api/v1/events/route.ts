@@ -16,7 +16,7 @@ export const POST = route(
     response: ingestResult,
   },
   async ({ store, request, caller, query: { source, ...mapping } }) => {
-    const result = await ingestRequest(store, request, { source, mapping, key: caller.name });
+    const result = await ingestRequest(store, request, caller, { source, mapping });
     const isAllRefused = result.refused > 0 && result.accepted + result.duplicate === 0;
     return isAllRefused ? Response.json({ error: result.problems[0]?.message, ...result }, { status: 422 }) : result;
   },

@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
 import type { Db } from "@/db/connection";
 import { UserError, validate } from "@/lib/base/errors";
-import { ROLES, type Role, withIsoTimes } from "@/lib/model/access";
+import { counted } from "@/lib/base/format";
+import { limitsText, ROLES, type Role, withIsoTimes } from "@/lib/model/access";
+import type { HoldEnded } from "@/lib/model/events/holds";
 import { table } from "../text/table";
 import { type CommandOutput, type CommonOptions, runOnStore, subcommand } from "./command";
 
@@ -15,14 +17,17 @@ export function addAccessCommands(program: Command): void {
     }),
   );
 
-  const keys = program.command("keys").description("create, list, confirm and revoke API keys");
+  const keys = program.command("keys").description("manage API keys");
 
   subcommand(keys, "create", "make a key; it is shown once")
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
     .requiredOption("--name <name>", "who holds it; events record this")
-    .action((options: CommonOptions & { role: Role; name: string }) =>
+    .option("--source <names...>", "limit a writer key to these sources")
+    .option("--checker <names...>", "limit a writer key to these checkers' verdicts")
+    .action((options: CommonOptions & { role: Role; name: string; source?: string[]; checker?: string[] }) =>
       runOnKeys({ ...options, creates: true }, ({ createKey, newKey }, db) => {
-        const created = createKey(db, validate(newKey, { role: options.role, name: options.name }), Date.now());
+        const { role, name, source: sources, checker: checkers } = options;
+        const created = createKey(db, validate(newKey, { role, name, sources, checkers }), Date.now());
         return { json: withIsoTimes(created), text: created.key };
       }),
     );
@@ -36,10 +41,11 @@ export function addAccessCommands(program: Command): void {
         key.created,
         key.id,
         key.unconfirmed ? "waits for `keys confirm`" : "in force",
+        limitsText(key),
       ]);
       return {
         json: { keys: list },
-        text: rows.length > 0 ? table([["NAME", "ROLE", "CREATED", "ID", "STATE"], ...rows]) : "No keys.",
+        text: rows.length > 0 ? table([["NAME", "ROLE", "CREATED", "ID", "STATE", "LIMITS"], ...rows]) : "No keys.",
       };
     }),
   );
@@ -58,12 +64,38 @@ export function addAccessCommands(program: Command): void {
       }),
     );
 
+  subcommand(keys, "rotate <name>", "replace a key's secret; the new one is shown once").action(
+    (name: string, options: CommonOptions) =>
+      runOnKeys(options, ({ rotateKey }, db) => {
+        const rotated = rotateKey(db, name, Date.now());
+        return { json: withIsoTimes(rotated), text: rotated.key };
+      }),
+  );
+
+  subcommand(keys, "accept <name>", "let a key's held rows count, and its later rows for the same pairs and gates")
+    .option("--reason <text>", "for the record")
+    .action(decidingHold("accepted"));
+
+  subcommand(keys, "retract <name>", "retract a key's held rows")
+    .requiredOption("--reason <text>", "for the record")
+    .action(decidingHold("retracted"));
+
   subcommand(keys, "revoke <name>", "revoke a key, by its name or id").action((name: string, options: CommonOptions) =>
     runOnKeys(options, ({ revokeKey }, db) => {
       const revoked = revokeKey(db, name, Date.now());
       return { json: withIsoTimes(revoked), text: `Revoked ${revoked.name}.` };
     }),
   );
+}
+
+function decidingHold(outcome: HoldEnded["outcome"]) {
+  return (key: string, options: CommonOptions & { reason?: string }) =>
+    runOnStore(options, async (store) => {
+      const { decideHold, holdDecision } = await import("@/lib/services/access/holds");
+      const held = decideHold(store, validate(holdDecision, { key, outcome, reason: options.reason }), Date.now());
+      const done = outcome === "accepted" ? "Accepted" : "Retracted";
+      return { json: held, text: `${done} ${counted(held.count, "row")} of ${key}, for ${held.feeds.join(", ")}.` };
+    });
 }
 
 /** A broken config must not stand in the way of revoking a key. */

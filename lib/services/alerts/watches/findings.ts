@@ -3,9 +3,10 @@ import { isPastGrace } from "@/lib/figures/gate/finding";
 import type { AlertFacts } from "@/lib/model/alerts";
 import { CATALOGUE, pageOf } from "@/lib/model/catalogue/alerts";
 import { FINDINGS } from "@/lib/model/catalogue/findings";
+import { holdEndedEvent, holdEvent } from "@/lib/model/events/holds";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { Finding } from "@/lib/model/report";
-import { isRetracted, recordedAt } from "@/lib/store/queries/events";
+import { isRetracted, readEvents, recordedAt } from "@/lib/store/queries/events";
 import { type Condition, conditionKey, type Ending, newCondition } from "./condition";
 import { type Watch, type WatchContext, withdrawn } from "./watch";
 
@@ -47,6 +48,7 @@ function latestPastGrace({ db, now }: WatchContext, events: number[]): number | 
 function ending({ db, report }: WatchContext, { kind, subject, incident }: AlertFacts): Ending | null {
   if (incident !== undefined && isRetracted(db, incident)) return withdrawn("The import that showed it was retracted.");
 
+  if (kind === "new_writer") return holdEnding(db, subject);
   const check = report.checks.find((other) => other.kind === kind && other.subject === subject);
   if (!check || check.result === "not_checkable") return null;
   const events = counted(check.checked, "event");
@@ -59,4 +61,12 @@ function ending({ db, report }: WatchContext, { kind, subject, incident }: Alert
     resolution: "lapsed",
     summary: `The ${events} checked from ${spanName(report.window)} show no such case. That does not undo an earlier one, or show that its cause was mended.`,
   };
+}
+
+function holdEnding(db: WatchContext["db"], key: string): Ending {
+  const decisions = readEvents(db, holdEndedEvent).filter(({ data }) => data.key === key);
+  const lastHold = readEvents(db, holdEvent).findLast(({ data }) => data.key === key)?.seq ?? 0;
+  return decisions.find(({ seq }) => seq > lastHold)?.data.outcome === "accepted"
+    ? { resolution: "accepted", summary: "The owner accepted this key, and its rows now count." }
+    : { resolution: "withdrawn", summary: "Its held rows were retracted." };
 }

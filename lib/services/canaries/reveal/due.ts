@@ -4,6 +4,7 @@ import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { CanaryOutcome, DrillResult } from "@/lib/model/events/canaries";
 import { gateEvent } from "@/lib/model/events/gate";
+import { RETRACTED } from "@/lib/model/events/holds";
 import { isDecided, isDisagreement, verdictEvent } from "@/lib/model/events/verdicts";
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { storedReleases } from "@/lib/store/queries/canary-releases";
@@ -32,7 +33,7 @@ function revealIfDue(db: Db, config: Config, canary: Planted, hasExpired: boolea
   const { answers, hashes } = canary.via === "pull" ? logged(db, config, canary) : { answers: new Map(), hashes: [] };
   const known = { ...canary, hashes: [...new Set([...canary.hashes, ...hashes])] };
   const gotOut = storedReleases(db, { ...known, content_hashes: known.hashes }, now).some(
-    ({ retracted }) => !retracted,
+    ({ retracted }) => retracted !== RETRACTED,
   );
   const answerOf = answerFor(canary, answers);
   const outcomes = canary.parts.map((part) => answerOf(part).outcome);

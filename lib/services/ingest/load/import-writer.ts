@@ -1,12 +1,19 @@
 import type { Db } from "@/db/connection";
+import { groupBy, sumOf } from "@/lib/base/collections";
 import { messageOf } from "@/lib/base/errors";
+import { counted } from "@/lib/base/format";
+import type { Config } from "@/lib/model/config/schema";
 import type { Mapping } from "@/lib/model/config/sources";
+import { holdEvent } from "@/lib/model/events/holds";
+import type { Leaf, NewEvent } from "@/lib/model/events/leaf";
+import { splitIdentity } from "@/lib/services/ingest/row/identity";
 import type { ImportVia, RowCounts } from "@/lib/store/imports/progress";
 import { addToImport, addToSource, endImport, importLease } from "@/lib/store/imports/progress";
 import { appendInTransaction } from "@/lib/store/ledger/append";
 import { holdLease } from "@/lib/store/work/lease";
 import type { Batch } from "../row/batches";
 import { mergeUnread, type Unread, unreadWarnings } from "../row/unread";
+import { holdTest, isWriter } from "./new-writer";
 import { RefusedRows } from "./refused";
 import { type IngestResult, LISTED_PROBLEMS } from "./result";
 
@@ -15,6 +22,8 @@ export interface ImportFacts {
   via: ImportVia;
   key?: string;
   mapping: Mapping;
+  /** Given where the rows may come from a writer key, to tell which pairs they feed. */
+  config?: Config;
 }
 
 /** One file or request of an import. */
@@ -39,6 +48,7 @@ export class ImportWriter {
   readonly result: IngestResult;
   private readonly refusedRows: RefusedRows;
   private hasWritten = false;
+  private repeatedWithoutId = 0;
   private unread?: Unread;
 
   constructor(
@@ -53,12 +63,7 @@ export class ImportWriter {
   /** The caller holds the transaction, and lets any error end it. */
   write(part: ImportPart, batch: Batch, { progress, isFinal, isRetry, now }: Stage): void {
     const { db, facts } = this;
-    const leaves = appendInTransaction(
-      db,
-      batch.events,
-      { import: facts.id, source: part.source, key: facts.key },
-      now,
-    );
+    const leaves = this.store(part, batch.events, now);
     // All requests share one file name, as do a log's rotations, so a line number there does not identify a row.
     if (facts.via !== "request" && facts.via !== "follow") this.refusedRows.forgetEarlier(part, batch);
     this.refusedRows.keep(part, batch.refused, now);
@@ -69,7 +74,9 @@ export class ImportWriter {
       refused: batch.refused.length,
     };
     const lastEvent = leaves.length === 0 ? null : leaves.reduce((latest, leaf) => Math.max(latest, leaf.at), 0);
-    addToSource(db, part.source, counts, lastEvent, now);
+    const repeatedWithoutId = facts.via === "request" ? withoutId(batch.events) - withoutId(leaves) : 0;
+    this.repeatedWithoutId += repeatedWithoutId;
+    addToSource(db, part.source, { ...counts, repeatedWithoutId }, lastEvent, now);
     // An exporter posts every few seconds, mostly records that hold no event.
     const isIdle = facts.via === "request" && isFinal && !this.hasWritten && counts.accepted + counts.refused === 0;
     if (!isIdle) {
@@ -96,6 +103,21 @@ export class ImportWriter {
     endImport(this.db, this.facts.id, status, error);
   }
 
+  /** The events for which the key is new go last, under a hold. */
+  private store({ source }: ImportPart, events: NewEvent[], now: number): Leaf[] {
+    const { db, facts } = this;
+    const { key, config } = facts;
+    const append = (some: NewEvent[]) => appendInTransaction(db, some, { import: facts.id, source, key }, now);
+    if (facts.via !== "request" || !key || !config || !isWriter(db, key)) return append(events);
+    const byHold = groupBy(events, holdTest(db, config, key));
+    const standing = append(byHold.get(false) ?? []);
+    const held = append(byHold.get(true) ?? []);
+    const [first, last] = [held[0]?.seq, held.at(-1)?.seq];
+    if (first && last) appendInTransaction(db, [holdEvent.create(now, { key, first, last })], { key }, now);
+    if (held.length > 0) this.result.held = (this.result.held ?? 0) + held.length;
+    return [...standing, ...held];
+  }
+
   private tally({ file }: ImportPart, batch: Batch, counts: RowCounts) {
     const { result } = this;
     for (const kind of ["accepted", "duplicate", "skipped", "refused"] as const) result[kind] += counts[kind];
@@ -104,8 +126,23 @@ export class ImportWriter {
     }
     this.unread = mergeUnread(this.unread, batch.unread);
     result.warnings = unreadWarnings(this.unread);
+    if (result.held) {
+      result.warnings.push(
+        `This key is new to a pair or gate that something else feeds, so no figure counts ${counted(result.held, "row")} until the owner accepts it on the Sources page, or with \`dissent keys accept\`.`,
+      );
+    }
+    if (this.repeatedWithoutId > 0) {
+      result.warnings.push(
+        `${counted(this.repeatedWithoutId, "row")} with no id had been stored before, and counted as a retry. Give each row an id, so that a second event is not lost.`,
+      );
+    }
     for (const { line, message } of batch.refused.slice(0, LISTED_PROBLEMS - result.problems.length)) {
       result.problems.push({ file, line, message });
     }
   }
+}
+
+/** Only a row that nothing names carries its number among its equals. */
+function withoutId(events: readonly { identity?: string }[]): number {
+  return sumOf(events, ({ identity = "" }) => Number(splitIdentity(identity).occurrence !== undefined));
 }

@@ -46,7 +46,7 @@ export function ingestRows(store: Store, rows: Iterable<object>, options: Ingest
 
 async function load(store: Store, parts: PlannedPart[], conversion: Conversion, options: IngestOptions) {
   const { id = newId("imp"), via = "library", key, mapping = {} } = options;
-  const writer = new ImportWriter(store.db, { id, via, key, mapping });
+  const writer = new ImportWriter(store.db, { id, via, key, mapping, config: conversion.config });
   const turns = new WriteTurns(store.db);
   for (const [index, part] of parts.entries()) {
     const isThreaded = options.threads && part.path !== undefined && isLarge(part.path);

@@ -18,6 +18,8 @@ export interface ReadOptions {
   source?: string;
   /** Wins over the source's own. */
   mapping?: Mapping;
+  /** A limited key's: any row but a verdict of one of these is refused. */
+  checkers?: string[];
   now?: number;
 }
 
@@ -28,13 +30,17 @@ export interface PlannedPart extends ImportPart {
   progress?(): number;
 }
 
-export function conversionFor(store: Store, { source, mapping = {}, now = Date.now() }: ReadOptions): Conversion {
+export function conversionFor(
+  store: Store,
+  { source, mapping = {}, checkers, now = Date.now() }: ReadOptions,
+): Conversion {
   const config = store.config();
   return {
     mapping: mergeMappings(configuredMapping(config, source), mapping),
     config,
     secret: storeSecret(store.db, "identity"),
     sendFacts: sendFacts(store.db, config),
+    checkers,
     now,
   };
 }

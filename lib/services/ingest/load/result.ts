@@ -8,6 +8,7 @@ export const ingestResult = z.object({
   duplicate: z.int(),
   skipped: z.int(),
   refused: z.int(),
+  held: z.int().optional().describe("Accepted rows that no figure counts until the owner accepts their key"),
   /** The first hundred refused rows. */
   problems: z.array(z.object({ file: z.string(), line: z.int(), message: z.string() })),
   /** Why records were skipped, with how many. */

@@ -1,4 +1,5 @@
 import { DAY_MS } from "@/lib/base/days";
+import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { Mapping } from "@/lib/model/config/sources";
 import type { NewEvent } from "@/lib/model/events/leaf";
@@ -22,6 +23,8 @@ export interface Conversion {
   /** The store's key for identities. */
   secret: string;
   sendFacts: SendFacts;
+  /** Where the key is limited to some checkers' verdicts. Each is a party or a raw name. */
+  checkers?: string[];
   now: number;
   /** For a log that is read in segments: what its dates have shown of their order. Converting a row adds to it. */
   clues?: Set<OrderClue>;
@@ -36,10 +39,11 @@ export type Occurrence = (identity: string, at: number) => number;
 
 /** Gives a function from a source's row to an event. */
 export function rowConverter(
-  { mapping, config, secret, sendFacts, now, clues }: Conversion,
+  { mapping, config, secret, sendFacts, checkers, now, clues }: Conversion,
   occurrence: Occurrence,
 ): (item: RowItem) => Converted {
   const mapRow = rowMapper(mapping);
+  const partyFor = partyNamer(config);
   const reasonCode = reasonCoder(mapping);
   const isReadForLabels = (mapping.set?.type ?? mapping.type) === "label";
   const readTruth = columnReader(mapping.map?.truth ?? "truth");
@@ -61,6 +65,12 @@ export function rowConverter(
     return (truth === undefined || isNothing(truth)) && verdict !== undefined && readTruth(row) !== undefined;
   }
 
+  function beyondLimit(allowed: string[], type: string, checker: string): string | undefined {
+    if (type === "verdict" && (allowed.includes(checker) || allowed.includes(partyFor(checker)))) return undefined;
+    const what = type === "verdict" ? `a verdict of ${quoted(checker)}` : `of the type ${type}`;
+    return `This key may write only the verdicts of ${allowed.join(", ")}, and this row is ${what}. Send it with another key.`;
+  }
+
   return ({ line, row, raw }) => {
     const mapped = mapRow(row);
     if (!("fields" in mapped)) return mapped;
@@ -78,6 +88,8 @@ export function rowConverter(
     }
 
     const values: Row = parsed.data;
+    const beyond = checkers && beyondLimit(checkers, type, String(values.checker));
+    if (beyond) return { problem: beyond };
     const identity = identityOf(
       secret,
       type,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
+import { refuseLimited } from "@/lib/model/access";
 import { noteDropped } from "@/lib/services/canaries/drill";
 
 export const POST = route(
@@ -8,5 +9,8 @@ export const POST = route(
     roles: ["writer"],
     body: z.strictObject({ proposal: z.string().min(1) }),
   },
-  ({ store, body, now }) => noteDropped(store, body.proposal, now),
+  ({ store, caller, body, now }) => {
+    refuseLimited(caller);
+    return noteDropped(store, body.proposal, now);
+  },
 );

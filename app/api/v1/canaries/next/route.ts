@@ -1,4 +1,5 @@
 import { route } from "@/app/_server/route";
+import { refuseLimited } from "@/lib/model/access";
 import { nextCanary, pullAnswer } from "@/lib/services/canaries/pull";
 import { pairRequest } from "@/lib/services/canaries/start-run";
 
@@ -9,5 +10,8 @@ export const POST = route(
     body: pairRequest,
     response: pullAnswer,
   },
-  ({ store, body, now }) => nextCanary(store, body, now),
+  ({ store, caller, body, now }) => {
+    refuseLimited(caller);
+    return nextCanary(store, body, now);
+  },
 );

@@ -14,5 +14,5 @@ export const POST = route(
   },
   // Even when every decision is refused and set aside: after any other status, OPA sends the same batch for ever.
   ({ store, request, caller, query }) =>
-    ingestRequest(store, request, { source: query.source, key: caller.name, mapping: { format: opaReader.name } }),
+    ingestRequest(store, request, caller, { source: query.source, mapping: { format: opaReader.name } }),
 );

@@ -1,0 +1,46 @@
+import type { Db } from "@/db/connection";
+import { groupBy, memoized } from "@/lib/base/collections";
+import { keyEvent } from "@/lib/model/access";
+import { partyNamer } from "@/lib/model/config/pairs";
+import type { Config } from "@/lib/model/config/schema";
+import type { NewEvent } from "@/lib/model/events/leaf";
+import { type LabelData, labelEvent } from "@/lib/model/events/verdicts";
+import { type Feed, feedOf } from "@/lib/store/projections/feeders";
+import { readEvents } from "@/lib/store/queries/events";
+import { feedersOf, hasLabelled, pairsOnProposal } from "@/lib/store/queries/holds";
+import { allStreams, idsOf } from "@/lib/store/queries/streams";
+
+/** Whether a name is a writer key's. It goes by the ledger, since the key of a row that is retried may have been revoked. */
+export function isWriter(db: Db, name: string): boolean {
+  return readEvents(db, keyEvent).findLast(({ data }) => data.name === name)?.data.role === "writer";
+}
+
+/**
+ * Gives a test of whether an event must be held: something else feeds its pair or gate, and nothing from this key stands
+ * there. Names are pooled first, so that another spelling of a checker is no way in. A send can only add a finding, and is
+ * never held.
+ */
+export function holdTest(db: Db, config: Config, key: string): (event: NewEvent) => boolean {
+  const partyFor = memoized(partyNamer(config));
+  const pooled = ({ kind, name, maker }: Feed) =>
+    kind === "pair" ? `${kind}\0${partyFor(name)}\0${partyFor(maker)}` : `${kind}\0${name}`;
+  const feeders = memoized((kind: Feed["kind"]) => groupBy(feedersOf(db, kind), (one) => pooled({ ...one, kind })));
+  const isNewTo = (feed: Feed) =>
+    feeders(feed.kind)
+      .get(pooled(feed))
+      ?.every((other) => other.key !== key) ?? false;
+  const hasLabelledPair = memoized((pair: string) => {
+    const streams = allStreams(db).filter(
+      ({ maker, checker }) => pooled({ kind: "pair", name: checker, maker }) === pair,
+    );
+    return hasLabelled(db, key, idsOf(streams));
+  });
+  return ({ type, data }) => {
+    if (type === labelEvent.name) {
+      const pairs = pairsOnProposal(db, (data as LabelData).proposal).map((pair): Feed => ({ ...pair, kind: "pair" }));
+      return pairs.some((pair) => isNewTo(pair) && !hasLabelledPair(pooled(pair)));
+    }
+    const feed = feedOf(type, data);
+    return feed !== undefined && isNewTo(feed);
+  };
+}
