@@ -52,11 +52,11 @@ export function pairReport(pair: PairHistory, evidence: PairEvidence, context: R
     const sample = { from: lastDays(length, lastKnown).from, to: latest(lastDay, lastKnown) };
     return measure(measurable, { start }, { verdicts: rates.days ?? sample, sample });
   };
-  const fortnight = triedIn(COLLAPSE_DAYS);
+  const [fortnight, quarter] = [triedIn(COLLAPSE_DAYS), triedIn(SAMPLE_DAYS)];
   // A panel's undecided proposals are no errors of its own, so it is given no streams to count them in.
   const newest = latestVerdicts(context, days, panel ? [] : pair.streams);
   const recent: Recent = {
-    ...(hasCollapsed(fortnight, claims) ? fortnight : triedIn(SAMPLE_DAYS)),
+    ...(claims && hidesCollapse(quarter, fortnight, claims.catch_rate) ? fortnight : quarter),
     ...rates,
     latest: newest,
     last_change: lastChange(context.changesOf(pair), rates.days?.from ?? lastDay),
@@ -99,8 +99,9 @@ export function pairReport(pair: PairHistory, evidence: PairEvidence, context: R
 const COLLAPSE_DAYS = 14;
 
 /** Months of good trials must not outweigh a fortnight whose own interval is far under the claim. */
-function hasCollapsed(fortnight: Measures, claims: PairReport["claims"]): boolean {
-  return claims !== null && (measuredCatch(fortnight)?.estimate.high ?? 1) < claims.catch_rate - CATCH_MARGIN;
+function hidesCollapse(quarter: Measures, fortnight: Measures, claimed: number): boolean {
+  const atBest = (measures: Measures) => measuredCatch(measures)?.estimate.high ?? 1;
+  return atBest(quarter) >= claimed && atBest(fortnight) < claimed - CATCH_MARGIN;
 }
 
 /** How long before a fall a change may still be its cause. */
