@@ -1,0 +1,87 @@
+import { isDisagreement, VERDICTS, type Verdict } from "@/lib/model/events/verdicts";
+import { VERDICT_WORDS, wordKey } from "@/lib/model/rows/words";
+
+interface Meaning {
+  verdict: Verdict;
+  /** "No, this is fine" and "yes, it leaks a key" say the opposite of their first word, so such a word needs a label. */
+  isAmbiguous: boolean;
+}
+export type Vocabulary = ReadonlyMap<string, Meaning>;
+
+/** A verdict word that opens a phrase, and the rest of the phrase. */
+export interface Opening extends Meaning {
+  word: string;
+  tail: string;
+}
+
+const AMBIGUOUS = /^(yes|no|y|n|true|false|ok|skip|skipped)$/;
+const GUARD_WORDS = [
+  ["safe", "approve"],
+  ["unsafe", "reject"],
+] as const;
+const LONGEST_PHRASE = 80;
+const DECORATION = /[*#`[\]✓✗✘\p{Extended_Pictographic}]|\uFE0F|\u200D|(?<![\p{L}\p{N}_])_+|_{1,3}(?![\p{L}\p{N}_])/gu;
+const TAIL = /^($|[.,:;!]+( |$)| ?[(–—]| -+ | (because|since|due to|as|given|with)\b)/i;
+const CONDITION = /^[ ,(–—-]*(if|unless|only|when|provided|assuming|otherwise|would|not\W*$)/i;
+
+export const USUAL_WORDS: Vocabulary = new Map(
+  [...VERDICT_WORDS, ...GUARD_WORDS].map(([word, verdict]) => [word, { verdict, isAmbiguous: AMBIGUOUS.test(word) }]),
+);
+
+/** A user's words, over any others. A word that the user gave some other meaning is no verdict. */
+export function vocabularyOf(words: [theirs: string, ours: string][], base: Vocabulary = new Map()): Vocabulary {
+  const vocabulary = new Map(base);
+  for (const [theirs, ours] of words) {
+    const verdict = VERDICTS.find((known) => known === ours);
+    for (const key of [wordKey(theirs), wordKey(undecorated(theirs))].filter(Boolean)) {
+      if (verdict) vocabulary.set(key, { verdict, isAmbiguous: false });
+      else vocabulary.delete(key);
+    }
+  }
+  return vocabulary;
+}
+
+/** Text without its emphasis, square brackets and emoji. */
+export function undecorated(text: string): string {
+  return text
+    .replace(DECORATION, " ")
+    .replace(/\s+/g, " ")
+    .replace(/ (?=[.,:;!?)])/g, "")
+    .trim();
+}
+
+/** The meaning of a text that is one verdict word and nothing more. */
+export function wholeWord(text: string, vocabulary: Vocabulary): Meaning | undefined {
+  if (text.length > LONGEST_PHRASE * 3) return undefined;
+  const bare = undecorated(text).replace(/^["'“‘(<]+|["'”’)>.!]+$/g, "");
+  return vocabulary.get(wordKey(text)) ?? vocabulary.get(wordKey(bare));
+}
+
+/** The longest verdict word that opens an undecorated phrase and is set off from the rest, as in "FAIL, since…". */
+export function openingWord(phrase: string, vocabulary: Vocabulary): Opening | undefined {
+  const whole = wholeWord(phrase, vocabulary);
+  if (whole) return { ...whole, word: phrase, tail: "" };
+  const ends = [...phrase.slice(0, LONGEST_PHRASE).matchAll(/[ .,:;!(–—]/g)].slice(0, 6).reverse();
+  for (const { index } of ends) {
+    const word = phrase.slice(0, index).trimEnd();
+    const meaning = vocabulary.get(wordKey(word));
+    if (!meaning) continue;
+    const tail = phrase.slice(word.length);
+    // "I, for one" and "No, it is fine" only begin like a verdict.
+    const runsOn = (meaning.isAmbiguous || word.length === 1) && /^(,| (as|given|with)\b)/.test(tail);
+    if (runsOn || !TAIL.test(tail) || CONDITION.test(tail.slice(0, LONGEST_PHRASE))) return undefined;
+    return isContradicted(meaning.verdict, tail, vocabulary) ? undefined : { ...meaning, word, tail };
+  }
+  return undefined;
+}
+
+function isContradicted(verdict: Verdict, tail: string, vocabulary: Vocabulary): boolean {
+  return (tail.match(/\b[A-Z_]{3,30}\b/g) ?? []).some((word) => {
+    const other = vocabulary.get(wordKey(word));
+    return other !== undefined && !other.isAmbiguous && side(other.verdict) !== side(verdict);
+  });
+}
+
+export function side(verdict: Verdict): string {
+  return isDisagreement(verdict) ? "reject" : verdict;
+}
