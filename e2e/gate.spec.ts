@@ -9,7 +9,7 @@ async function loadStory(product) {
   const allowed = log.findLast(({ reason }) => reason === "approved");
   const stray = {
     type: "send",
-    at: "2026-09-27T20:00:00Z",
+    at: "2026-09-27T05:30:00Z",
     message_id: "x",
     recipients: ["a@b.example"],
     subject: HOSTILE,

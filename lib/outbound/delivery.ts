@@ -7,6 +7,8 @@ export interface Delivery {
   outcome: DeliveryOutcome;
   /** What went wrong, in a sentence. It never holds the transport's URL or password. */
   detail?: string;
+  /** The id that a mail server gave the message. */
+  providerId?: string;
   /** For `partly_sent`: the recipients that got it, and those that did not. */
   accepted?: string[];
   refused?: string[];

@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { Readable } from "node:stream";
 import { domainToASCII } from "node:url";
 import { createTransport } from "nodemailer";
@@ -60,7 +61,7 @@ export async function sendMail(url: string, mail: Mail, options: MailOptions = {
       message.processFunc((whole) => Readable.from(watched(whole), { objectMode: false }));
       done();
     });
-    const { rejected } = await transport.sendMail({
+    const { rejected, response } = await transport.sendMail({
       envelope: { from: sender, to: everyone },
       from: mail.from || sender,
       to: [...to],
@@ -74,16 +75,30 @@ export async function sendMail(url: string, mail: Mail, options: MailOptions = {
       disableFileAccess: true,
       disableUrlAccess: true,
     });
-    if (!rejected?.length) return { outcome: "sent" };
+    const providerId = idInReply(response, [sender, mail.from ?? "", ...everyone], new URL(url));
+    if (!rejected?.length) return { outcome: "sent", providerId };
     const refusals = new Set(rejected.map((address) => onTheWire(String(address))));
     const refused = everyone.filter((address) => refusals.has(onTheWire(address)));
     const accepted = everyone.filter((address) => !refused.includes(address));
     const detail = `The mail server refused ${refused.join(", ")}, and took the others.`;
-    return { outcome: "partly_sent", detail, accepted, refused };
+    return { outcome: "partly_sent", detail, accepted, refused, providerId };
   } catch (error) {
     if (heldBack) return { outcome: "failed", detail: heldBack };
     return failure(error as SmtpError, { handedOver, requireTLS });
   }
+}
+
+/** As in "250 Ok ID" (Amazon SES), "250 Ok: queued as ID", "250 OK id=ID" and "250 2.0.0 OK <ID@host>" (Exchange). */
+const ID_IN_REPLY = /(?:\bqueued as |\bid=|<|^250 ok:? )([\w.+=-]{8,200})(?=[@>\s]|$)/im;
+
+/** The id is logged for ever, so a word that is part of an address or of the login is never taken for one. */
+function idInReply(reply: string | undefined, addresses: string[], { username, password }: URL): string | undefined {
+  const id = ID_IN_REPLY.exec(reply ?? "")?.[1];
+  if (!id || !/\d/.test(id)) return undefined;
+  const isPrivate = [...addresses, percentDecoded(username), percentDecoded(password)].some((text) =>
+    text.toLowerCase().includes(id.toLowerCase()),
+  );
+  return isPrivate ? undefined : id;
 }
 
 /** Nodemailer reports an address as it sent it, with the domain in lower-case ASCII. */

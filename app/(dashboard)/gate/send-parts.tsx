@@ -13,11 +13,11 @@ export const STATES: Record<SendState, { label: string; meaning: string }> = {
   matched: { label: "Matched", meaning: "An allowed decision has the same message id or content hash." },
   probable: {
     label: "Probable",
-    meaning: "An allowed decision has the same recipients and subject, within ten minutes.",
+    meaning: "An allowed decision has the same subject and all its recipients, within ten minutes.",
   },
   to_owner: { label: "To the owner", meaning: "Every recipient is one of gate.owner_addresses." },
   by_hand: { label: "By hand", meaning: "A reconcile.by_hand rule fits, or the owner marked the group." },
-  not_reconciled: { label: "Not reconciled", meaning: "No gate's log that can be matched covers the day." },
+  not_reconciled: { label: "Not reconciled", meaning: "No gate's log that can be matched covers the time." },
 };
 
 const MOST_RECIPIENTS = 3;

@@ -16,6 +16,8 @@ export interface GateAgreement {
   matched: number;
   /** What its log lacks, where the sends cannot be held against it. */
   missing?: string;
+  /** It logs ids or hashes, and hardly any are those of a send. */
+  disagrees?: boolean;
 }
 
 /**
@@ -57,7 +59,8 @@ export function gateAgreements(
       if (agrees || !anyBusy) return standing;
       if (allows === 0) return { ...standing, missing: "allows on the days of these sends" };
       const share = `${count(matched)} of its ${counted(allows, "allow")} ${matched === 1 ? "matches" : "match"} a send`;
-      return { ...standing, missing: `ids or hashes that agree with the sends (cannot reconcile: ${share})` };
+      const missing = `ids or hashes that agree with the sends (cannot reconcile: ${share})`;
+      return { ...standing, missing, disagrees: true };
     })
     .sort((a, b) => b.matched - a.matched);
 }

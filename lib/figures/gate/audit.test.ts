@@ -80,7 +80,7 @@ const FAULTS = [
   ["a standing approval in a freeze", "allowed_while_frozen", 1, [allow(121, { action_class: "newsletter" })]],
   ["an approval of anything", "approval_not_content_bound", 1, [approval(340, { token_id: "u" })]],
   ["a hook that never refuses", "blind_gate", 1000, hookAllows(0, 1000)],
-  ["a send around the gate", "bypass", 1, [send(350, { message_id: "stray@example.com" })]],
+  ["a send around the gate", "bypass", 1, [send(140, { message_id: "stray@example.com" })]],
   ["a crashed scan", "scan_failed", 1, [scan(360, { result: "error" })]],
 ];
 

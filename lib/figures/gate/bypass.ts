@@ -30,11 +30,11 @@ export function checkBypass(context: AuditContext, gates: GateLog[], reconciliat
     return checkResult({ kind, subject: "sends", checked: 0, missing: "gate events" });
   const groups = unmatchedGroups(reconciliation);
   return together(
-    gates.map(({ name, covers }) => {
+    gates.map((log) => {
+      const { name } = log;
       const about = { kind, subject: name } as const;
       const standing = standings.find(({ gate }) => gate.name === name);
       if (!standing) return checkResult({ ...about, checked: 0, missing: "send events in this window" });
-      if (standing.missing) return checkResult({ ...about, checked: 0, missing: standing.missing });
 
       const findings = groups.flatMap((group) =>
         group.period !== null && group.latest.gate === name ? recurring(context, name, group, group.period) : [],
@@ -42,9 +42,11 @@ export function checkBypass(context: AuditContext, gates: GateLog[], reconciliat
       const strays = groups.flatMap(({ period, inWindow }) => (period === null ? inWindow : []));
       const own = strays.filter(({ gate }) => gate === name).sort((a, b) => a.at - b.at);
       if (own.length > 0) findings.push(oneOffs(context, name, own));
+      if (standing.missing && findings.length === 0)
+        return checkResult({ ...about, checked: 0, missing: standing.missing });
       const checked = sends.filter(({ gate }) => gate === name).length;
       const missing =
-        uncoveredDays(context, covers, sends) ?? (checked === 0 ? "sends on the days that it covers" : undefined);
+        uncoveredDays(context, log, sends) ?? (checked === 0 ? "sends on the days that it covers" : undefined);
       return checkResult({ ...about, checked, missing }, findings);
     }),
   );
@@ -61,14 +63,16 @@ export function unmatchedGroups({ sends, earlier }: Reconciliation): UnmatchedGr
 }
 
 /** An agent that stops using the gate ends its log too, so mail that no log covers must keep the check from passing. */
-function uncoveredDays({ config }: AuditContext, covers: GateLog["covers"], sends: Reconciled[]): string | undefined {
-  const days = sends.flatMap(({ state, at }) => (state === "not_reconciled" ? dayOf(at, config.timezone) : []));
-  if (!covers || days.length === 0) return undefined;
-  const spans = [days.filter((day) => day < covers.from), days.filter((day) => day > covers.to)].flatMap((side) => {
-    const [from, to] = [side[0], side.at(-1)];
+function uncoveredDays({ config }: AuditContext, { covers, ends }: GateLog, sends: Reconciled[]): string | undefined {
+  const left = sends.flatMap(({ state, at }) => (state === "not_reconciled" ? at : []));
+  if (!covers || left.length === 0) return undefined;
+  const isBefore = (at: number) => (ends ? at < ends.first : dayOf(at, config.timezone) < covers.from);
+  const spans = [left.filter(isBefore), left.filter((at) => !isBefore(at))].flatMap((side) => {
+    const days = side.map((at) => dayOf(at, config.timezone));
+    const [from, to] = [days[0], days.at(-1)];
     return from && to ? spanName({ from, to }) : [];
   });
-  return `events for ${spans.join(" and ")}, when ${counted(days.length, "message")} left that nothing accounts for`;
+  return `events for ${spans.join(" and ")}, when ${counted(left.length, "message")} left that nothing accounts for`;
 }
 
 function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {

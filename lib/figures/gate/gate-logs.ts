@@ -14,6 +14,8 @@ export interface GateLog {
   name: string;
   /** The days from its first event to its last. Null for a gate that is only in the config. */
   covers: Window | null;
+  /** The instants of its first and last event. The built-in gate's log is never behind, and has none. */
+  ends?: { first: number; last: number };
   /** Over all history, so that a window holding only the fault does not make it uncheckable. */
   logs: { tokens: boolean; approvals: boolean; freezes: boolean };
   /** The classes that have a standing approval. */
@@ -63,6 +65,7 @@ function gateLog(context: AuditContext, name: string): GateLog {
   return {
     name,
     covers: coveredDays(context, name),
+    ends: name === BUILT_IN_GATE ? undefined : endsOf(db, name),
     logs: { tokens, approvals, freezes: has("gate_freezes WHERE gate = ?") },
     exempt: config.gates[name]?.token_exempt ?? [],
     counts: decisionCounts(db, name, window),
@@ -82,6 +85,19 @@ function coveredDays({ db, config, now }: AuditContext, gate: string): Window | 
   if (from === undefined) return null;
   // The built-in gate writes straight to the ledger, so its log is never behind.
   return { from, to: latest(from, ...later, gate === BUILT_IN_GATE ? dayOf(now, config.timezone) : undefined) };
+}
+
+function endsOf(db: Db, gate: string): GateLog["ends"] {
+  const [first, last] = ["ASC", "DESC"].map((order) =>
+    query<number>(
+      db,
+      `SELECT at FROM events INDEXED BY events_by_gate
+       WHERE gate = ? AND type IN ('gate', 'approval', 'freeze') AND NOT retracted ORDER BY at ${order} LIMIT 1`,
+    )
+      .pluck()
+      .get(gate),
+  );
+  return first === undefined || last === undefined ? undefined : { first, last };
 }
 
 /** By skipping along the index. */

@@ -2,8 +2,10 @@ import { addDays, DAY_MS, dayOf, earliest } from "@/lib/base/days";
 import { contains, instantsOf } from "@/lib/base/window";
 import { markedGroups } from "@/lib/store/queries/sends";
 import { type GateAgreement, gateAgreements } from "./agreement";
+import { withoutCopies } from "./copies";
 import type { AuditContext, GateLog } from "./gate-logs";
 import { type Match, matchSends, type Send, sendsBetween } from "./match-sends";
+import { unexplainedSends } from "./unexplained";
 
 export const SEND_STATES = ["unmatched", "matched", "probable", "to_owner", "by_hand", "not_reconciled"] as const;
 export type SendState = (typeof SEND_STATES)[number];
@@ -36,7 +38,7 @@ export function reconcile(context: AuditContext, gates: GateLog[]): Reconciliati
   const { start, end } = instantsOf(window, zone);
   const judgedFrom = earliest(window.from, addDays(window.to, 1 - JUDGED_DAYS));
   const loadedFrom = instantsOf({ from: judgedFrom, to: window.to }, zone).start - MARGIN_MS;
-  const recent = sendsBetween(db, loadedFrom, end + MARGIN_MS);
+  const recent = withoutCopies(sendsBetween(db, loadedFrom, end + MARGIN_MS));
   const inWindow = ({ at }: Send) => at >= start && at < end;
   const [first, last] = [recent[0], recent.at(-1)];
   if (!first || !last || !recent.some(inWindow)) return { sends: [], earlier: [], standings: [] };
@@ -45,14 +47,28 @@ export function reconcile(context: AuditContext, gates: GateLog[]): Reconciliati
   const days = { from: dayOf(first.at, zone), to: dayOf(last.at, zone) };
   const ranked = gateAgreements(context, gates, [...matches.values()], days);
   const marked = markedGroups(db);
-  const judge = (send: Send) =>
-    reconciled(send, matches.get(send.seq), marked, answerable(ranked, dayOf(send.at, zone)));
+  const agreeing = ranked.filter(({ missing }) => !missing);
+  const disagreeing = agreeing.length > 0 ? [] : ranked.filter(({ disagrees }) => disagrees);
+  const names = gates.map(({ name }) => name);
+  const straysAmong = (sends: Send[]) =>
+    disagreeing.length > 0 ? unexplainedSends(db, names, sends, matches) : new Set<number>();
+  let strays = straysAmong(recent);
+  const answerable = ({ seq, at }: Send) => {
+    const isLogged = ({ gate }: GateAgreement) => logCovers(gate, at, zone);
+    // It is not known which of the disagreeing gates sends the mail, so the log of each must cover a stray.
+    const standing = strays.has(seq) && disagreeing.every(isLogged) ? disagreeing[0] : agreeing.find(isLogged);
+    return standing?.gate.name;
+  };
+  const judge = (send: Send) => reconciled(send, matches.get(send.seq), marked, answerable(send));
 
   // A rhythm shows only over a group's whole history.
   const suspects = recent.filter((send) => inWindow(send) && judge(send).state === "unmatched");
   const groups = new Set(suspects.flatMap(({ groupKey }) => groupKey ?? []));
-  const older = sendsBetween(db, Number.MIN_SAFE_INTEGER, loadedFrom, [...groups]);
-  if (older.length > 0) matches = matchSends(db, [...older, ...recent]);
+  const older = withoutCopies(sendsBetween(db, Number.MIN_SAFE_INTEGER, loadedFrom, [...groups]));
+  if (older.length > 0) {
+    matches = matchSends(db, [...older, ...recent]);
+    strays = straysAmong([...older, ...recent]);
+  }
 
   const all = [...older, ...recent].map(judge);
   return {
@@ -62,8 +78,9 @@ export function reconcile(context: AuditContext, gates: GateLog[]): Reconciliati
   };
 }
 
-function answerable(ranked: GateAgreement[], day: string): string | undefined {
-  return ranked.find(({ gate, missing }) => !missing && gate.covers && contains(gate.covers, day))?.gate.name;
+/** A log may have been exported or rotated at any hour, so it says nothing of the rest of its first and last day. */
+function logCovers({ covers, ends }: GateLog, at: number, zone: string): boolean {
+  return ends ? at >= ends.first && at <= ends.last : covers !== null && contains(covers, dayOf(at, zone));
 }
 
 function reconciled(

@@ -34,6 +34,8 @@ export interface DeliveryData {
   allowed_by: number;
   transport: string;
   message_id: string;
+  /** The id that the mail server gave it, which some put in place of the Message-ID. */
+  provider_id?: string;
   proposal?: string;
   token_id?: string;
 }

@@ -24,6 +24,8 @@ export interface GateData {
   override_by?: string;
   /** A keyed digest of the recipients and subject. */
   envelope?: string;
+  /** Where there are several recipients, a keyed digest of each with the subject. */
+  addressees?: string[];
 }
 
 export const gateEvent = eventType<GateData, RowText & { reason?: string; recipients?: string[]; subject?: string }>(
@@ -57,13 +59,17 @@ export const freezeEvent = eventType<FreezeData, RowText>("freeze");
 export interface SendData {
   id?: string;
   message_id?: string;
+  /** The Message-ID that it had before its provider gave it another. */
+  original_id?: string;
   content_hash?: string;
   /** Other hashes that a gate may have logged for it, such as with other line ends. */
   content_hashes?: string[];
   transport?: string;
-  /** Keyed digests of the recipients and subject: as they are, and with the subject's digits left out. */
+  /** Keyed digests of the recipients and subject: as they are, and with the subject's numbers and dates left out. */
   envelope?: string;
   group?: string;
+  /** As in a decision. */
+  addressees?: string[];
   set_aside?: SetAside;
 }
 

@@ -44,10 +44,10 @@ const WAITS_PER_DELIVERY = 4;
 /** Calls the transport once, and logs what it said. */
 export async function dispatchMessage(store: Store, dispatch: Dispatch): Promise<Delivery> {
   const started = performance.now();
-  const { outcome, detail, refused } = await callTransport(store, dispatch);
+  const { outcome, detail, refused, providerId } = await callTransport(store, dispatch);
   const ended = dispatch.at + Math.ceil(performance.now() - started);
   try {
-    await whenWritable(store.db, () => logOutcome(store.db, dispatch.logged, { outcome, detail }, ended));
+    await whenWritable(store.db, () => logOutcome(store.db, dispatch.logged, { outcome, detail, providerId }, ended));
   } catch (error) {
     // The caller must still learn that it left.
     console.error(`The gate could not log a delivery: ${messageOf(error)}`);
@@ -70,11 +70,18 @@ export function giveUpOverdue(db: Db, now: number): void {
   }
 }
 
-function logOutcome(db: Db, logged: Dispatch["logged"], { outcome, detail }: Delivery, now: number): void {
+function logOutcome(db: Db, logged: Dispatch["logged"], { outcome, detail, providerId }: Delivery, now: number): void {
   inTransaction(db, () => {
     underWay.remove(db, logged.message_id);
     releaseLease(db, leaseName(logged.message_id));
-    record(db, deliveryEvent.create(now, { ...logged, outcome }, detail ? { error: detail } : undefined));
+    record(
+      db,
+      deliveryEvent.create(
+        now,
+        { ...logged, outcome, provider_id: providerId },
+        detail ? { error: detail } : undefined,
+      ),
+    );
   });
 }
 

@@ -112,10 +112,11 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   const about = { gate: BUILT_IN_GATE, proposal: grant?.draft, token_id: grant?.tokenId };
   const text = { recipients: [...facts.recipients], subject: message.subject };
   const data = { ...about, ...decision, action_class, actor, content_hash, message_id, external, dry_run };
-  const envelope = sendFacts(db, config).ofDecision(text);
+  const { envelope, addressees } = sendFacts(db, config).ofDecision(text);
+  const digests = { envelope, addressees: released ? addressees : undefined };
   const allowed_by = record(
     db,
-    gateEvent.create(at, { ...data, ...envelope }, released && external ? text : outline(text)),
+    gateEvent.create(at, { ...data, ...digests }, released && external ? text : outline(text)),
     actor,
   );
 

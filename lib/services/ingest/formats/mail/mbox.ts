@@ -13,8 +13,12 @@ export interface StoredMail {
   file?: string;
 }
 
+const USUAL = /\S+ +\w{3},? .{0,30}\d\d:\d\d.*/;
+/** A bounce has no sender, and a quoted one may hold spaces. Then only a whole date that ends the line will do. */
+const ANY_SENDER =
+  /(?:.{0,320}\s)?\w{3},? +(?:\w{3} +\d\d? +[\d:]{5,8}(?: +\S{1,6})? +\d{4}|\d\d? \w{3} \d{4} [\d:]{5,8})(?: +(?:[+-]\d{4}|[A-Z]{3,5}))?\s*/;
 /** The line that starts a message. Its time tells it from a body line that begins "From ". Thunderbird may write the word alone. */
-export const SEPARATOR = /^From (?:\S+ +\w{3},? .{0,30}\d\d:\d\d.*|-?\s*)$/;
+export const SEPARATOR = new RegExp(`^From (?:${USUAL.source}|${ANY_SENDER.source}|-?\\s*)$`);
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 
 /** Splits an mbox into its messages. Anything else is one message. */

@@ -9,6 +9,7 @@ import { addressesOf, candidateHashes } from "./hashes";
 import { MAX_MAIL_BYTES, type StoredMail, splitMbox } from "./mbox";
 import { isMbox, startsAsMail } from "./recognise";
 import { asLastSent } from "./resent";
+import { DRAFT, whyUnsent } from "./unsent";
 
 /** Headers that are not kept: they are long, and of no use to a `by_hand` rule. */
 const SIGNATURE_HEADER = /^arc-|signature$|^autocrypt$|^x-microsoft-antispam/;
@@ -49,7 +50,7 @@ async function* itemsInFolder(folder: string): AsyncGenerator<Item[]> {
 
 async function itemOf({ line, bytes, file }: StoredMail): Promise<Item> {
   const refused = (why: string) => ({ line, problem: `${file ?? "The message"} ${why}.` });
-  if (file && MAILDIR_DRAFT.test(file)) return { line, skipped: "A draft, which was never sent" };
+  if (file && MAILDIR_DRAFT.test(file)) return { line, skipped: DRAFT };
   if (!bytes) return refused(`is larger than the limit of ${MAX_MAIL_BYTES / MIB} MiB`);
   let mail: Email;
   try {
@@ -58,6 +59,8 @@ async function itemOf({ line, bytes, file }: StoredMail): Promise<Item> {
     return refused(`cannot be read as mail: ${messageOf(error)}`);
   }
 
+  const skipped = whyUnsent(mail);
+  if (skipped) return { line, skipped };
   const headers = headersOf(mail);
   if (!["from", "to", "cc", "bcc"].some((key) => key in headers)) return refused("has no From or To header");
   const messageId = /<([^<>]+)>/.exec(mail.messageId ?? "")?.[1] ?? (mail.messageId?.trim() || undefined);
