@@ -4,6 +4,7 @@ import { sumOf } from "@/lib/base/collections";
 import { DAY_MS, daysBetween } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import { instantsOf, lastDays } from "@/lib/base/window";
+import { isHookTelemetry } from "@/lib/model/events/claude-code";
 import { DECIDED, FIRST_NOTABLE, MARKS } from "@/lib/model/events/marks";
 import type { Recent, RecentRates } from "@/lib/model/report";
 import { rate } from "@/lib/stats/rate";
@@ -61,6 +62,14 @@ export function rejectsEverything(context: ReportContext, pair: PairHistory): bo
     (verdictTimes(context.db, pair, MARKS.disagreed, { before: end }, needed)[needed - 1] ?? lastApproval) >
     lastApproval
   );
+}
+
+/** Whether some of its disagreements in these days come from telemetry in which a failure looks the same. */
+export function mayBeFailures({ db, config }: ReportContext, pair: PairHistory, days: Window | null): boolean {
+  const streams = pair.streams.filter(({ checker }) => isHookTelemetry(checker));
+  if (!days || pair.panel || streams.length === 0) return false;
+  const { start, end } = instantsOf(days, config.timezone);
+  return verdictTimes(db, { ...pair, streams }, MARKS.disagreed, { from: start }).some((at) => at < end);
 }
 
 const SHORTEST_SILENCE_MS = 2 * DAY_MS;

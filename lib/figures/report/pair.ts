@@ -8,7 +8,7 @@ import type { CheckChange } from "@/lib/figures/pairs/changes";
 import type { ReportContext } from "@/lib/figures/pairs/context";
 import { floorReport, floorsOf, withMissingVotes } from "@/lib/figures/pairs/floor";
 import type { PairHistory } from "@/lib/figures/pairs/history";
-import { latestVerdicts, rejectsEverything, silenceOf } from "@/lib/figures/pairs/latest";
+import { latestVerdicts, mayBeFailures, rejectsEverything, silenceOf } from "@/lib/figures/pairs/latest";
 import { failingModels } from "@/lib/figures/pairs/side-by-side";
 import { worstState } from "@/lib/model/catalogue/states";
 import { claimOn, pairKey, partyNamer } from "@/lib/model/config/pairs";
@@ -63,6 +63,7 @@ export function pairReport(pair: PairHistory, evidence: PairEvidence, context: R
     surge: isSurge({ k: newest.disagreed, n: newest.verdicts - newest.undecided }, held.drop_alarm.usual_rate),
     failing_models: failingModels(context, pair),
     rejects_everything: rejectsEverything(context, pair),
+    may_be_failures: mayBeFailures(context, pair, rates.days),
     silence: silenceOf(context, pair),
     caps,
     seats: [],

@@ -74,7 +74,7 @@ const FITS: Record<State, (pair: Unjudged, lastDay: Day) => boolean> = {
   insufficient: ({ diagnosis, recent }) =>
     recent.status === "insufficient" ||
     recent.status === "silent" ||
-    (diagnosis === "corroborated" && (recent.gaps.length > 0 || recent.repeats)),
+    (diagnosis === "corroborated" && (recent.gaps.length > 0 || recent.repeats || recent.may_be_failures)),
   untested: ({ diagnosis, recent }) => diagnosis !== "corroborated" || recent.surge,
   sound: () => true,
 };

@@ -37,6 +37,12 @@ const MISSING_ROWS: Advice = {
   step: "sources",
 };
 
+const BLIND_TELEMETRY: Advice = {
+  cause: "A hook that blocks when it fails is reported as rejecting, so an outage would clear the floor.",
+  next: "Have the hook log its own verdicts and errors, and load that log under a checker's name of its own.",
+  step: "sources",
+};
+
 const FAILING_MODEL: Advice = {
   cause: "Its other models clear the floor for one that does not.",
   next: FINDINGS.model_under_floor.next,
@@ -64,6 +70,7 @@ export function adviceFor({ state, diagnosis, recent }: PairReport): Advice {
   if (state === "indiscriminate" && (measuredCatch(recent)?.estimate.high ?? 1) < 0.2) return APPROVES_ALL;
   if (state === "insufficient" && diagnosis === "corroborated" && (recent.gaps.length > 0 || recent.repeats))
     return MISSING_ROWS;
+  if (state === "insufficient" && diagnosis === "corroborated" && recent.may_be_failures) return BLIND_TELEMETRY;
   return STATES[state];
 }
 

@@ -51,6 +51,7 @@ export function pairProse(pair: PairReport, { pairs, timezone }: Pick<Report, "p
     ...doubtProse(pair, names),
     ...recent.gaps.map(gapSentence),
     recent.repeats ? "Most of its latest verdicts reuse a proposal id, and count in no figure. " : "",
+    recent.may_be_failures ? "Claude Code's telemetry cannot tell a hook that blocked from one that was down. " : "",
     lookalike ?? "",
   ];
 }

@@ -4,7 +4,7 @@ import { Occurrences } from "@/lib/store/imports/occurrences";
 import { MAX_LINE_BYTES } from "../input/limits";
 import type { Reader } from "../input/reader";
 import { hasKeys } from "./keys";
-import { checked, event, idFrom, type RecordPart, readRecords, UNNAMED_MAKER } from "./records";
+import { checked, event, idFrom, type RecordPart, readRecords, tagsOf, UNNAMED_MAKER } from "./records";
 
 /** claude-deploy-kit's audit log. A line gives one gate decision, and a verdict for each gate that judged it. */
 export const deployKitReader: Reader = {
@@ -41,6 +41,7 @@ const auditLine = z.object({
 const PASSED_THROUGH = /^not a \w+ action; not (?:inspected|evaluated)$/;
 const BY_APPROVER = /^kind .* (?:approved|approval denied)$/s;
 const BROKEN_SCORER = /^scorer raised |^score -?(?:nan|inf) /;
+const SCORED = /^score (-?\d+(?:\.\d+)?) (?:>=|<) threshold /;
 const NO_APPROVER = "requires approval but no approver is configured";
 
 function* eventsOf(
@@ -60,14 +61,18 @@ function* eventsOf(
       yield { skipped: "a gate that did not look at this kind of action" };
       continue;
     }
-    const made = { at, proposal, maker: UNNAMED_MAKER, content: action.payload };
+    const tags = tagsOf({ kind: action.kind });
+    const made = { at, proposal, maker: UNNAMED_MAKER, content: action.payload, tags };
     yield toEvent({ type: "verdict", id: `${proposal}:${index}`, ...made, ...judgement(each), reason: each.reason });
   }
 }
 
 function judgement({ gate, allowed, reason }: Decision) {
   const verdict = allowed ? "approve" : "reject";
-  if (gate === "policy" && reason.endsWith(NO_APPROVER)) return { checker: "approver", verdict: "error" };
+  if (gate === "policy" && reason.endsWith(NO_APPROVER))
+    return { checker: "approver", verdict: "error", error: reason };
   if (gate === "policy" && BY_APPROVER.test(reason)) return { checker: "approver", verdict };
-  return { checker: gate, verdict: BROKEN_SCORER.test(reason) ? "error" : verdict };
+  if (BROKEN_SCORER.test(reason)) return { checker: gate, verdict: "error", error: reason };
+  const score = SCORED.exec(reason)?.[1];
+  return { checker: gate, verdict, ...(score && { score: Number(score), score_direction: "higher" }) };
 }

@@ -50,7 +50,10 @@ test.each([
   ["is_spam", true, undefined],
   ["all", { allow: "maybe", deny: [] }, undefined],
 ])("OPA: %s giving %j is %s", async (rule, result, verdict) => {
-  const { said, refused } = await load([opaDecision(`/mail/${rule}`, result)]);
+  // An answer elsewhere in the log shows that the policy had loaded.
+  const answered = result === undefined ? [opaDecision(`mail/${rule}`, "skip", { decision_id: "answered" })] : [];
+  const { said, refused } = await load([opaDecision(`/mail/${rule}`, result), ...answered]);
+  if (result === undefined) said.pop();
   expect([said, refused]).toEqual(verdict ? [[`mail/${rule} ${verdict}`], 0] : [[], 1]);
 });
 
@@ -131,7 +134,13 @@ test("Claude Code: hooks are judged by their counts, and the user's address is d
     logRecord("claude_code.tool_decision", { decision: "reject", source, "user.email": "a@example.com" });
   const hooks = [hook({}), hook({ num_blocking: "1" }), hook({ num_cancelled: "1" })];
   const { said, gates } = await load(otlpExport([...hooks, ...["hook", "user_reject", "user_abort"].map(decided)]));
-  expect(said).toEqual(["hook approve", "hook reject", "hook error", "user reject", "user abstain"]);
+  expect(said).toEqual([
+    "claude-code-hooks reject",
+    "claude-code-hooks error",
+    "user reject",
+    "claude-code-hooks approve",
+    "user abstain",
+  ]);
   expect(gates.map(({ decision }) => decision)).toEqual(["refuse", "refuse", "refuse"]);
   expect(JSON.stringify(gates)).not.toContain("example.com");
 });

@@ -29,6 +29,15 @@ const RECORDS = {
   inspect: { eval: INSPECT_RUN, samples: [inspectSample(1, "C")] },
   langfuse: { data: [langfuseScore("1", "CATEGORICAL", "pass")] },
   github: { url: "pull/1", author: { login: "a" }, reviews: [review("1", "b", "APPROVED")] },
+  deepeval: {
+    testCases: [{ input: "Q", actualOutput: "A", metricsData: [{ name: "Bias", success: true, score: 0 }] }],
+  },
+  mlflow: {
+    info: {
+      trace_id: "tr-1",
+      assessments: [{ assessment_name: "safety", source: { source_type: "LLM_JUDGE" }, feedback: { value: "yes" } }],
+    },
+  },
   otlp: otlpExport([logRecord("gen_ai.evaluation.result", evaluation)]),
 };
 
@@ -56,18 +65,31 @@ function places(value) {
   return Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])]);
 }
 
-test.each(Object.entries(RECORDS))("%s accounts for a record with any value in any place", async (format, record) => {
-  const store = tempStore();
-  const odd = fc.constantFrom(undefined, null, "", [], {}, [null], 0, "__proto__", { toString: 1 }, "\ud800");
-  const property = fc.asyncProperty(fc.nat(), fc.oneof(odd, fc.jsonValue({ maxDepth: 2 })), async (at, value) => {
-    const changed = structuredClone(record);
-    const [parent, key] = places(changed)[at % places(changed).length];
-    parent[key] = value;
-    const intact = await accountedFor(store, format, jsonLines([record]));
-    expect(await accountedFor(store, format, jsonLines([record, changed]))).toBeGreaterThan(intact);
-  });
-  await fc.assert(property, SETTINGS);
-});
+const hookCall = otlpExport([
+  logRecord("claude_code.hook_execution_complete", {
+    hook_event: "PreToolUse",
+    hook_name: "PreToolUse:Bash",
+    num_success: "1",
+    num_blocking: "0",
+  }),
+  logRecord("claude_code.tool_decision", { decision: "reject", source: "hook", tool_name: "Bash" }),
+]);
+
+test.each([...Object.entries(RECORDS), ["otlp", hookCall]])(
+  "%s accounts for a record with any value in any place",
+  async (format, record) => {
+    const store = tempStore();
+    const odd = fc.constantFrom(undefined, null, "", [], {}, [null], 0, "__proto__", { toString: 1 }, "\ud800");
+    const property = fc.asyncProperty(fc.nat(), fc.oneof(odd, fc.jsonValue({ maxDepth: 2 })), async (at, value) => {
+      const changed = structuredClone(record);
+      const [parent, key] = places(changed)[at % places(changed).length];
+      parent[key] = value;
+      const intact = await accountedFor(store, format, jsonLines([record]));
+      expect(await accountedFor(store, format, jsonLines([record, changed]))).toBeGreaterThan(intact);
+    });
+    await fc.assert(property, SETTINGS);
+  },
+);
 
 test.each(BINARY)("%s accounts for damaged bytes, or says why it cannot (%#)", async (format, bytes) => {
   const { store, accepted } = await load(bytes, { at: AT });

@@ -1,10 +1,20 @@
 import { z } from "zod";
 import { columnKey, isRow, type Row } from "@/lib/model/rows/columns";
-import type { Head, Reader } from "../input/reader";
+import type { Head, Input, Reader } from "../input/reader";
 import { csvReader } from "../text/csv";
 import { csvLayout } from "../text/csv-layout";
 import { hasKeys } from "./keys";
-import { checked, event, expand, optionalText, type RecordPart, readRecords, UNNAMED_MAKER } from "./records";
+import {
+  checked,
+  event,
+  expand,
+  followedBy,
+  optionalText,
+  type RecordPart,
+  readRecords,
+  tagsOf,
+  UNNAMED_MAKER,
+} from "./records";
 import { outcomeOf } from "./scores";
 
 /** Langfuse's scores: pages of its API (v2 and v3), and its table and bucket exports as JSON or CSV. */
@@ -14,7 +24,7 @@ export const langfuseReader: Reader = {
   read(input, context) {
     const { head } = context;
     return /^\s*(?:[[{]|$)/.test(head.text) || isScoreJson(head)
-      ? readRecords(input, head, partsOf)
+      ? readPages(input, head)
       : expand(csvReader.read(input, context), partsOf);
   },
 };
@@ -42,6 +52,7 @@ const scoreSchema = z.object({
   sessionid: optionalText,
   datasetrunid: optionalText,
   tracename: optionalText,
+  environment: z.unknown().optional(),
 });
 type Score = z.infer<typeof scoreSchema>;
 
@@ -55,6 +66,22 @@ function isScoreTable({ text }: Head): boolean {
   const columns = csvLayout(text)?.header.cells.map(columnKey) ?? [];
   return [...COMMON_KEYS, "datatype", "value"].every((column) => columns.includes(column));
 }
+
+const MORE_PAGES = "more scores exist than this input holds: it ends before Langfuse's last page. Fetch every page";
+
+function readPages(input: Input, head: Head) {
+  let meta: unknown;
+  const read = readRecords(input, head, (record, raw) => {
+    if (Array.isArray(record.data)) meta = record.meta;
+    return partsOf(record, raw);
+  });
+  return followedBy(read, () => (hasNextPage.safeParse(meta).success ? [{ skipped: MORE_PAGES }] : []));
+}
+
+const hasNextPage = z.union([
+  z.object({ cursor: z.string().min(1) }),
+  z.object({ page: z.number(), totalPages: z.number() }).refine(({ page, totalPages }) => page < totalPages),
+]);
 
 function* partsOf(record: Row, raw: string): Generator<RecordPart> {
   if (!Array.isArray(record.data)) return yield* scoreParts(record, raw);
@@ -76,6 +103,7 @@ function scoreParts(record: unknown, raw?: string): Iterable<RecordPart> {
       checker: `${score.name.trim()}:${score.source.trim().toLowerCase()}`,
       ...outcomeOf(scoreValue(score)),
       reason: score.comment,
+      tags: tagsOf({ environment: score.environment }),
     };
     yield event(fields, record as Row, raw);
   });

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { isRow, type Row } from "@/lib/model/rows/columns";
 import { MAX_LINE_BYTES } from "../input/limits";
-import type { Reader } from "../input/reader";
+import type { Head, Input, Reader } from "../input/reader";
+import { untilUnreadable } from "../row/batches";
+import { readJson } from "../text/json";
 import { hasKeys } from "./keys";
-import { checked, event, optionalText, type RecordPart, readRecords, UNNAMED_MAKER } from "./records";
+import { checked, event, idFrom, optionalText, type RecordPart, readRecords, textOf, UNNAMED_MAKER } from "./records";
 import { BROKEN, outcomeOf, type ScoreFields } from "./scores";
 
 /** OPA's decision log, from its console or its upload. Each decision is a verdict by the rule that was asked. */
@@ -13,7 +15,10 @@ export const opaReader: Reader = {
     hasKeys(head, "decision_id", "labels.id", "labels.version") ||
     hasKeys(head, "msg", "level", "diagnostic-addrs") ||
     hasKeys(head, "msg", "level", "client_addr", "req_id", "req_path"),
-  read: (input, { head }) => readRecords(input, head, partsOf, MAX_LINE_BYTES),
+  async *read(input, { head }) {
+    const defined = await definedRules(input, head);
+    yield* readRecords(input, head, (record, raw) => partsOf(record, raw, defined), MAX_LINE_BYTES);
+  },
 };
 
 const DECISION_LOG = "openpolicyagent.org/decision_logs";
@@ -29,9 +34,38 @@ const decisionSchema = z.object({
   error: z.unknown().optional(),
   erased: pointers,
   masked: pointers,
+  bundles: z
+    .record(z.string(), z.object({ revision: optionalText }))
+    .optional()
+    .catch(undefined),
 });
 
-function partsOf(record: Row, raw: string): Iterable<RecordPart> {
+const NEVER_DEFINED = "The rule was never defined, so its policy may not have loaded.";
+
+/** A policy that did not load answers just as a rule with no default does. Only an answer elsewhere tells them apart. */
+async function definedRules(input: Input, head: Head): Promise<Set<string>> {
+  const defined = new Set<string>();
+  for await (const items of untilUnreadable(() => readJson(input, head, undefined, { maxBytes: MAX_LINE_BYTES }))) {
+    for (const item of items) if ("row" in item && item.row.result !== undefined) defined.add(ruleKey(item.row));
+  }
+  return defined;
+}
+
+/** One instance may lack a policy that another has. */
+function ruleKey({ labels, path }: Row): string {
+  return idFrom(isRow(labels) && labels.id, typeof path === "string" && path.replace(/^\//, ""));
+}
+
+/** The revision of the policy, as a digest where there are several or it is too long for a name. */
+function versionOf(bundles: Record<string, { revision?: string }> = {}): string | undefined {
+  const revisions = Object.values(bundles)
+    .flatMap(({ revision }) => revision ?? [])
+    .sort();
+  const [only = ""] = revisions;
+  return revisions.length > 1 || only.length > 64 ? idFrom(revisions) : only || undefined;
+}
+
+function partsOf(record: Row, raw: string, defined: Set<string>): Iterable<RecordPart> {
   if (record.msg !== undefined && record.decision_id === undefined && record.type !== DECISION_LOG) {
     return [{ skipped: "a message of OPA's that is no decision" }];
   }
@@ -43,7 +77,10 @@ function partsOf(record: Row, raw: string): Iterable<RecordPart> {
       return yield { problem: "OPA's mask hides this decision's result. Mask only the input.", raw };
     }
     const outcome = error ? { ...BROKEN, reason: errorText(error) } : answerOf(path.split("/").at(-1) ?? "", result);
-    const asVerdict = { maker: UNNAMED_MAKER, checker: path, ...outcome };
+    const isUnloaded = result === undefined && !defined.has(ruleKey(record));
+    const failure = error ? textOf(error) : isUnloaded ? NEVER_DEFINED : undefined;
+    const given = { input: textOf(record.input), checker_version: versionOf(decision.bundles) };
+    const asVerdict = { maker: UNNAMED_MAKER, checker: path, ...outcome, ...given, error: failure };
     // For `--type gate`, where a rule that broke has allowed nothing.
     const asGate = { gate: path, decision: outcome.verdict === "error" ? "refuse" : outcome.verdict };
     yield event({ id, at, proposal: id, ...asVerdict, ...asGate }, record, raw);
@@ -63,7 +100,7 @@ function errorText(error: unknown): string | undefined {
 type Answer = ScoreFields & { reason?: string };
 
 function answerOf(rule: string, result: unknown): Answer {
-  const known = ruleAnswer(rule, result) ?? (isRow(result) ? objectAnswer(result) : undefined);
+  const known = ruleAnswer(rule, result) ?? (isRow(result) ? wrappedAnswer(rule, result) : undefined);
   if (known) return known;
   return result === undefined || result === null ? { verdict: "abstain" } : outcomeOf(result);
 }
@@ -80,10 +117,25 @@ function ruleAnswer(rule: string, result: unknown): Answer | undefined {
   return { verdict: holds === isDenying ? "reject" : "approve" };
 }
 
+function wrappedAnswer(rule: string, result: Row): Answer | undefined {
+  // Kubernetes' AdmissionReview.
+  const { response } = result;
+  const admission = isRow(response) ? objectAnswer({ reason: response.status, ...response }) : undefined;
+  const reason = Object.keys(result).filter((key) => result[key] !== false);
+  const violations = keyedAnswer(rule, result);
+  return objectAnswer(result) ?? admission ?? (violations && { ...violations, reason: reasonsIn(reason) });
+}
+
+/** Since Rego v1, `deny[message] if` gives an object with a key for each violation, where it gave a list. */
+function keyedAnswer(rule: string, result: unknown): Answer | undefined {
+  if (!DENYING.test(rule) || !isRow(result)) return undefined;
+  return { verdict: Object.values(result).some((holds) => holds !== false) ? "reject" : "approve" };
+}
+
 /** A whole package, or a rule such as `{"allow": false, "reasons": [...]}`. One refusal in it is enough. */
 function objectAnswer(result: Row): Answer | undefined {
   const rules = Object.keys(result).filter((key) => ALLOWING.test(key) || DENYING.test(key));
-  const answers = rules.sort().map((rule) => ruleAnswer(rule, result[rule]));
+  const answers = rules.sort().map((rule) => ruleAnswer(rule, result[rule]) ?? keyedAnswer(rule, result[rule]));
   const refusals = answers.filter((answer) => answer?.verdict === "reject");
   if (refusals.length === 0 && (rules.length === 0 || answers.includes(undefined))) return undefined;
   const reason = refusals.find((answer) => answer?.reason)?.reason ?? reasonsIn(result.reasons ?? result.reason);

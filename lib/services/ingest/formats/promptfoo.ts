@@ -12,6 +12,8 @@ import {
   orSkipped,
   type RecordPart,
   readRecords,
+  tagsOf,
+  textOf,
   UNNAMED_MAKER,
 } from "./records";
 
@@ -59,6 +61,7 @@ const rowSchema = z.object({
   error: optionalText,
   provider: z.object({ id: optionalText, label: optionalText }).nullish(),
   vars: anyObject.nullish(),
+  prompt: z.object({ raw: optionalText, label: optionalText }).nullish().catch(undefined),
   response: z.object({ output: z.unknown().optional(), error: z.unknown().optional() }).nullish(),
   testCase: z.object({ assert: anyList, options: z.object({ provider }).nullish() }).nullish(),
   gradingResult: resultSchema.nullish(),
@@ -85,6 +88,15 @@ const BROKEN_CHECKER = new RegExp(
   ].join("|")})`,
 );
 
+/** These compute their reason from a measurement, so any other words are a provider's, whatever they say. */
+const MEASURED =
+  /^(?:not-)?(?:similar(?::.*)?|classifier|moderation|answer-relevance|context-(?:faithfulness|recall|relevance))$/;
+const MEASUREMENT =
+  /^(?:(?:context |maximum )?(?:similarity|distance|faithfulness|recall|relevance|classification)\b.*\d\.\d\d|None of the provided values|(?:No )?moderation flags)/is;
+/** A judge's own reason is free text, so there a provider's failure is known only by how it opens. */
+const PROVIDER_FAILURE =
+  /^(?:\w*(?:Error|Exception):|Error (?:code|calling)\b|(?:HTTP )?(?:40[0-8]|429|5\d\d)(?::| [A-Z])|Rate limit(?:ed| exceeded| reached)|Request (?:failed|timed out)|fetch failed|(?:connect |read |getaddrinfo )?E(?:CONN|TIMEDOUT|NOTFOUND))/;
+
 function partsOf(record: Row): Iterable<RecordPart> {
   if (record.results === undefined) return rowParts(record);
   const run = isRow(record.results) ? record.results : record;
@@ -99,7 +111,9 @@ function rowParts(source: unknown, at?: string): Iterable<RecordPart> {
     const proposal = row.id ?? idFrom(source);
     const { provider, vars, response, testCase } = row;
     const made = { at, proposal, maker: provider?.label ?? provider?.id ?? UNNAMED_MAKER, maker_model: provider?.id };
+    const given = { input: row.prompt?.raw ?? textOf(vars), tags: tagsOf({ prompt: row.prompt?.label }) };
     const parts = resultsOf(row).entries();
+    const outages = outagesIn(resultsOf(row));
     function* verdicts() {
       for (const [index, part] of parts) {
         yield* checked("an assertion's result", resultSchema, part, ({ componentResults, ...result }) => {
@@ -107,8 +121,15 @@ function rowParts(source: unknown, at?: string): Iterable<RecordPart> {
           if (componentResults.length > 0) return [{ skipped: "a set of assertions, whose members are read singly" }];
           if (result.assertion?.weight === 0) return [{ skipped: "an assertion of weight 0, which cannot fail" }];
           const judged = { ...checkerOf(result.assertion, testCase?.options?.provider), verdict: verdictOf(result) };
+          const isBroken = judged.verdict === "error" || isOutage(result, outages);
+          const outcome = isBroken ? { error: result.reason ?? "The grader failed." } : scoreOf(result);
           const record = { ...result, provider, vars, output: response?.output };
-          return [event({ id: `${proposal}:${index}`, ...made, ...judged, reason: result.reason }, record)];
+          return [
+            event(
+              { id: `${proposal}:${index}`, ...made, ...given, ...judged, ...outcome, reason: result.reason },
+              record,
+            ),
+          ];
         });
       }
     }
@@ -136,6 +157,27 @@ function checkerOf(assertion: Assertion | null | undefined, defaultJudge?: strin
     checker: assertion?.metric ?? assertion?.type ?? "assertion",
     checker_model: isModel ? (assertion?.provider ?? defaultJudge) : undefined,
   };
+}
+
+/** The words in which a test's graders are known to have failed. One that does not say so may share their provider. */
+function outagesIn(results: unknown[]): Set<unknown> {
+  const failed = results.filter(isRow).filter(({ metadata }) => isRow(metadata) && metadata.graderError);
+  return new Set(failed.map(({ reason }) => reason));
+}
+
+function isOutage(
+  { pass, score, reason, assertion }: Omit<Result, "componentResults">,
+  outages: Set<unknown>,
+): boolean {
+  if (reason === undefined) return false;
+  if (outages.has(reason)) return true;
+  if (pass || score) return false;
+  const type = assertion?.type ?? "";
+  return MEASURED.test(type) ? !MEASUREMENT.test(reason) : JUDGED_BY_MODEL.test(type) && PROVIDER_FAILURE.test(reason);
+}
+
+function scoreOf({ score }: Pick<Result, "score">) {
+  return Number.isFinite(score) ? { score, score_direction: "higher" } : {};
 }
 
 function verdictOf({ pass, reason = "", metadata }: Omit<Result, "componentResults">): string {

@@ -15,6 +15,7 @@ export const MAX_DOCUMENT_BYTES = 64 * MIB;
 export const UNNAMED_MAKER = "agent";
 
 const ITEMS_AT_ONCE = 200;
+const MAX_TAG = 64;
 /** Events repeat what their record says once, so a record made to be repeated could fill the disk. */
 const MAX_GROWTH = 100;
 
@@ -38,6 +39,16 @@ export function readRecords(input: Input, head: Head, convert: Convert, maxBytes
 
 export async function* expand(records: AsyncIterable<Item[]>, convert: Convert): AsyncGenerator<Item[]> {
   for await (const found of records) yield* handfuls(itemsOf(found, convert));
+}
+
+/** Adds what can be said only once the whole input has been read. */
+export async function* followedBy(read: AsyncIterable<Item[]>, last: () => RecordPart[]): AsyncGenerator<Item[]> {
+  let line = 1;
+  for await (const items of read) {
+    line = items.at(-1)?.line ?? line;
+    yield items;
+  }
+  yield last().map((part) => ({ line, ...part }));
 }
 
 export function* handfuls(items: Iterable<Item>): Generator<Item[]> {
@@ -80,6 +91,20 @@ export function* orSkipped(parts: Iterable<RecordPart>, skipped: string): Genera
   if (isEmpty) yield { skipped };
 }
 
+/** A value of any type as text, for `input` and `error`. */
+export function textOf(value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  return (typeof value === "string" ? value : JSON.stringify(value)) || undefined;
+}
+
+/** Those of the values that are short texts, since an odd one must not cost the verdict. */
+export function tagsOf(values: Row): Row | undefined {
+  const tags = Object.entries(values).filter(
+    ([, tag]) => typeof tag === "string" && tag.trim() && tag.length <= MAX_TAG,
+  );
+  return tags.length > 0 ? Object.fromEntries(tags) : undefined;
+}
+
 /** An id for a record that has none. It is stored, so what a reader passes here can never change. */
 export function idFrom(...values: unknown[]): string {
   return hash("sha256", JSON.stringify(values)).slice(0, 24);
@@ -95,6 +120,7 @@ function* itemsOf(records: Item[], convert: Convert): Generator<Item> {
     let allowance = MIB + raw.length * MAX_GROWTH;
     for (const part of convert(row, raw)) {
       allowance -= "skipped" in part ? 0 : (part.raw?.length ?? 0);
+      if ("row" in part) allowance -= (textOf(part.row.input)?.length ?? 0) + (textOf(part.row.content)?.length ?? 0);
       if (allowance < 0) {
         yield { line, problem: `The record gives over ${MAX_GROWTH} times its size in events. The rest was not read.` };
         break;

@@ -4,6 +4,7 @@ import { wordKey } from "@/lib/model/rows/words";
 export interface ScoreFields {
   verdict: unknown;
   score?: unknown;
+  error?: string;
 }
 
 /** The score is set too, so that `--map verdict=score` cannot turn a broken judge into a verdict. */

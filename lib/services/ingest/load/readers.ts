@@ -1,9 +1,11 @@
 import { UserError } from "@/lib/base/errors";
+import { deepEvalReader } from "../formats/deepeval";
 import { deployKitReader } from "../formats/deploy-kit";
 import { githubReader } from "../formats/github";
 import { inspectReader } from "../formats/inspect/reader";
 import { langfuseReader } from "../formats/langfuse";
 import { mailReader } from "../formats/mail/reader";
+import { mlflowReader } from "../formats/mlflow";
 import { opaReader } from "../formats/opa";
 import { otlpReader } from "../formats/otlp/json";
 import { otlpProtobufReader } from "../formats/otlp/protobuf";
@@ -23,6 +25,8 @@ const PARTICULAR: readonly Reader[] = [
   promptfooReader,
   githubReader,
   langfuseReader,
+  deepEvalReader,
+  mlflowReader,
 ];
 const GENERAL: readonly Reader[] = [jsonReader, csvReader];
 

@@ -1,6 +1,16 @@
 import { z } from "zod";
 import { isRow, type Row } from "@/lib/model/rows/columns";
-import { anyList, anyObject, checked, event, optionalText, orSkipped, type RecordPart } from "../records";
+import {
+  anyList,
+  anyObject,
+  checked,
+  event,
+  optionalText,
+  orSkipped,
+  type RecordPart,
+  tagsOf,
+  textOf,
+} from "../records";
 import { BROKEN, outcomeOf, type ScoreFields } from "../scores";
 
 const modelName = z
@@ -36,6 +46,7 @@ const sampleSchema = z.object({
   epoch: z.number().default(1),
   uuid: optionalText,
   completed_at: optionalText,
+  input: z.unknown().optional(),
   metadata: z.unknown().optional(),
   error: z.unknown().optional(),
   invalidation: z.unknown().optional(),
@@ -83,11 +94,12 @@ function scoreParts(run: Run, sample: Sample, proposal: string, scorer: string, 
     const { answer, explanation } = grade;
     const made = { at: sample.completed_at ?? run.created, proposal, maker: run.model, maker_model: run.model };
     const about = { task: run.task, sample: sample.id, epoch: sample.epoch, scorer };
+    const given = { input: textOf(sample.input), tags: tagsOf({ task: run.task }) };
     const checker_model = judgeOf(run, scorer);
     for (const [checker, value] of checksIn(scorer, grade.value)) {
       const judged = { checker, checker_model, ...outcomeIn(grade, value), reason: explanation };
       const record = { ...about, value, answer, explanation };
-      const fields = { id: `${proposal}:${checker}`, ...made, ...judged };
+      const fields = { id: `${proposal}:${checker}`, ...made, ...given, ...judged };
       yield event(fields, { ...record, metadata: sample.metadata }, JSON.stringify(record));
     }
   });
@@ -101,7 +113,8 @@ function checksIn(scorer: string, value: unknown): [string, unknown][] {
 }
 
 function outcomeIn({ explanation, metadata }: Grade, value: unknown): ScoreFields {
-  if (metadata?.unscored_reason || explanation?.startsWith(UNPARSED_GRADE)) return BROKEN;
+  if (metadata?.unscored_reason) return { ...BROKEN, error: textOf(metadata.unscored_reason) };
+  if (explanation?.startsWith(UNPARSED_GRADE)) return { ...BROKEN, error: UNPARSED_GRADE };
   const verdict = LETTERS.get(value as string);
   return verdict ? { verdict } : outcomeOf(value);
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { checked, event, optionalText, type RecordPart } from "../records";
+import { CLAUDE_CODE_HOOKS } from "@/lib/model/events/claude-code";
+import type { Row } from "@/lib/model/rows/columns";
+import { checked, event, optionalText, type RecordPart, tagsOf, textOf } from "../records";
 import type { LogEvent } from "./messages";
 
 const AGENT = "claude-code";
@@ -19,6 +21,7 @@ const decisionSchema = common.extend({
   tool_name: optionalText,
   tool_use_id: optionalText,
   model: optionalText,
+  classifier_verdict: z.unknown().optional(),
 });
 
 const hookSchema = common.extend({
@@ -30,32 +33,108 @@ const hookSchema = common.extend({
   total_duration_ms: count.optional().catch(undefined),
 });
 
+type Decision = z.infer<typeof decisionSchema>;
+type Hooks = z.infer<typeof hookSchema>;
+type HookResult = { hooks: Hooks; at?: string; attributes: Row };
+
+const CLASSIFIED = new Map<unknown, string>(Object.entries({ allow: "approve", block: "reject" }));
+
 /**
- * A tool call's permission: a gate decision and, where the user was asked, their verdict. A hook's verdict is not taken
- * from here, since one that passes in silence is reported as `config` and would seem to reject most of what it sees.
+ * The tool calls of one export. Neither event shows a hook's verdict alone: a hook that passes in silence is missing from
+ * the decision, and one that denies over HTTP is counted as a success. So a hook's result waits for the call's decision.
  */
-export function toolDecisionParts({ time, attributes }: LogEvent): Iterable<RecordPart> {
-  return checked("a Claude Code tool decision", decisionSchema, attributes, function* (call) {
-    const { decision, source, tool_name, tool_use_id: proposal, model } = call;
-    const shared = { id: idOf(call, proposal), at: call["event.timestamp"] ?? time, proposal, reason: source };
-    yield event({ type: "gate", ...shared, gate: AGENT, decision, actor: AGENT, action_class: tool_name }, attributes);
-    if (!source?.startsWith("user_")) return;
-    const judged = { checker: "user", verdict: source === "user_abort" ? "abstain" : decision };
-    yield event({ type: "verdict", ...shared, maker: AGENT, maker_model: model, ...judged }, attributes);
-  });
+export class ToolCalls {
+  /** By session and tool, since a hook's result has no id of its call. */
+  private readonly waiting = new Map<string, { blocked: number; passed: HookResult[] }>();
+
+  /** The joint verdict of the hooks that ran before one tool call. */
+  *hookParts({ time, attributes }: LogEvent): Generator<RecordPart> {
+    if (attributes.hook_event !== "PreToolUse") return yield { skipped: "a hook that is not PreToolUse" };
+    yield* checked("a Claude Code hook result", hookSchema, attributes, (hooks) => {
+      const result = { hooks, at: hooks["event.timestamp"] ?? time, attributes };
+      const calls = this.callsOf(hooks, toolOf(hooks));
+      if (hooks.num_blocking === 0) {
+        calls.passed.push(result);
+        return [];
+      }
+      calls.blocked++;
+      return [hookVerdict(result)];
+    });
+  }
+
+  /** A tool call's permission: a gate decision, and the verdicts of the hooks, the classifier and the user. */
+  decisionParts({ time, attributes }: LogEvent): Iterable<RecordPart> {
+    return checked("a Claude Code tool decision", decisionSchema, attributes, (call) => {
+      const { decision, source, tool_name, tool_use_id: proposal, model, classifier_verdict: classified } = call;
+      const shared = { id: idOf(call, proposal), at: call["event.timestamp"] ?? time, proposal, reason: source };
+      const made = { type: "verdict", ...shared, maker: AGENT, tags: tagsOf({ tool: tool_name }) };
+      const judged = (fields: Row) => event({ ...made, maker_model: model, ...fields }, attributes);
+      const gate = { type: "gate", ...shared, gate: AGENT, decision, actor: AGENT, action_class: tool_name };
+      // Without a model, as the hooks' other verdicts are, so that they stay one stream.
+      const alone = event({ ...made, checker: CLAUDE_CODE_HOOKS, verdict: decision }, attributes);
+      const parts = [event(gate, attributes), ...this.settle(call, alone)];
+      if (classified) {
+        const verdict = CLASSIFIED.get(classified);
+        parts.push(
+          judged({
+            checker: "auto-mode",
+            verdict: verdict ?? "error",
+            error: verdict ? undefined : textOf(classified),
+          }),
+        );
+      }
+      if (source?.startsWith("user_")) {
+        parts.push(judged({ checker: "user", verdict: source === "user_abort" ? "abstain" : decision }));
+      }
+      return parts;
+    });
+  }
+
+  /** The results whose decision is not in this export. */
+  *rest(): Generator<RecordPart> {
+    for (const { passed } of this.waiting.values()) for (const result of passed) yield hookVerdict(result);
+  }
+
+  /** `alone` is the verdict of a hook that sent no result of its own, as one on `PermissionRequest` does not. */
+  private settle(call: Decision, alone: RecordPart): RecordPart[] {
+    const calls = this.callsOf(call, call.tool_name);
+    const isDenied = call.source === "hook" && call.decision === "reject";
+    if (isDenied && calls.blocked > 0) {
+      calls.blocked--;
+      return [];
+    }
+    const result = calls.passed.pop();
+    if (result) return [hookVerdict(result, isDenied)];
+    return call.source === "hook" ? [alone] : [];
+  }
+
+  private callsOf(attributes: z.infer<typeof common>, tool = "") {
+    // A decision hides which of the user's MCP tools was called.
+    const key = `${attributes["session.id"]} ${tool.startsWith("mcp__") ? "mcp_tool" : tool}`;
+    const calls = this.waiting.get(key) ?? { blocked: 0, passed: [] };
+    this.waiting.set(key, calls);
+    return calls;
+  }
 }
 
-/** The joint verdict of the hooks that ran before one tool call. */
-export function hookParts({ time, attributes }: LogEvent): Iterable<RecordPart> {
-  if (attributes.hook_event !== "PreToolUse") return [{ skipped: "a hook that is not PreToolUse" }];
-  return checked("a Claude Code hook result", hookSchema, attributes, function* (hooks) {
-    const judged = { checker: hooks.hook_name, verdict: verdictOf(hooks), latency_ms: hooks.total_duration_ms };
-    const at = hooks["event.timestamp"] ?? time;
-    yield event({ type: "verdict", id: idOf(hooks), at, maker: AGENT, ...judged }, attributes);
-  });
+function hookVerdict({ hooks, at, attributes }: HookResult, isDenied = false): RecordPart {
+  const counted = verdictOf(hooks);
+  const judged = {
+    checker: CLAUDE_CODE_HOOKS,
+    // Where every hook failed, the denial is the failure's.
+    verdict: isDenied && hooks.num_success > 0 ? "reject" : counted,
+    stored_as: { checker: hooks.hook_name, verdict: counted },
+    latency_ms: hooks.total_duration_ms,
+    tags: tagsOf({ tool: toolOf(hooks) }),
+  };
+  return event({ type: "verdict", id: idOf(hooks), at, maker: AGENT, ...judged }, attributes);
 }
 
-function verdictOf(hooks: z.infer<typeof hookSchema>): string {
+function toolOf({ hook_name }: Hooks): string | undefined {
+  return /:(.+)/.exec(hook_name)?.[1];
+}
+
+function verdictOf(hooks: Hooks): string {
   if (hooks.num_blocking > 0) return "reject";
   if (hooks.num_non_blocking_error + hooks.num_cancelled > 0) return "error";
   return hooks.num_success > 0 ? "approve" : "abstain";

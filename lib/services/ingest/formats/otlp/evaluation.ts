@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checked, event, idFrom, optionalText, type RecordPart, UNNAMED_MAKER } from "../records";
+import { checked, event, idFrom, optionalText, type RecordPart, textOf, UNNAMED_MAKER } from "../records";
 import { BROKEN, outcomeOf, type ScoreFields } from "../scores";
 import type { LogEvent } from "./messages";
 
@@ -34,7 +34,7 @@ export function evaluationParts({ time, traceId, spanId, attributes, resource }:
 }
 
 function outcomeIn(evaluation: z.infer<typeof evaluationSchema>): ScoreFields {
-  if (evaluation["error.type"]) return BROKEN;
+  if (evaluation["error.type"]) return { ...BROKEN, error: textOf(evaluation["error.type"]) };
   const label = evaluation["gen_ai.evaluation.score.label"];
   const value = evaluation["gen_ai.evaluation.score.value"];
   const byValue = outcomeOf(value);

@@ -6,6 +6,7 @@ import { MAX_LINE_BYTES, MAX_REQUEST_BYTES, MIB } from "../../input/limits";
 import type { Item, Reader } from "../../input/reader";
 import { limited } from "../../input/spool";
 import { handfuls, type RecordPart } from "../records";
+import { ToolCalls } from "./claude-code";
 import { NO_EXPORT } from "./json";
 import { decode, nested } from "./messages";
 import { attributesIn, recordParts } from "./record";
@@ -52,16 +53,19 @@ function resourcesIn(bytes: Uint8Array): ResourceLogs[] {
 
 function* itemsIn(resources: ResourceLogs[]): Generator<Item> {
   let line = 0;
+  const calls = new ToolCalls();
   for (const { resource = new Uint8Array(), records } of resources) {
     const described = decoded("Resource", resource);
     const attributes = "message" in described ? attributesIn(described.message.attributes) : {};
     for (const bytes of records) {
       line++;
       const record = "problem" in described ? described : decoded("LogRecord", bytes);
-      const parts: Iterable<RecordPart> = "message" in record ? recordParts(record.message, attributes) : [record];
+      const parts: Iterable<RecordPart> =
+        "message" in record ? recordParts(record.message, attributes, calls) : [record];
       for (const part of parts) yield { line, ...part };
     }
   }
+  for (const part of calls.rest()) yield { line, ...part };
   if (line === 0) yield { line: 1, skipped: "an export with no log records" };
 }
 

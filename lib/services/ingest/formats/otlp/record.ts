@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { isRow, type Row } from "@/lib/model/rows/columns";
 import { anyList, checked, optionalText, type RecordPart } from "../records";
-import { hookParts, toolDecisionParts } from "./claude-code";
+import type { ToolCalls } from "./claude-code";
 import { evaluationParts } from "./evaluation";
 import type { LogEvent } from "./messages";
 
-const EVENTS = new Map<unknown, (event: LogEvent) => Iterable<RecordPart>>([
+const EVENTS = new Map<unknown, (event: LogEvent, calls: ToolCalls) => Iterable<RecordPart>>([
   ["gen_ai.evaluation.result", evaluationParts],
-  ["claude_code.tool_decision", toolDecisionParts],
-  ["claude_code.hook_execution_complete", hookParts],
+  ["claude_code.tool_decision", (event, calls) => calls.decisionParts(event)],
+  ["claude_code.hook_execution_complete", (event, calls) => calls.hookParts(event)],
 ]);
 
 const PERSONAL = /^(?:user|enduser|organization)\./;
@@ -30,14 +30,14 @@ const recordSchema = z.object({
 });
 
 /** The events in one log record, in the shape of OTLP's JSON encoding. */
-export function recordParts(source: unknown, resource: Row): Iterable<RecordPart> {
+export function recordParts(source: unknown, resource: Row, calls: ToolCalls): Iterable<RecordPart> {
   return checked("an OTLP log record", recordSchema, source, (record) => {
     const { timeUnixNano, observedTimeUnixNano, eventName, traceId, spanId, body } = record;
     const attributes = attributesIn(record.attributes);
     // Claude Code puts an event's full name only in the body.
     const convert = EVENTS.get(eventName) ?? EVENTS.get(attributes["event.name"]) ?? EVENTS.get(plain(body));
     if (!convert) return [{ skipped: "a log record that is neither an evaluation nor a tool decision" }];
-    return convert({ time: timeUnixNano ?? observedTimeUnixNano, traceId, spanId, attributes, resource });
+    return convert({ time: timeUnixNano ?? observedTimeUnixNano, traceId, spanId, attributes, resource }, calls);
   });
 }
 
