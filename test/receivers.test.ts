@@ -122,7 +122,7 @@ test("a real OPA delivers its decisions", async ({ skip }) => {
     decision_logs: { service: "dissent", reporting: { min_delay_seconds: 1, max_delay_seconds: 1 } },
   };
   writeFileSync(path.join(dir, "opa.json"), JSON.stringify(config));
-  const policy = "package mail\nallow if input.approved\nallow := false if input.conflict\n";
+  const policy = "package mail\ndefault allow := false\nallow if input.approved\nallow := false if input.conflict\n";
   writeFileSync(path.join(dir, "mail.rego"), policy);
   const socketPath = path.join(dir, "opa.sock");
   const flags = ["--server", "--skip-version-check", "--addr", `unix://${socketPath}`, "--config-file", "opa.json"];
