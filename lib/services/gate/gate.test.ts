@@ -14,7 +14,8 @@ import { countWaiting } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { planted } from "@/lib/store/work/planted";
-import { httpReceiver } from "@/test/support/receivers";
+import { auditOf, load } from "@/test/support/gate-log";
+import { httpReceiver, smtpReceiver } from "@/test/support/receivers";
 import { reportOf, tempStore, writeConfig } from "@/test/support/store";
 import { giveUpOverdue } from "./deliver";
 import { collectDraft, submitDraft } from "./drafts";
@@ -323,4 +324,23 @@ test.each([
   ["{}", "Give one of"],
 ])("the transport %s is refused", (transport, cause) => {
   expect(() => tempStore(`gate: { transports: { email: ${transport} } }`)).toThrow(cause);
+});
+
+test("a copy that the provider filed under the id in its reply is the gate's own mail", async () => {
+  const receiver = await smtpReceiver({
+    onData: (stream, _session, done) => stream.on("end", () => done(null, "Ok 0100019a-77aa-000000")).resume(),
+  });
+  onTestFinished(() => receiver.close());
+  const store = tempStore(`gate: { transports: { email: { smtp: "${receiver.url}", from: me@example.com } } }`);
+  const { request } = await approved(store, { ...note, action_class: "email" });
+  expect(await send(store, request, "drafter", NOW)).toMatchObject({ outcome: "sent" });
+  const at = new Date(NOW).toISOString();
+  const copies = ["0100019a-77aa-000000", "0100019a-99bb-000000"].map((id) => `${id}@email.amazonses.com`);
+  await load(
+    store,
+    copies.map((message_id) => ({ type: "send", at, message_id })),
+    Date.now(),
+  );
+  const { sends } = auditOf(store, {}, Date.now()).reconciliation;
+  expect(sends.map(({ state }) => state)).toEqual(["matched", "unmatched"]);
 });
