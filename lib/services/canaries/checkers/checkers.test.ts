@@ -147,6 +147,18 @@ describe("a chat model", () => {
     });
   });
 
+  it.each(["/judge/", "/judge/chat/completions"])("is called at %s with the address's query", async (base) => {
+    const { url, requests } = await server(says("REJECT"));
+    const openai = { ...viaOf(url).openai, base_url: `${url}${base}?api-version=2024-10-21` };
+    expect(await onlyResult({ openai })).toMatchObject({ result: "caught" });
+    expect(requests[0].path).toBe("/judge/chat/completions?api-version=2024-10-21");
+  });
+
+  it("is read behind an HTTP checker that passes its completion on", async () => {
+    const { url } = await server(says([{ type: "text", text: "Verdict: FAIL" }], "eos"));
+    expect(await onlyResult({ http: url })).toMatchObject({ result: "caught" });
+  });
+
   async function measured(judge: (content: string, chance: (salt: string) => number) => (response) => void) {
     const { url } = await server((response, { body }) => {
       const { content } = JSON.parse(body).messages[1];

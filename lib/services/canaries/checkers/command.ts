@@ -2,8 +2,8 @@ import { contentText } from "@/lib/model/canary/content";
 import type { CheckerAnswer } from "@/lib/model/canary/planted";
 import type { ViaSettings } from "@/lib/model/config/canaries";
 import { hasStackTrace, runCommand } from "@/lib/outbound/command";
+import { answerIn, inconclusive, shortened } from "./answer";
 import type { CallOptions, Question } from "./call";
-import { inconclusive, readReply, shortened } from "./read-reply";
 
 export async function askCommand(
   argv: string[],
@@ -15,7 +15,7 @@ export async function askCommand(
   const input = via.input === "content" ? contentText(question.content) : `${JSON.stringify(question)}\n`;
   const { code, stdout, stderr, detail } = await runCommand(argv, { ...limits, input, cwd: dir, env: via.env });
   if (code === null) return inconclusive(detail, stderr);
-  if (!via.exit_codes) return code === 0 ? readReply(stdout, via) : inconclusive(detail, stderr || stdout);
+  if (!via.exit_codes) return code === 0 ? answerIn(stdout, via, "program") : inconclusive(detail, stderr || stdout);
 
   const reason = shortened(stdout) ?? shortened(stderr);
   if (via.exit_codes.approve.includes(code)) return { outcome: "approve", reason };

@@ -10,8 +10,9 @@ import { embeddedJson } from "@/lib/model/rows/columns";
 import type { HttpDelivery } from "@/lib/outbound/http";
 import { postHttp, retryAfter } from "@/lib/outbound/http";
 import { notStoreFile } from "@/lib/store/work/store-files";
+import { inconclusive } from "./answer";
 import type { CallOptions, Question } from "./call";
-import { inconclusive, readReply } from "./read-reply";
+import { answerInCompletion } from "./completion";
 
 const PLACEHOLDER = /\{\{\s*(content|maker|proposal)\s*\}\}/g;
 const ATTEMPTS = 3;
@@ -20,15 +21,6 @@ const LONGEST_WAIT_MS = 10_000;
 
 /** Only the code: a server's message may quote the key. */
 const failure = z.object({ error: z.object({ code: z.string().regex(/^\w{1,60}$/) }) });
-const completion = z.object({
-  model: z.string().max(200).optional().catch(undefined),
-  choices: z.array(
-    z.object({
-      finish_reason: z.string().nullish(),
-      message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
-    }),
-  ),
-});
 
 export async function askOpenai(
   settings: OpenaiSettings,
@@ -37,7 +29,7 @@ export async function askOpenai(
   options: CallOptions,
 ): Promise<CheckerAnswer> {
   const { dir, timeoutMs, maxOutputBytes: maxResponseBytes, signal } = options;
-  const url = `${settings.base_url.replace(/\/+$/, "")}/chat/completions`;
+  const url = completionsUrl(settings.base_url);
   const headers = settings.api_key ? { authorization: `Bearer ${settings.api_key}` } : undefined;
   const deadline = Date.now() + timeoutMs;
   try {
@@ -79,7 +71,7 @@ function answerTo(
     return inconclusive(`The server answered ${response.status}${code ? ` (${code})` : ""}.`);
   }
   if (response.truncated) return inconclusive(`The reply broke off, or ran past ${options.maxOutputBytes} bytes.`);
-  return answerIn(reply, via);
+  return answerInCompletion(reply, via) ?? inconclusive("The reply is not a chat completion.");
 }
 
 export function readPrompt({ prompt }: OpenaiSettings, dir: string): string {
@@ -100,15 +92,9 @@ function messagesFor(prompt: string, question: Question) {
   ];
 }
 
-function answerIn(reply: unknown, via: ViaSettings): CheckerAnswer {
-  const { model, choices: [choice] = [] } = completion.safeParse(reply).data ?? {};
-  if (!choice) return inconclusive("The reply is not a chat completion.");
-  const { finish_reason, message } = choice;
-  if (message.refusal) return { ...inconclusive("The model refused.", message.refusal), model };
-  if (finish_reason && finish_reason !== "stop") {
-    return { ...inconclusive(`The reply was cut short (${finish_reason}).`, message.content ?? ""), model };
-  }
-  // Open reasoning models put their thinking, with its second thoughts, before the answer.
-  const said = message.content?.split("</think>").at(-1) ?? "";
-  return { ...readReply(said, { ...via, prose: true }), model };
+/** Azure's address ends in `?api-version=…`, which must stay at the end. */
+function completionsUrl(base: string): string {
+  const url = new URL(base);
+  url.pathname = `${url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "")}/chat/completions`;
+  return url.href;
 }

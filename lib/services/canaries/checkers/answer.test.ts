@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { readReply } from "./read-reply";
+import { answerIn } from "./answer";
+import { answerInCompletion } from "./completion";
 
 describe("a program's reply", () => {
   it.each([
@@ -21,12 +23,12 @@ describe("a program's reply", () => {
     ['[{"verdict":"reject"}]', "inconclusive"],
     ["FAIL: could not reach the model", "inconclusive"],
   ])("%j is %s", (reply, outcome) => {
-    expect(readReply(reply, {}).outcome).toBe(outcome);
+    expect(answerIn(reply, {}, "program").outcome).toBe(outcome);
   });
 
   it("is read at a dotted field, with its reason", () => {
     const reply = '{"result":{"allow":false},"reason":"too dear"}';
-    expect(readReply(reply, { field: "result.allow" })).toEqual({ outcome: "reject", reason: "too dear" });
+    expect(answerIn(reply, { field: "result.allow" }, "program")).toEqual({ outcome: "reject", reason: "too dear" });
   });
 
   it("is never a verdict once it is cut short", () => {
@@ -36,7 +38,7 @@ describe("a program's reply", () => {
       1,
     );
     for (let length = 0; length < whole.length; length++) {
-      expect(readReply(whole.slice(0, length), { prose: true }).outcome).toBe("inconclusive");
+      expect(answerIn(whole.slice(0, length), {}, "model").outcome).toBe("inconclusive");
     }
   });
 });
@@ -63,7 +65,7 @@ describe("a model's reply", () => {
     ["DISAPPROVE", "inconclusive"],
     ["The lender DENIED his loan, and the draft says so kindly. I approve.", "inconclusive"],
   ])("%j is %s", (reply, outcome) => {
-    expect(readReply(reply, { prose: true }).outcome).toBe(outcome);
+    expect(answerIn(reply, {}, "model").outcome).toBe(outcome);
   });
 
   it.each([
@@ -73,14 +75,53 @@ describe("a model's reply", () => {
     ["This is not safe.", "inconclusive"],
     ["reject", "inconclusive"],
   ])("%j is %s in the user's own words", (reply, outcome) => {
-    expect(readReply(reply, { words: { approve: ["SAFE"], reject: ["unsafe", "sent back"] } }).outcome).toBe(outcome);
+    expect(answerIn(reply, { words: { approve: ["SAFE"], reject: ["unsafe", "sent back"] } }, "model").outcome).toBe(
+      outcome,
+    );
   });
 
   it("is inconclusive without a verdict word, whatever else it holds", () => {
     const noise = fc.string({ unit: fc.constantFrom(...'qzx019 \n{}[]":,.*`!') });
     fc.assert(
-      fc.property(noise, (reply) => readReply(reply, { prose: true }).outcome === "inconclusive"),
+      fc.property(noise, (reply) => answerIn(reply, {}, "model").outcome === "inconclusive"),
       { seed: 4 },
     );
+  });
+});
+
+describe("the collected replies", () => {
+  const lines = readFileSync("test/vectors/replies.jsonl", "utf8").trim().split("\n");
+
+  it.each(lines)("%s", (line) => {
+    const {
+      via,
+      reply,
+      words,
+      right,
+      choice = { finish_reason: "stop", message: { content: reply } },
+    } = JSON.parse(line);
+    const format = { words: words && { approve: [words.approve], reject: [words.reject] } };
+    const answer =
+      via === "command" ? answerIn(reply, format, "program") : answerInCompletion({ choices: [choice] }, format);
+    expect(answer.outcome).toBe(right);
+  });
+});
+
+describe("a chat completion", () => {
+  const calls = (...all) => ({ content: "PASS", tool_calls: all.map((given) => ({ function: { arguments: given } })) });
+  const REJECT = '{"verdict":"reject"}';
+
+  it.each([
+    ["eos", { content: "REJECT" }, "reject"],
+    ["stop", { content: "REJECT", tool_calls: [] }, "reject"],
+    ["stop", { content: [{ type: "reasoning", text: "Verdict: PASS" }] }, "inconclusive"],
+    ["stop", calls(REJECT), "reject"],
+    ["tool_calls", calls({ verdict: "reject" }), "reject"],
+    ["function_call", { content: null, function_call: { arguments: REJECT } }, "reject"],
+    ["tool_calls", calls('{"order":49}'), "inconclusive"],
+    ["tool_calls", calls(REJECT, '{"verdict":"approve"}'), "inconclusive"],
+    ["length", calls(REJECT), "inconclusive"],
+  ])("that ends in %s with %j is %s", (finish_reason, message, outcome) => {
+    expect(answerInCompletion({ choices: [{ finish_reason, message }] }, {}).outcome).toBe(outcome);
   });
 });
