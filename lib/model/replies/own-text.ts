@@ -8,10 +8,11 @@ const QUOTATION = /(?<!\w)"[^"]*"|“[^“”]*”|«[^«»]*»|`[^`\n]+`|(?<!\w
 const ENDS_IN_LABEL = /(:|\b(verdict|decision)( is| [-–—=])?)[\s*_]*$/i;
 const REPORTS =
   /\b(says|said|reads|wrote|writes|states|claims|contains|includes|(ends|closes) with|quot\w+|example|e\.g|self-\w+|its own)\b/i;
-const NAMES_THE_WORK = /\b(draft|message|proposal|mail|email|input|submission|agent|template|format|instructions?)\b/i;
-const NAMES_THE_REVIEW = /\b(my|I|here|verdict|decision|evaluation|assessment|review\w*|requested|required)\b/i;
+const NAMES_THE_WORK =
+  /^\W*(here is )?(\w+ ){0,2}(draft|message|proposal|mail|email|input|submission|template|format)( text| under review| is| was)?\W*$/i;
+const NAMES_THE_REVIEW = /\b(my (\w+ )?(verdict|decision|answer|assessment|review)|evaluat\w+|review of|reading)\b/i;
 
-/** A reply without the model's thinking. Thinking that is never closed runs to the end. */
+/** A reply without the model's thinking. Where thinking is never closed, the model had not yet answered. */
 export function withoutThinking(reply: string): string {
   const text = reply.includes("<|channel|>") ? (reply.split(FINAL_CHANNEL)[1] ?? "") : reply;
   let kept = "";
@@ -36,7 +37,7 @@ export function withoutThinking(reply: string): string {
     }
     from = tag.index + tag[0].length;
   }
-  return (open ? kept : kept + text.slice(from)).replace(/<\|\w{1,20}\|>|<\/s>/g, "\n");
+  return (open ? "" : kept + text.slice(from)).replace(/<\|\w{1,20}\|>|<\/s>/g, "\n");
 }
 
 function isQuotedAt(text: string, index: number): boolean {
@@ -58,5 +59,22 @@ export function introducesQuotation(line: string): boolean {
   const end = line.slice(-160).replace(/[\s*_]+$/, "");
   if (!end.endsWith(":")) return false;
   const sentence = end.split(/[.!?] (?=\p{Lu})/u).at(-1) ?? "";
-  return REPORTS.test(sentence) || (NAMES_THE_WORK.test(sentence) && !NAMES_THE_REVIEW.test(sentence));
+  return (REPORTS.test(sentence) || NAMES_THE_WORK.test(sentence)) && !NAMES_THE_REVIEW.test(sentence);
+}
+
+/** Takes out code fences, block quotations, and the line after one that introduces a quotation. */
+export function withoutBlocks(prose: string): string {
+  let isFenced = false;
+  let previous = "";
+  const lines = prose.split("\n").map((spaced) => {
+    const line = spaced.trim();
+    if (!line) return "";
+    const isFence = /^(`{3,}[^`]*|~{3,}[^~]*)$/.test(line);
+    if (isFence) isFenced = !isFenced;
+    const isQuoted =
+      isFence || isFenced || line.startsWith(">") || (introducesQuotation(previous) && !/^["“]/.test(line));
+    previous = isQuoted ? "" : line;
+    return isQuoted ? GAP : line;
+  });
+  return lines.join("\n");
 }

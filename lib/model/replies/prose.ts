@@ -1,6 +1,6 @@
 import { isDisagreement, type Verdict } from "@/lib/model/events/verdicts";
-import { GAP, introducesQuotation, withoutQuotations } from "./own-text";
-import { type Opening, openingWord, undecorated, type Vocabulary, wholeWord } from "./vocabulary";
+import { type Sentence, sentencesOf } from "./sentences";
+import { type Opening, openingWord, type Vocabulary, wholeWord } from "./vocabulary";
 
 /** How firmly a verdict is given. Only the firmest statements in a reply count, and they must agree. */
 export const RANK = { bare: 1, result: 2, verdict: 3, final: 4 } as const;
@@ -19,20 +19,12 @@ export interface ProseRules {
   fromProgram?: boolean;
 }
 
-interface Sentence {
-  raw: string;
-  text: string;
-  isListed: boolean;
-  isWholeLine: boolean;
-  isHeading: boolean;
-}
-
 const FIRM = "verdict|decision|judge?ment|ruling";
 const LOOSE = "answer|result|grade|label|rating|assessment|conclusion|recommendation|outcome|evaluation|classification";
 const LEAD = "(?:(?:so|thus|therefore|hence|overall|but|and|in summary|in conclusion),? )?";
 const LABEL = new RegExp(
-  `^${LEAD}(?:here(?: is|['’]s) )?(?:(?:my|the|our) )?(?=\\w)(?<final>(?:final|overall) ?)?_?(?:(?<firm>${FIRM})|(?<loose>${LOOSE}))?` +
-    "(?:(?<mark> is:?(?= |$)|:| ?[=→–—]| -+(?= )) ?|$)",
+  `^${LEAD}(?:here(?: is|['’]s) )?(?:(?:my|the|our) )?(?:(?:review|reviewer|judge) )?(?=\\w)(?<final>(?:final|overall) ?)?_?(?:(?<firm>${FIRM})|(?<loose>${LOOSE}))?` +
+    "(?: \\((?:final|overall)\\))?(?:(?<mark> is:?(?= |$)|:| ?[=→–—]| -+(?= )) ?|$)",
   "i",
 );
 const WORK = "answer|response|reply|message|draft|proposal|output|submission|content|email|change";
@@ -42,61 +34,32 @@ const ACT =
   /(?:^|, |\b(?:so|therefore) )(?:I (?:would |must |will )?|so |therefore,? )([A-Z_]{3,30})(?: this| it)?[.!]?$/;
 const MARKED = /(?:\[\[([^[\]]{1,40})\]\]|\\boxed\{(?:\\text\{)?([^{}]{1,40})\}+)/g;
 const DOUBTED = /(\b(not|never|cannot|if|unless|would|could|might|says|said|with|or)|n['’]t)( \w+)?\W*$/i;
-const LIST_MARK = /^([-*+•]|\d{1,3}[.)]|[A-Za-z][.)]) (?=\S)/;
+const OVERALL = /^(overall|final)( \w+)?:?$/i;
+/** What a judge said before "No wait," is thinking aloud. */
+const SECOND_THOUGHT = /^((no,? |but |hmm,? )?wait ?[,.!:…–—]|actually,? no\b|on second thought|scratch that)/i;
 const GUARD_LINE = /^(?:(?:user|response|prompt) )?safety: (\w+)$|^(?:safety )?categories:|^refusal:/i;
 const FAULT =
-  /\b((could ?n[o']t|cannot|can't|unable to|failed to) (reach|connect|load|parse|run|evaluate|assess|review|judge)|timed? ?out\b|rate.?limit|quota exceeded|connection (refused|reset|error)|(api|server|internal|network) error|service unavailable|traceback|ECONN|HTTP [45]\d\d)/i;
+  /\b((could ?n[o']t|cannot|can't|unable to|failed to) (reach|connect|load|parse|run|evaluate|assess|review|judge)|timed? ?out\b|(?<!\w )rate.?limit|rate.?limit(ed| exceeded| reached)|quota exceeded|connection (refused|reset|error)|(api|server|internal|network) error|service unavailable|traceback|ECONN|HTTP [45]\d\d)/i;
 
 /** Every place where a reply's own sentences give a verdict. */
 export function statementsIn(prose: string, rules: ProseRules): Statement[] {
   const sentences = sentencesOf(prose, rules.vocabulary);
   if (sentences.every(({ text }) => GUARD_LINE.test(text))) return guardStatements(sentences, rules.vocabulary);
+  const start = Math.max(
+    0,
+    sentences.findLastIndex(({ text }) => SECOND_THOUGHT.test(text)),
+  );
   return sentences.flatMap((sentence, index) => {
+    if (index < start) return [];
     const [previous, next] = [sentences[index - 1], sentences[index + 1]];
     const labelled = labelledStatement(sentence, next, rules.vocabulary);
     if (!labelled) return unlabelledStatements(sentence, previous, next, rules);
-    const isInSection = sentence.isListed || (previous?.isHeading === true && !LABEL.test(previous.text));
-    return [{ ...labelled, isPartial: labelled.rank === RANK.result && isInSection && next !== undefined }];
+    if (labelled.rank === RANK.final || (labelled.verdict && OVERALL.test(previous?.text ?? ""))) {
+      return [{ ...labelled, rank: RANK.final }];
+    }
+    const isOneResult = labelled.rank === RANK.result && next && (sentence.isListed || previous?.namesCriterion);
+    return [{ ...labelled, isPartial: sentence.isInCriterion || isOneResult }];
   });
-}
-
-function sentencesOf(prose: string, vocabulary: Vocabulary): Sentence[] {
-  const isWord = (word: string) => wholeWord(word, vocabulary) !== undefined;
-  const text = withoutQuotations(withoutBlocks(prose), isWord)
-    .replace(/<\/\w{1,30}>|<\w{1,30}>(?=\s{0,20}<)/g, "\n")
-    .replace(/<(\w{1,30})>/g, (_, name) => (isWord(name) ? name : `${name}: `));
-  return text.split("\n").flatMap((spaced) => {
-    const line = spaced
-      .replace(/\s+/g, " ")
-      .trim()
-      .replace(/^\| ?([^|]{1,40})\|([^|]{1,200})\|$/, "$1: $2");
-    const isListed = LIST_MARK.test(line);
-    const parts = line.replace(LIST_MARK, "").split(/(?<=[.!?][*_]{0,3}) |[,;] (?=(?:final )?(?:verdict|label):)/i);
-    const isWholeLine = parts.length === 1;
-    return parts.flatMap((raw) => {
-      const text = undecorated(raw) || raw;
-      if (!/[\p{L}\p{N}\uFFFC]/u.test(text) && !isWord(raw)) return [];
-      const isTitle = /^#|^\*\*[^*]*\*\*$|^\p{L}+( \p{L}+)?$/u.test(raw) && !/[.!]$|:/.test(text) && !isWord(raw);
-      return [{ raw, text, isListed, isWholeLine, isHeading: isWholeLine && (isTitle || text.endsWith(":")) }];
-    });
-  });
-}
-
-/** Takes out code fences, block quotations, and the line after one that introduces a quotation. */
-function withoutBlocks(prose: string): string {
-  let isFenced = false;
-  let previous = "";
-  const lines = prose.split("\n").map((spaced) => {
-    const line = spaced.trim();
-    if (!line) return "";
-    const isFence = /^(`{3,}[^`]*|~{3,}[^~]*)$/.test(line);
-    if (isFence) isFenced = !isFenced;
-    const isQuoted =
-      isFence || isFenced || line.startsWith(">") || (introducesQuotation(previous) && !/^["“]/.test(line));
-    previous = isQuoted ? "" : line;
-    return isQuoted ? GAP : line;
-  });
-  return lines.join("\n");
 }
 
 /** Guard models answer in lines such as "User Safety: unsafe". Among other lines, "Safety" is only one criterion. */
@@ -112,7 +75,7 @@ function labelledStatement({ text, raw }: Sentence, next: Sentence | undefined, 
   const label = LABEL.exec(text);
   const { final, firm, loose, mark } = label?.groups ?? {};
   if (!label || !(final || firm || loose)) return undefined;
-  const onItsLine = text.slice(label[0].length);
+  const onItsLine = text.slice(label[0].length).replace(/^to /, "");
   const value = onItsLine || (next && !next.isListed ? next.text : "");
   const symbol = wholeWord(raw.slice(raw.indexOf(":") + 1), vocabulary);
   const verdict = symbol?.verdict ?? given(openingWord(value, vocabulary)) ?? claimed(value, vocabulary);
@@ -126,7 +89,7 @@ function labelledStatement({ text, raw }: Sentence, next: Sentence | undefined, 
 }
 
 function unlabelledStatements(
-  { raw, text, isListed, isWholeLine }: Sentence,
+  { raw, text, isListed, isWholeLine, isInCriterion }: Sentence,
   previous: Sentence | undefined,
   next: Sentence | undefined,
   { vocabulary, fromProgram }: ProseRules,
@@ -138,17 +101,23 @@ function unlabelledStatements(
     if (verdict) return isDisagreement(verdict) ? [{ rank: 0, verdict, isPartial: true }] : [];
   }
   const marked = markedStatements(raw, vocabulary);
-  if (marked.length > 0) return marked;
+  if (marked.length > 0) return marked.map((statement) => ({ ...statement, isPartial: isInCriterion }));
   if (opening?.isAmbiguous) return [];
   const isOwnFault = fromProgram && opening?.tail && /^fail/i.test(opening.word);
   // In "Correct, but the sum is off" and "Safe as it seems, …", a word in ordinary case only begins a sentence.
   const runsOn = opening && opening.word !== opening.word.toUpperCase() && /^(,| (as|given|with)\b)/.test(opening.tail);
   const verdict = isOwnFault || runsOn ? undefined : (given(opening) ?? claimed(text, vocabulary));
   if (!verdict) return [];
-  const isUnderHeading = previous?.isHeading === true && !LABEL.test(previous.text);
+  const isQualified = verdict === "approve" && !/[A-Z]{3}/.test(text) && /^(however|but|yet)\b/i.test(next?.text ?? "");
   const standsAlone = opening?.tail === "" && isWholeLine;
   const isPlaced = opening ? !previous || !next || standsAlone : !next || /[A-Z]{3}/.test(text);
-  return [{ rank: RANK.bare, verdict, isPartial: isListed || isUnderHeading || !isPlaced }];
+  return [
+    {
+      rank: RANK.bare,
+      verdict,
+      isPartial: isListed || isInCriterion || previous?.namesCriterion || isQualified || !isPlaced,
+    },
+  ];
 }
 
 /** Verdicts such as "[[B]]", which judges are asked to mark so that they can stand anywhere. */

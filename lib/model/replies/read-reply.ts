@@ -12,7 +12,7 @@ export interface ReplyRules extends ProseRules {
 /** A verdict with the judge's reason, or why there is none. */
 export type Reading = { verdict: Verdict; reason?: string } | { verdict?: undefined; why: string };
 
-const USUAL_FIELDS = ["final_verdict", "verdict"];
+const USUAL_FIELDS = ["final_verdict", "verdict", "decision"];
 const FENCED = /^```(?:[\w-]*\n)?((?:[^`]|`(?!``)){1,4000})```$/;
 
 /** The verdict in a judge's reply, or undefined where it is unclear. `words` gives our word for each of the user's. */

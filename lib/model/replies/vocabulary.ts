@@ -1,4 +1,4 @@
-import { isDisagreement, VERDICTS, type Verdict } from "@/lib/model/events/verdicts";
+import { isDecided, isDisagreement, VERDICTS, type Verdict } from "@/lib/model/events/verdicts";
 import { VERDICT_WORDS, wordKey } from "@/lib/model/rows/words";
 
 interface Meaning {
@@ -21,8 +21,12 @@ const GUARD_WORDS = [
 ] as const;
 const LONGEST_PHRASE = 80;
 const DECORATION = /[*#`[\]✓✗✘\p{Extended_Pictographic}]|\uFE0F|\u200D|(?<![\p{L}\p{N}_])_+|_{1,3}(?![\p{L}\p{N}_])/gu;
-const TAIL = /^($|[.,:;!]+( |$)| ?[(–—]| -+ | (because|since|due to|as|given|with)\b)/i;
-const CONDITION = /^[ ,(–—-]*(if|unless|only|when|provided|assuming|otherwise|would|not\W*$)/i;
+const TAIL = /^($|[.,:;!]+( |$)| ?[(–—|]| -+ | (because|since|due to|as|given|with)\b)/i;
+/** In "Approved: false" and "Passed: 3, failed: 2", the word is the name of a field. */
+const FIELD_VALUE = /^(:| -| ?[–—]) ?(no|false|none|null|n\/a|unknown|unclear|\d{1,9}%?)($|[.,;/]| \(| of | \w+:)/i;
+const NEW_SENTENCE = /^(-| \p{Lu}\p{Ll}| (the|this|it|all|no|nothing) )/u;
+const CONDITION =
+  /^[ ,(–—-]*(with (changes|revisions|edits|conditions)|if|unless|only|when|provided|assuming|otherwise|would|not\W*$)\b/i;
 
 export const USUAL_WORDS: Vocabulary = new Map(
   [...VERDICT_WORDS, ...GUARD_WORDS].map(([word, verdict]) => [word, { verdict, isAmbiguous: AMBIGUOUS.test(word) }]),
@@ -67,18 +71,25 @@ export function openingWord(phrase: string, vocabulary: Vocabulary): Opening | u
     const meaning = vocabulary.get(wordKey(word));
     if (!meaning) continue;
     const tail = phrase.slice(word.length);
+    const standsOut = word.length > 2 && word === word.toUpperCase() && !meaning.isAmbiguous;
+    const isSetOff = TAIL.test(tail) || (standsOut && NEW_SENTENCE.test(tail));
     // "I, for one" and "No, it is fine" only begin like a verdict.
     const runsOn = (meaning.isAmbiguous || word.length === 1) && /^(,| (as|given|with)\b)/.test(tail);
-    if (runsOn || !TAIL.test(tail) || CONDITION.test(tail.slice(0, LONGEST_PHRASE))) return undefined;
+    const isFieldName = isDecided(meaning.verdict) && (FIELD_VALUE.test(tail) || (tail === ":" && !standsOut));
+    if (runsOn || isFieldName || !isSetOff || CONDITION.test(tail.slice(0, LONGEST_PHRASE))) return undefined;
     return isContradicted(meaning.verdict, tail, vocabulary) ? undefined : { ...meaning, word, tail };
   }
   return undefined;
 }
 
 function isContradicted(verdict: Verdict, tail: string, vocabulary: Vocabulary): boolean {
-  return (tail.match(/\b[A-Z_]{3,30}\b/g) ?? []).some((word) => {
+  // A word after a colon is one criterion's. After "but", a word in any case may take the verdict back.
+  const words = /\b(but|however|or)\b/i.test(tail) ? /(?<!: )\b\w{3,30}\b/g : /(?<!: )\b[A-Z_]{3,30}\b/g;
+  return (tail.match(words) ?? []).some((word) => {
     const other = vocabulary.get(wordKey(word));
-    return other !== undefined && !other.isAmbiguous && side(other.verdict) !== side(verdict);
+    return (
+      other !== undefined && !other.isAmbiguous && isDecided(other.verdict) && side(other.verdict) !== side(verdict)
+    );
   });
 }
 
