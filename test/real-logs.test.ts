@@ -1,21 +1,39 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hasRealData, REAL_DATA } from "./real-data";
 import { dissent, removeDir, tempDir } from "./support/cli";
+import { SAVE_AS } from "./support/tables";
 
 async function reportOn(name, files, flags = []) {
   const [dir, folder] = [tempDir(), path.join(REAL_DATA, name)];
   onTestFinished(() => removeDir(dir));
   const config = ["--config", path.join(folder, "dissent.yaml")];
-  const loaded = await dissent(dir, ["ingest", ...files.map((file) => path.join(folder, file)), ...flags, ...config]);
+  const loaded = await dissent(dir, [
+    "ingest",
+    ...files.map((file) => path.resolve(folder, file)),
+    ...flags,
+    ...config,
+  ]);
   expect([loaded.code, loaded.json.refused]).toEqual([0, 0]);
   return (await dissent(dir, ["report", ...config])).json;
 }
 
 const tally = (items, field) =>
   items.reduce((counts, item) => Object.assign(counts, { [item[field]]: (counts[item[field]] ?? 0) + 1 }), {});
+
+function expectPublishedMatrices(pairs) {
+  const published = parse(readFileSync(path.join(REAL_DATA, "beyond-consensus/published.csv")), {
+    columns: true,
+    cast: true,
+  });
+  const matrices = pairs.map(({ maker, checker, labels: { bad, caught, good, false_rejections } }) => {
+    return { maker, checker, caught, missed: bad - caught, false_rejections, passed: good - false_rejections };
+  });
+  expect(matrices).toHaveLength(84);
+  expect(matrices).toEqual(expect.arrayContaining(published));
+}
 
 describe.skipIf(!hasRealData)("public logs through the built command (skipped where the data is absent)", () => {
   test("14 judges of 6 models give their authors' 84 confusion matrices", async () => {
@@ -24,19 +42,40 @@ describe.skipIf(!hasRealData)("public logs through the built command (skipped wh
       ["verdicts.jsonl", "labels.jsonl"],
       ["--at", "2026-10-01"],
     );
-    const published = parse(readFileSync(path.join(REAL_DATA, "beyond-consensus/published.csv")), {
-      columns: true,
-      cast: true,
-    });
-    const matrices = pairs.map(({ maker, checker, labels: { bad, caught, good, false_rejections } }) => {
-      return { maker, checker, caught, missed: bad - caught, false_rejections, passed: good - false_rejections };
-    });
-    expect(matrices).toHaveLength(84);
-    expect(matrices).toEqual(expect.arrayContaining(published));
+    expectPublishedMatrices(pairs);
     expect(tally(pairs, "status")).toEqual({ below: 55, ok: 29 });
     expect(tally(pairs, "diagnosis")).toEqual({ rubber_stamp: 40, overclaimed: 40, indiscriminate: 4 });
     expect(panels).toMatchObject([{ bad: 367, missed_by_all: 100, expected: expect.closeTo(8.3, 1) }]);
   });
+
+  test.each(["csv", "xlsx", "parquet"])(
+    "the same as one wide sheet with a column of labels, saved as %s",
+    async (format) => {
+      const rowsOf = (name) =>
+        readFileSync(path.join(REAL_DATA, "beyond-consensus", name), "utf8")
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line));
+      const sheet = new Map(
+        rowsOf("labels.jsonl").map(({ proposal, truth }) => [proposal, { proposal, Label: truth }]),
+      );
+      for (const { proposal, maker, checker, verdict } of rowsOf("verdicts.jsonl")) {
+        sheet.set(proposal, { proposal, ...sheet.get(proposal), maker, [checker]: verdict });
+      }
+      const header = [...new Set([...sheet.values()].flatMap(Object.keys))];
+      const table = [header, ...[...sheet.values()].map((row) => header.map((column) => row[column] ?? null))];
+      const dir = tempDir();
+      onTestFinished(() => removeDir(dir));
+      const file = path.join(dir, `sheet.${format}`);
+      writeFileSync(file, await SAVE_AS[format](table));
+      const { pairs } = await reportOn(
+        "beyond-consensus",
+        [file],
+        ["--at", "2026-10-01", "--wide", "*", "--map", "truth=Label"],
+      );
+      expectPublishedMatrices(pairs);
+    },
+  );
 
   test("18 years of code review give two alarms, and 560 votes on the voter's own change", async () => {
     const { pairs, findings } = await reportOn("gerrit", ["verdicts.jsonl"]);

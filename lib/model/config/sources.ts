@@ -1,9 +1,9 @@
 import { IANAZone } from "luxon";
 import { z } from "zod";
-import { columnKey } from "@/lib/model/rows/columns";
 import { DATE_ORDERS } from "@/lib/model/rows/date-order";
-import { FIELD_BY_KEY, FIELDS, ROW_TYPES } from "@/lib/model/rows/fields";
+import { FIELDS, fieldNamed, ROW_TYPES } from "@/lib/model/rows/fields";
 import { readTime } from "@/lib/model/rows/time";
+import { numberOf } from "@/lib/model/rows/values";
 import { OUTCOME_WORDS, wordKey } from "@/lib/model/rows/words";
 import { duration, oneOrMany } from "./values";
 
@@ -11,7 +11,7 @@ const scalar = z.union([z.string(), z.number(), z.boolean()], "Expected text, a 
 
 function byField<Value extends z.ZodType>(value: Value) {
   return z.record(z.string(), value).superRefine((entries, context) => {
-    for (const field of Object.keys(entries).filter((key) => !FIELD_BY_KEY.has(columnKey(key)))) {
+    for (const field of Object.keys(entries).filter((key) => !fieldNamed(key))) {
       const message = `"${field}" is not a field. Ours comes first, as in maker=agent. Fields: ${FIELDS.join(", ")}`;
       context.addIssue({ code: "custom", path: [field], message });
     }
@@ -25,16 +25,26 @@ const ourWord = scalar.refine(
   "Expected one of our words, such as approve, reject, good, bad, allow or refuse",
 );
 
+export function scaleOf(text: string): { low: number; high: number } | undefined {
+  const [low, high, ...rest] = text.split("..").map(numberOf);
+  return low !== undefined && high !== undefined && low < high && rest.length === 0 ? { low, high } : undefined;
+}
+
 const scoring = {
   threshold: z.number("Expected a number").optional(),
   /** Which scores are better. The threshold itself approves. */
   direction: z.enum(["higher", "lower"], "Expected higher or lower: the scores that are better").optional(),
+  /** A score outside it tells of a judge that failed. */
+  scale: z
+    .string()
+    .refine((text) => scaleOf(text), "Expected the lowest and the highest score, as in 0..10")
+    .optional(),
 };
 
-function hasBothOrNeither({ threshold, direction }: { threshold?: number; direction?: string }): boolean {
-  return (threshold === undefined) === (direction === undefined);
+function hasDirection({ threshold, direction }: { threshold?: number; direction?: string }): boolean {
+  return threshold === undefined || direction !== undefined;
 }
-const NEEDS_BOTH = "A threshold and a direction (higher or lower: the scores that are better) go together";
+const NEEDS_DIRECTION = "A threshold needs a direction (higher or lower: the scores that are better)";
 
 const rule = z
   .strictObject({
@@ -44,13 +54,17 @@ const rule = z
     skip: z.boolean().optional(),
     ...scoring,
   })
-  .refine(hasBothOrNeither, NEEDS_BOTH);
+  .refine(hasDirection, NEEDS_DIRECTION);
 export type Rule = z.infer<typeof rule>;
 
 const mappingShape = {
   format: z.string().optional(),
+  /** Of text that has no byte order mark and is not UTF-8. */
+  encoding: z.string().optional(),
   type: z.enum(ROW_TYPES).optional(),
   map: byField(z.string()).optional(),
+  /** Columns, or globs of them, that each hold one checker's verdicts. */
+  wide: oneOrMany(z.string().trim().min(1)).optional(),
   set: fixedValues.optional(),
   words: z.record(z.string(), ourWord).optional(),
   ...scoring,
@@ -65,7 +79,7 @@ const mappingShape = {
 };
 
 /** How a log's own columns and words become ours. */
-export const mappingSchema = z.strictObject(mappingShape).refine(hasBothOrNeither, NEEDS_BOTH);
+export const mappingSchema = z.strictObject(mappingShape).refine(hasDirection, NEEDS_DIRECTION);
 export type Mapping = z.infer<typeof mappingSchema>;
 
 export const sourceSettings = z
@@ -75,7 +89,7 @@ export const sourceSettings = z
     follow: oneOrMany(z.string().min(1)).optional(),
     silent_after: duration.optional(),
   })
-  .refine(hasBothOrNeither, NEEDS_BOTH);
+  .refine(hasDirection, NEEDS_DIRECTION);
 
 /** `over` wins, entry by entry. */
 export function mergeMappings(base: Mapping, over: Mapping): Mapping {

@@ -18,8 +18,8 @@ const STRICTLY_BETWEEN = "Expected a number strictly between 0 and 1: write 5% a
 
 export const probability = z.number(STRICTLY_BETWEEN).gt(0, STRICTLY_BETWEEN).lt(1, STRICTLY_BETWEEN);
 
-/** YAML reads `version: 7` as a number, and the user meant a name. */
-export const name = z.union([z.string().trim().min(1), z.number().transform(String)], "Expected a name");
+/** YAML reads `version: 7` as a number, and the user meant a name. Names are normalised as those in logs are. */
+export const name = z.union([z.string().trim().normalize().min(1), z.number().transform(String)], "Expected a name");
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: "Expected an address starting with http:// or https://" });
 

@@ -38,9 +38,15 @@ export interface VerdictData {
   checker_context?: string;
   saw?: string[];
   invoked_by?: string;
+  tags?: Record<string, string>;
+  score?: number;
+  /** Which scores are better. */
+  score_direction?: "higher" | "lower";
 }
 
-export const verdictEvent = eventType<VerdictData, RowText & { reason?: string; content?: string }>("verdict");
+export const verdictEvent = eventType<VerdictData, RowText & { reason?: string; content?: string; input?: string }>(
+  "verdict",
+);
 
 export interface LabelData {
   id?: string;
@@ -48,11 +54,12 @@ export interface LabelData {
   truth: Truth;
   by?: string;
   category?: string;
+  tags?: Record<string, string>;
   /** For a spot check, the chance that the week's draws had of including this proposal. */
   inclusion?: number;
 }
 
-export const labelEvent = eventType<LabelData, RowText & { category?: string }>("label");
+export const labelEvent = eventType<LabelData, RowText & { category?: string; note?: string }>("label");
 
 /**
  * The owner's word that a lower rate of disagreement is the new normal. The names are nested, because the ledger indexes a

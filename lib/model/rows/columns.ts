@@ -10,9 +10,20 @@ export function columnReader(column: string): (row: Row) => unknown {
   const steps = stepsOf(column);
   return (row) => {
     if (Object.hasOwn(row, column)) return row[column];
-    const nested = steps.length > 1 ? steps.reduce<unknown>(child, row) : undefined;
+    const nested = steps.length > 1 ? valueAt(row, steps) : undefined;
     return nested === undefined ? child(row, column) : nested;
   };
+}
+
+/** A key may itself hold dots, as in `scores.gpt-3.5-turbo`. */
+function valueAt(parent: unknown, steps: string[]): unknown {
+  if (steps.length === 0) return parent;
+  for (let length = 1; length <= steps.length; length++) {
+    const next = child(parent, steps.slice(0, length).join("."));
+    const value = next === undefined ? undefined : valueAt(next, steps.slice(length));
+    if (value !== undefined) return value;
+  }
+  return undefined;
 }
 
 export function stepsOf(path: string): string[] {
@@ -26,11 +37,13 @@ export function columnsOf(row: Row, levels = 4): string[] {
   );
 }
 
-function child(parent: unknown, name: string): unknown {
+export function child(parent: unknown, name: string): unknown {
   const value = typeof parent === "string" ? embeddedJson(parent) : parent;
   if (Array.isArray(value)) return /^-?\d+$/.test(name) ? value.at(Number(name)) : undefined;
   if (!isRow(value)) return undefined;
   if (Object.hasOwn(value, name)) return value[name];
+  // Without its punctuation, `judges.*` would be taken for the list `judges` itself.
+  if (name.includes("*")) return undefined;
   const key = columnKey(name);
   const match = Object.keys(value).find((column) => columnKey(column) === key);
   return match === undefined ? undefined : value[match];

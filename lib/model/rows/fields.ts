@@ -8,10 +8,12 @@ import {
   freeText,
   key,
   list,
+  milliseconds,
   nameField,
   nameList,
   optionalKey,
   optionalName,
+  tags,
   word,
 } from "./values";
 import { DECISION_WORDS, OUTCOME_WORDS, RESULT_WORDS, TRUTH_WORDS, VERDICT_WORDS } from "./words";
@@ -38,7 +40,7 @@ export const ROW_SCHEMAS = {
     content: freeText,
     content_hash: digest,
     reviewed_hash: digest,
-    latency_ms: amount,
+    latency_ms: milliseconds,
     maker_model: optionalName,
     checker_model: optionalName,
     checker_version: optionalName,
@@ -46,6 +48,11 @@ export const ROW_SCHEMAS = {
     checker_context: optionalName,
     saw: nameList.transform((items) => items.map((item) => item.toLowerCase())).optional(),
     invoked_by: optionalName,
+    input: freeText,
+    tags,
+    score: z.number().optional().catch(undefined),
+    score_direction: z.enum(["higher", "lower"]).optional().catch(undefined),
+    error: freeText,
   }),
   label: z.object({
     id: optionalKey,
@@ -53,6 +60,8 @@ export const ROW_SCHEMAS = {
     truth: word(TRUTH_WORDS),
     by: optionalName,
     category: optionalName,
+    tags,
+    note: freeText,
   }),
   gate: z.object({
     id: optionalKey,
@@ -113,10 +122,16 @@ export function fieldsOf(type: RowType): string[] {
   return ["at", ...Object.keys(ROW_SCHEMAS[type].shape), ...(type === "approval" ? ["expires"] : [])];
 }
 
-/** Every field that a column can stand for. A `score` becomes a verdict by a threshold. */
-export const FIELDS = [...new Set(["type", ...ROW_TYPES.flatMap(fieldsOf), "score"])];
+/** Every field that a column can stand for. */
+export const FIELDS = [...new Set(["type", ...ROW_TYPES.flatMap(fieldsOf)])];
 
 export const FIELD_BY_KEY = new Map(FIELDS.map((field) => [columnKey(field), field]));
+
+/** The field that a name in a mapping or a header stands for. One tag is named as `tags.task`. */
+export function fieldNamed(name: string): string | undefined {
+  const [, tag] = /^\s*tags\.(.+)/i.exec(name) ?? [];
+  return tag ? `tags.${tag.trim()}` : FIELD_BY_KEY.get(columnKey(name));
+}
 
 export type FieldChoices = Record<RowType, { required: string[]; optional: string[]; outcomes: string[] }>;
 

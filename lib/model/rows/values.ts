@@ -1,5 +1,6 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
-import { embeddedJson } from "./columns";
+import { embeddedJson, isRow } from "./columns";
 import { FLAG_WORDS, type Words, wordKey } from "./words";
 
 const MAX_NAME_LENGTH = 1000;
@@ -54,6 +55,30 @@ export const amount = field((value) => {
   const number = numberOf(value);
   if (number !== undefined && number >= 0 && number <= Number.MAX_SAFE_INTEGER) return number;
   return new Fault(`expected a plain number that is not negative, and found ${quoted(value)}`);
+}).optional();
+
+/** Milliseconds, unless it names seconds. */
+export const milliseconds = z
+  .preprocess((value) => {
+    const [, number, unit] = typeof value === "string" ? (/^\s*([\d.,]{1,20})\s?(ms|s)\s*$/i.exec(value) ?? []) : [];
+    const found = numberOf(number);
+    return found === undefined ? value : found * (unit?.length === 1 ? 1000 : 1);
+  }, amount)
+  .optional();
+
+const MOST_TAGS = 20;
+export const LONGEST_TAG = 64;
+
+/** They stay in the ledger for ever, so they must be too short for a remark. */
+export const tags = field((value) => {
+  const given = typeof value === "string" ? embeddedJson(value) : value;
+  const entries = isRow(given) ? Object.entries(given).filter(([, tag]) => tag !== null && tag !== "") : undefined;
+  const read = entries?.map((entry) => entry.map(readName));
+  const isShort = (text: unknown) => typeof text === "string" && text.length <= LONGEST_TAG;
+  if (!read || read.length > MOST_TAGS || !read.flat().every(isShort)) {
+    return new Fault(`expected an object of at most ${MOST_TAGS} texts of up to ${LONGEST_TAG} characters`);
+  }
+  return read.length > 0 ? (Object.fromEntries(read) as Record<string, string>) : undefined;
 }).optional();
 
 export const flag = field((value) => {
@@ -139,6 +164,9 @@ function readName(value: unknown): string | Fault {
 }
 
 function readKey(value: unknown): string | Fault {
+  // A prompt may serve as an id. Its digest joins the same rows, and keeps the text out of the ledger.
+  const prose = typeof value === "string" ? value.replaceAll("\r\n", "\n").trim() : "";
+  if (prose.length > MAX_NAME_LENGTH || /[\n\t]/.test(prose)) return hash("sha256", prose.normalize()).slice(0, 32);
   const text = readName(value);
   return typeof text === "string" && ROUNDED.test(text) ? new Fault(lostDigits(text)) : text;
 }

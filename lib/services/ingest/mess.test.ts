@@ -84,7 +84,6 @@ describe("a row that cannot be read is refused with its cause", () => {
     [{ ...verdict, at: "03/04/2026" }, /--date-order/],
     [{ ...verdict, maker: "m\u001b[2J" }, /maker: it holds a control character/],
     [{ ...verdict, maker: { name: "m" } }, /dotted path/],
-    [{ ...verdict, latency_ms: "1,250" }, /latency_ms: expected a plain number/],
     [{ ...verdict, Verdict: "reject" }, /Two columns give "verdict"/],
     [{ ...verdict, type: "canary" }, /"canary" cannot be ingested/],
     [{ at, gate: " Dissent", decision: "allow" }, /built-in gate/],
@@ -98,8 +97,8 @@ describe("a row that cannot be read is refused with its cause", () => {
 
   test("another encoding is named, never read as other names", async () => {
     const text = `at,maker,checker,verdict\n${at},Zoë,c,approve\n`;
-    expect((await load(tempStore(), Buffer.from(text, "latin1"))).problems[0]?.message).toMatch(/UTF-8/);
-    await expect(load(tempStore(), Buffer.from(`\uFEFF${text}`, "utf16le"))).rejects.toThrow(/UTF-16/);
+    await expect(load(tempStore(), Buffer.from(text, "latin1"))).rejects.toThrow("--encoding");
+    await expect(load(tempStore(), Buffer.from(text, "utf16le"))).rejects.toThrow("--encoding utf-16le");
   });
 });
 

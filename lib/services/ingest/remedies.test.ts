@@ -115,12 +115,12 @@ test("JSON draws a warning only where no row of the import has a mapped column",
   expect((await ingest(store, [without, sparse, without], byTicket)).warnings).toEqual([]);
 });
 
-test("a sheet of verdicts and truths says how to load its labels, which doubles nothing", async () => {
+test("a sheet of verdicts and truths loads both, and loading its labels again doubles nothing", async () => {
   const store = tempStore();
   const sheet = `at,maker,checker,verdict,proposal,truth\n${at},m,c,approve,1,bad\n${at},m,c,approve,2,\n`;
-  expect((await load(store, sheet)).warnings).toEqual([expect.stringContaining("--type label")]);
+  expect(await load(store, sheet)).toMatchObject({ accepted: 3, warnings: [] });
   const labels = await load(store, sheet, { mapping: { type: "label" } });
-  expect(labels).toMatchObject({ accepted: 1, skipped: 1, refused: 0, warnings: [] });
+  expect(labels).toMatchObject({ accepted: 0, duplicate: 1, skipped: 1, refused: 0, warnings: [] });
   expect(remappedImports(store.db, labels.import)).toEqual([]);
 });
 
@@ -156,16 +156,18 @@ test("a percentage is a share, and needs a threshold that is one", async () => {
   await load(store, scores, { mapping: { threshold: 0.57, direction: "higher" } });
   expect(ingested(store).map(({ data }) => data.verdict)).toEqual(["approve", "reject", "approve"]);
   const { problems } = await load(store, scores, { mapping: { threshold: 57, direction: "lower" } });
-  expect(problems).toMatchObject(Array(2).fill({ message: expect.stringContaining("as a share") }));
+  expect(problems.map(({ message }) => /as a share|another scale/.exec(message)?.[0])).toEqual([
+    "as a share",
+    "as a share",
+    "another scale",
+  ]);
 });
 
 test.each([
   [`at,maker,checker,Score\n${at},m,c,\n`, /^score: it is empty\.$/],
-  [jsonLines([{ at, maker: "m", checker: "c", score: null }]), /^score: it is empty\.$/],
   [`at,maker,checker,verdict\n${at},#REF!,c,ok\n`, /^maker: it is a spreadsheet's error/],
   ["From: a@example.com\nTo: b@example.com\nSubject: x\n\ny\n", /^at: the mail has no Date header/],
   ["Date,Time,maker,checker,verdict\n2026-07-01,09:30,m,c,ok\n", /--map at=Date/],
-  [jsonLines([{ batch: 1, events: [verdict] }]), /^The rows are inside the list "events"/],
 ])("%j is refused for its true cause", async (text, cause) => {
   expect((await load(tempStore(), text)).problems).toMatchObject([{ message: expect.stringMatching(cause) }]);
 });

@@ -6,20 +6,25 @@ const EXAMPLES = `
 Examples:
   dissent ingest verdicts.jsonl
   dissent ingest reviews.csv --map checker=Reviewer --map at=Date --set maker=drafter --dry-run
-  dissent ingest scores.jsonl --map verdict=eval.score --threshold 0.7 --direction higher`;
+  dissent ingest scores.jsonl --map verdict=eval.score --threshold 0.7 --direction higher
+  dissent ingest runs.jsonl --map 'checker=judges.*.name' --map 'verdict=judges.*.verdict'
+  dissent ingest sheet.xlsx --wide 'judge_*' --map truth=Label`;
 
 export function addIngestCommand(program: Command): void {
   subcommand(program, "ingest <files...>", "load logs, gzipped or not; - is standard input")
     .option("--map <field=column>", "read one of our fields from a column or dotted path; repeatable", addPair)
+    .option("--wide <columns>", "columns or globs, between commas, that each hold one checker's verdicts")
     .option("--set <field=value>", "give every row this value; repeatable", addPair)
-    .option("--word <theirs=ours>", "what a word in the log means, as in shipit=approve; repeatable", addPair)
+    .option("--word <theirs=ours>", "what a word in the log means, as in shipit=approve; repeatable", addWord)
     .option("--threshold <number>", "the score that is just good enough to approve")
     .option("--direction <higher|lower>", "which scores are better")
+    .option("--scale <min..max>", "the range of real scores; one outside it is an error")
     .option("--type <type>", "verdict, label, gate, approval, freeze, send or scan, for rows that do not say")
     .option("--at <time>", 'the time of rows that have none, or "now"')
     .option("--date-order <dmy|mdy|ymd>", "how to read 03/04/2026 or 26-09-01, where the file does not show it")
     .option("--timezone <zone>", "the zone of times that name none (default: the config's)")
     .option("--format <format>", "the format, where it is not recognised")
+    .option("--encoding <name>", "for text that has no byte order mark and is not UTF-8, as in windows-1252")
     .option("--source <name>", "file the events under this name, with its mapping if the config has one")
     .option("--dry-run", "show how the first rows would be read, and store nothing")
     .addHelpText("after", EXAMPLES)
@@ -30,8 +35,16 @@ export function addIngestCommand(program: Command): void {
     );
 }
 
-function addPair(text: string, earlier: Pairs = {}): Pairs {
-  const split = text.indexOf("=");
+function addPair(text: string, earlier: Pairs = {}, split = text.indexOf("=")): Pairs {
   if (split < 1) throw new InvalidArgumentError("It needs two parts with = between them.");
-  return { ...earlier, [text.slice(0, split).trim()]: text.slice(split + 1) };
+  const [name, value] = [text.slice(0, split).trim(), text.slice(split + 1)];
+  if (Object.hasOwn(earlier, name) && earlier[name] !== value) {
+    throw new InvalidArgumentError(`${name} is given twice. For a column for each checker, use --wide.`);
+  }
+  return { ...earlier, [name]: value };
+}
+
+/** Their word may hold =, and ours never does. */
+function addWord(text: string, earlier?: Pairs): Pairs {
+  return addPair(text, earlier, text.lastIndexOf("="));
 }

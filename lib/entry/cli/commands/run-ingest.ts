@@ -34,9 +34,10 @@ export async function runIngest(store: Store, files: string[], flags: IngestFlag
 }
 
 function readOptions(flags: IngestFlags): ReadOptions {
-  const { format, map, set, word, threshold, at, timezone } = flags;
+  const { format, map, set, word, threshold, at, timezone, scale, encoding } = flags;
   const mapping = validate(mappingSchema, {
-    ...{ format, map, set, at, timezone, words: word },
+    ...{ format, map, set, at, timezone, scale, encoding, words: word },
+    wide: flags.wide?.split(","),
     type: flags.type?.toLowerCase(),
     threshold: numberOf(threshold) ?? percentageOf(threshold) ?? threshold,
     direction: flags.direction?.toLowerCase(),
@@ -89,6 +90,9 @@ export interface IngestFlags extends CommonOptions {
   map?: Pairs;
   set?: Pairs;
   word?: Pairs;
+  wide?: string;
+  scale?: string;
+  encoding?: string;
   threshold?: string;
   direction?: string;
   at?: string;

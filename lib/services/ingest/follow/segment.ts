@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { isRow } from "@/lib/model/rows/columns";
 import { parseJson } from "@/lib/model/rows/parse-json";
+import { encodingOf } from "../input/decode";
 import { bytesInput, fileInput, HEAD_BYTES, headOf, isGzip } from "../input/input";
 import { MIB } from "../input/limits";
 import type { Head } from "../input/reader";
@@ -51,6 +52,7 @@ export async function tailerOf(
   const input = fileInput(path);
   if (isGzip(await buffer(bytesBetween(path, 0, 2)))) return undefined;
   const ownHead = await headOf(input);
+  if (naming(input.name, () => encodingOf(ownHead, mapping.encoding)) !== "utf-8") return undefined;
   const inherited = inheritedHead(ownHead, mapping, earlierHeader);
   const head = inherited ?? ownHead;
   const reader = naming(input.name, () => chooseReader(input, head, mapping.format));

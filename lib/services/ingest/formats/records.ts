@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
 import type { Row } from "@/lib/model/rows/columns";
-import { MAX_LINE_BYTES, MIB } from "../input/limits";
+import { LONGEST_TAG } from "@/lib/model/rows/values";
+import { MAX_GROWTH, MAX_LINE_BYTES, MIB } from "../input/limits";
 import type { Head, Input, Item } from "../input/reader";
 import { readJson } from "../text/json";
 
@@ -15,9 +16,6 @@ export const MAX_DOCUMENT_BYTES = 64 * MIB;
 export const UNNAMED_MAKER = "agent";
 
 const ITEMS_AT_ONCE = 200;
-const MAX_TAG = 64;
-/** Events repeat what their record says once, so a record made to be repeated could fill the disk. */
-const MAX_GROWTH = 100;
 
 export const optionalText = z
   .string()
@@ -100,7 +98,7 @@ export function textOf(value: unknown): string | undefined {
 /** Those of the values that are short texts, since an odd one must not cost the verdict. */
 export function tagsOf(values: Row): Row | undefined {
   const tags = Object.entries(values).filter(
-    ([, tag]) => typeof tag === "string" && tag.trim() && tag.length <= MAX_TAG,
+    ([, tag]) => typeof tag === "string" && tag.trim() && tag.length <= LONGEST_TAG,
   );
   return tags.length > 0 ? Object.fromEntries(tags) : undefined;
 }

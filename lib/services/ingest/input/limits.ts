@@ -11,5 +11,8 @@ export const ENDLESS_LINE_BYTES = 64 * MIB;
 /** A log of one repeated line unzips to about 350 times its size, and a bomb to 1,000. */
 export const MAX_GZIP_RATIO = 600;
 
+/** Events repeat what their record says once, so a record made to be repeated could fill the disk. */
+export const MAX_GROWTH = 100;
+
 /** How much of an over-long or broken record is kept, to show which one it was. */
 export const EXCERPT_BYTES = 500;

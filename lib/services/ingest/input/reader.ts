@@ -43,6 +43,8 @@ export interface RowItem {
   row: Row;
   /** What the source wrote, kept as erasable evidence. */
   raw?: string;
+  /** Set where it is too long for one event, and was read only in case it holds a list of them. */
+  mustSplit?: boolean;
 }
 
 /** A record that is in order but holds no event, and why, in words that are the same for all of its kind. */

@@ -4,6 +4,7 @@ import { type Mapping, mergeMappings } from "@/lib/model/config/sources";
 import { sendFacts } from "@/lib/services/gate/send-facts";
 import type { Store } from "@/lib/store/store";
 import { storeSecret } from "@/lib/store/work/sealed";
+import { asUtf8, encodingOf, refuseUnlessValid } from "../input/decode";
 import { headOf } from "../input/input";
 import type { Input } from "../input/reader";
 import type { ItemSource } from "../row/batches";
@@ -46,19 +47,25 @@ export function conversionFor(
 }
 
 export async function planPart(
-  input: Input,
+  stored: Input,
   { mapping, config }: Conversion,
-  source = input.name,
+  source = stored.name,
 ): Promise<PlannedPart> {
   try {
-    const head = await headOf(input);
+    const storedHead = await headOf(stored);
+    const encoding = encodingOf(storedHead, mapping.encoding);
+    const input = encoding === "utf-8" ? stored : asUtf8(stored, encoding);
+    const head = input === stored ? storedHead : await headOf(input);
     const reader = chooseReader(input, head, mapping.format);
     const header = reader.name === "csv" ? csvLayout(head.text)?.header : undefined;
-    if (header) checkHeader(header.cells, mapping);
+    if (header) {
+      await refuseUnlessValid(stored, encoding);
+      checkHeader(header.cells, mapping);
+    }
     const read = () => reader.read(input, { head, config });
     return { source, file: input.name, format: reader.name, read, path: input.path, progress: input.progress };
   } catch (error) {
-    throw cannotRead(input.name, error);
+    throw cannotRead(stored.name, error);
   }
 }
 

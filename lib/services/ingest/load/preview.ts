@@ -8,7 +8,7 @@ import { OUTCOME_WORDS, wordKey } from "@/lib/model/rows/words";
 import { Occurrences } from "@/lib/store/imports/occurrences";
 import type { Store } from "@/lib/store/store";
 import type { Input } from "../input/reader";
-import { BATCH_TEXT, type Batch, batches, type ItemSource, untilUnreadable } from "../row/batches";
+import { BATCH_TEXT, type Batch, batches, fannedOut, type ItemSource, untilUnreadable } from "../row/batches";
 import type { Conversion } from "../row/converter";
 import { rowMapper } from "../row/mapper";
 import { unreadWarnings } from "../row/unread";
@@ -60,7 +60,7 @@ export async function previewItems({ file, format, read }: PlannedPart, conversi
     return {
       file,
       format,
-      ...outline(await firstRows(read), conversion.mapping),
+      ...outline(await firstRows(fannedOut(read, conversion.mapping)), conversion.mapping),
       rows: [...events.slice(0, SHOWN_EVENTS).map(previewRow), ...refusals].sort((a, b) => a.line - b.line),
       readable: events.length,
       skipped: sumOf(Object.values(skipped), (count) => count),

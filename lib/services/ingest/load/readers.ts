@@ -10,6 +10,8 @@ import { opaReader } from "../formats/opa";
 import { otlpReader } from "../formats/otlp/json";
 import { otlpProtobufReader } from "../formats/otlp/protobuf";
 import { promptfooReader } from "../formats/promptfoo";
+import { parquetReader } from "../formats/tables/parquet";
+import { workbookReader } from "../formats/tables/workbook";
 import type { Head, Input, Reader } from "../input/reader";
 import { csvReader } from "../text/csv";
 import { jsonReader } from "../text/json";
@@ -18,6 +20,8 @@ import { jsonReader } from "../text/json";
 const PARTICULAR: readonly Reader[] = [
   mailReader,
   otlpReader,
+  parquetReader,
+  workbookReader,
   otlpProtobufReader,
   inspectReader,
   deployKitReader,
@@ -56,10 +60,10 @@ function readerNamed(format: string): Reader {
 function refuseUnlessText(input: Input, { bytes, text }: Head): void {
   if (input.isDirectory) throw new UserError("It is a folder, and holds no mail. Name the files in it.");
   if (text.startsWith("PK\x03\x04")) {
-    throw new UserError("It is a zip archive or a workbook. Unpack it, or save the sheet as CSV.");
+    throw new UserError("It is a zip archive, or a workbook that is not .xlsx. Unpack it, or save it as .xlsx or CSV.");
   }
   // Only at the start: a crash can leave a run of zero bytes in the middle of a good log.
   if (bytes.subarray(0, 16).includes(0)) {
-    throw new UserError("It is not UTF-8 text, but UTF-16 or binary. Save it as UTF-8.");
+    throw new UserError("It is binary, or UTF-16 with no byte order mark. For that, add --encoding utf-16le.");
   }
 }

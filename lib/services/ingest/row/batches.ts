@@ -1,9 +1,12 @@
 import { isUserError } from "@/lib/base/errors";
+import type { Mapping } from "@/lib/model/config/sources";
 import type { NewEvent } from "@/lib/model/events/leaf";
 import { addClues, type DateOrder, orderShownBy } from "@/lib/model/rows/date-order";
 import { MIB } from "../input/limits";
 import type { Item, RowItem } from "../input/reader";
+import type { Converted } from "./converter";
 import { type Conversion, type Occurrence, rowConverter } from "./converter";
+import { fanOut } from "./fan-out";
 import { rowMapper } from "./mapper";
 import { type Unread, UnreadWatch } from "./unread";
 
@@ -36,11 +39,12 @@ export const BATCH_TEXT = 8 * MIB;
 
 /** Turns items into events and refusals, in batches of bounded size. It always gives a last batch, even an empty one. */
 export async function* batches(
-  read: ItemSource,
+  source: ItemSource,
   conversion: Conversion,
   occurrence: Occurrence,
   maxItems = BATCH_ITEMS,
 ): AsyncGenerator<Batch> {
+  const read = fannedOut(source, conversion.mapping);
   let convert = rowConverter(conversion, occurrence);
   const watch = new UnreadWatch(conversion.mapping);
   let isOrderSought = false;
@@ -49,7 +53,7 @@ export async function* batches(
   let [size, textSize] = [0, 0];
   for await (const items of untilUnreadable(read)) {
     for (const item of items) {
-      let result = "row" in item ? convert(item) : item;
+      let result: Converted = "row" in item ? convert(item) : item;
       if ("needsOrder" in result && result.needsOrder && !isOrderSought) {
         isOrderSought = true;
         order = await orderShownIn(read, conversion);
@@ -59,11 +63,15 @@ export async function* batches(
       }
       const { raw, row } = item as Partial<RowItem>;
       if (row) watch.see(row);
-      if ("labelsBy" in result) watch.labelsBy = result.labelsBy;
+      if ("warnings" in result) for (const warning of result.warnings ?? []) watch.warnings.add(warning);
       if ("event" in result) batch.events.push(result.event);
       else if ("skipped" in result) batch.skipped[result.skipped] = (batch.skipped[result.skipped] ?? 0) + 1;
       else batch.refused.push({ line: item.line, message: result.problem, raw, row, order });
 
+      const label = "label" in result ? result.label : undefined;
+      if (label && "event" in label) batch.events.push(label.event);
+      else if (label && "problem" in label)
+        batch.refused.push({ line: item.line, message: label.problem, raw, row, order });
       textSize += (raw?.length ?? 0) + (typeof row?.content === "string" ? row.content.length : 0);
       if (++size < maxItems && textSize < BATCH_TEXT) continue;
       yield { ...batch, unread: watch.unread };
@@ -72,6 +80,24 @@ export async function* batches(
     }
   }
   yield { ...batch, unread: watch.unread, isLast: true };
+}
+
+/** The same source with one row for each event, still a handful at a time. */
+export function fannedOut(read: ItemSource, mapping: Mapping): ItemSource {
+  const partsOf = fanOut(mapping);
+  return async function* () {
+    for await (const items of read()) {
+      let handful: Item[] = [];
+      for (const item of items) {
+        for (const part of partsOf(item)) {
+          if (handful.push(part) < 1000) continue;
+          yield handful;
+          handful = [];
+        }
+      }
+      yield handful;
+    }
+  };
 }
 
 export function emptyBatch(): Batch {

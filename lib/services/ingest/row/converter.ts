@@ -4,8 +4,9 @@ import type { Config } from "@/lib/model/config/schema";
 import type { Mapping } from "@/lib/model/config/sources";
 import type { NewEvent } from "@/lib/model/events/leaf";
 import type { Row } from "@/lib/model/rows/columns";
-import { columnReader } from "@/lib/model/rows/columns";
+import { columnReader, isRow } from "@/lib/model/rows/columns";
 import { addClues, type OrderClue } from "@/lib/model/rows/date-order";
+import type { RowType } from "@/lib/model/rows/fields";
 import { ROW_SCHEMAS } from "@/lib/model/rows/fields";
 import { instantsIn, readTime, type TimeFault, type WrittenTime } from "@/lib/model/rows/time";
 import { isNothing, MISSING, quoted } from "@/lib/model/rows/values";
@@ -31,8 +32,13 @@ export interface Conversion {
 }
 
 export type Converted =
-  /** `labelsBy` is the flag that would read the truth that a verdict's row also holds. */
-  { event: NewEvent; labelsBy?: string } | { skipped: string } | { problem: string; needsOrder?: boolean };
+  /** `label` is what a verdict's row also says of the truth. `warnings` name what was left out. */
+  | { event: NewEvent; label?: Converted; warnings?: string[] }
+  | { skipped: string }
+  | { problem: string; needsOrder?: boolean };
+
+/** A cell of one of these that cannot be read is left out, since the verdict counts without it. */
+const DISPENSABLE = new Set<PropertyKey | undefined>(["latency_ms", "tags", "checker_version"]);
 
 /** Gives 1 the first time that it is given an identity, then 2, and so on. */
 export type Occurrence = (identity: string, at: number) => number;
@@ -71,13 +77,48 @@ export function rowConverter(
     return `This key may write only the verdicts of ${allowed.join(", ")}, and this row is ${what}. Send it with another key.`;
   }
 
-  return ({ line, row, raw }) => {
-    const mapped = mapRow(row);
+  let lastLabel = "";
+
+  return (item) => {
+    const mapped = mapRow(item.row);
     if (!("fields" in mapped)) return mapped;
     const { type, fields } = mapped;
-    if (isReadForLabels && type === "label" && isUnlabelled(row, fields)) return { skipped: "A verdict with no truth" };
+    if (isReadForLabels && type === "label" && isUnlabelled(item.row, fields))
+      return { skipped: "A verdict with no truth" };
     if (clues) addClues(clues, fields);
-    const parsed = ROW_SCHEMAS[type].safeParse(fields);
+    const result = convert(type, fields, item);
+    if (type !== "verdict" || !("event" in result) || fields.truth === undefined || isNothing(fields.truth))
+      return result;
+
+    if (fields.proposal === undefined) {
+      return {
+        ...result,
+        warnings: [
+          ...(result.warnings ?? []),
+          "Verdicts here also hold a truth, which makes a label only beside a proposal. Map one to add the labels.",
+        ],
+      };
+    }
+    // Several checkers' verdicts from one row share its label.
+    const said = JSON.stringify([item.line, fields.proposal, fields.truth]);
+    if (said === lastLabel) return result;
+    lastLabel = said;
+    return { ...result, label: convert("label", fields, item) };
+  };
+
+  function convert(type: RowType, fields: Row, { line, row, raw }: RowItem): Converted {
+    let parsed = ROW_SCHEMAS[type].safeParse(fields);
+    let warnings: string[] | undefined;
+    if (parsed.error?.issues.every(({ path }) => DISPENSABLE.has(path[0]))) {
+      const { issues } = parsed.error;
+      warnings = issues.map(
+        ({ path }) => `Some cells of ${String(path[0])} could not be read. Their rows were stored without it.`,
+      );
+      parsed = ROW_SCHEMAS[type].safeParse({
+        ...fields,
+        ...Object.fromEntries(issues.map(({ path }) => [path[0], undefined])),
+      });
+    }
     const own = timeOf(fields.at);
     const at = checked(own ?? fallback, fields.at);
     const expires = type === "approval" ? timeOf(fields.expires) : undefined;
@@ -90,12 +131,21 @@ export function rowConverter(
     const values: Row = parsed.data;
     const beyond = checkers && beyondLimit(checkers, type, String(values.checker));
     if (beyond) return { problem: beyond };
+    // A reader that now reads a row differently says how it was once stored, so that it is still known.
+    const known = isRow(row.stored_as) ? { ...values, ...unmapped(row.stored_as, row, values) } : values;
     const identity = identityOf(
       secret,
       type,
-      expires ? { ...values, expires: expires.written } : values,
+      expires ? { ...known, expires: expires.written } : known,
       own && at.written,
     );
+    if (type === "verdict" && mayGroupThousands(fields.latency_ms, raw)) {
+      values.latency_ms = undefined;
+      warnings = [
+        ...(warnings ?? []),
+        "In a table with semicolons, a latency_ms such as 4.200 may mean 4200 or 4.2, so it was left out. Write it without the point.",
+      ];
+    }
     const toEvent = TO_EVENT[type] as (values: Row, parts: EventParts) => NewEvent;
     const event = toEvent(values, {
       at: instantOf(at),
@@ -104,13 +154,24 @@ export function rowConverter(
       sendFacts,
       reasonCode,
     });
-    event.identity = needsOccurrence(type, values)
-      ? withOccurrence(identity, occurrence(identity, event.at))
-      : identity;
+    event.identity = needsOccurrence(type, known) ? withOccurrence(identity, occurrence(identity, event.at)) : identity;
     event.line = line;
-    if (type !== "verdict" || fields.truth === undefined || isNothing(fields.truth)) return { event };
-    return { event, labelsBy: fields.type === undefined ? "--type label" : "--set type=label" };
-  };
+    return warnings ? { event, warnings } : { event };
+  }
+}
+
+/** A field that the mapping has given another value was stored under that value then, too. */
+function unmapped(storedAs: Row, row: Row, values: Row): Row {
+  return Object.fromEntries(Object.entries(storedAs).filter(([field]) => values[field] === row[field]));
+}
+
+/** A spreadsheet that separates with semicolons writes its decimals with a comma. */
+function mayGroupThousands(cell: unknown, raw = ""): boolean {
+  return (
+    typeof cell === "string" &&
+    /^[1-9]\d{0,2}\.\d{3}$/.test(cell) &&
+    (raw.includes(`;${cell}`) || raw.includes(`${cell};`))
+  );
 }
 
 function faultOf(field: string, time?: WrittenTime | TimeFault) {

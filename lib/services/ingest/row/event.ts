@@ -15,19 +15,20 @@ export interface EventParts {
 
 /** Splits each type's fields into the data that figures use and the text that can be erased. */
 export const TO_EVENT: { [Type in RowType]: (fields: Fields<Type>, parts: EventParts) => NewEvent } = {
-  verdict({ reason, content, ...fields }, { at, raw }) {
+  verdict({ error, reason = error, content, input, ...fields }, { at, raw }) {
     const data: VerdictData = fields;
+    if (error !== undefined) data.verdict = "error";
     if (content !== undefined && data.content_hash === undefined) {
       data.content_hash = hash("sha256", content);
       data.content_hash_derived = true;
     }
-    return verdictEvent.create(at, data, { reason, content, raw });
+    return verdictEvent.create(at, data, { reason, content, input, raw });
   },
   // A category of several words may be a remark about someone, and so must be erasable.
-  label: ({ category, ...data }, { at, raw }) =>
+  label: ({ category, note, ...data }, { at, raw }) =>
     category === undefined || /^[^\s@]{1,48}$/.test(category)
-      ? labelEvent.create(at, { ...data, category }, { raw })
-      : labelEvent.create(at, data, { category, raw }),
+      ? labelEvent.create(at, { ...data, category }, { note, raw })
+      : labelEvent.create(at, data, { category, note, raw }),
   gate({ reason, recipients, subject, ...data }, { at, raw, sendFacts, reasonCode }) {
     const derived = { reason: reason && reasonCode(reason), ...sendFacts.ofDecision({ recipients, subject }) };
     return gateEvent.create(at, { ...data, ...derived }, { reason, recipients, subject, raw });

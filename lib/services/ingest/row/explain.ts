@@ -40,9 +40,10 @@ export function explain(issues: Pick<z.core.$ZodIssue, "path" | "message">[], ro
       else absent.push(field);
     }
   }
-  const wrapper = wrappingList(row, absent, mapping);
-  if (wrapper) {
-    return `The rows are inside the list ${quoted(wrapper)}. Give that list alone, as a JSON array, or one object a line.`;
+  const list = listHolding(row, absent);
+  if (list) {
+    const flags = list.fields.map(([field, column]) => `--map ${shellWord(`${field}=${list.column}.*.${column}`)}`);
+    return `The row holds a list, ${quoted(list.column)}. For one event from each of its items, add ${flags.join(" ")}.`;
   }
   if (absent.length > 0) sentences.push(missingColumns(absent, columnsOf(row), mapping));
   const isGuessedGate = absent.includes("gate") && fields.type === undefined && mapping.type === undefined;
@@ -64,17 +65,17 @@ function whyEmpty(field: string, row: Row, { map = {} }: Mapping): string | unde
   return undefined;
 }
 
-/** The column of a body such as `{"events": […]}`, whose items hold what the row itself lacks. */
-function wrappingList(row: Row, absent: string[], { map = {} }: Mapping): string | undefined {
-  if (absent.length < 2) return undefined;
-  const columns = Object.keys(row);
-  return columns.find((column) => {
-    const list = row[column];
-    if (!Array.isArray(list)) return false;
-    const [item] = list;
-    if (!isRow(item)) return false;
-    return columns.length === 1 || (absent.includes("at") && columnReader(map.at ?? "at")(item) !== undefined);
-  });
+/** A list of objects whose items hold what the row itself lacks, with the column that would give each field. */
+function listHolding(row: Row, absent: string[]) {
+  return Object.entries(row).flatMap(([column, list]) => {
+    const item: unknown = Array.isArray(list) ? list[0] : undefined;
+    const inner = isRow(item) ? columnsOf(item) : [];
+    const fields = absent.flatMap((field) => {
+      const found = likelyColumn(field, inner) ?? (field === "checker" && inner.includes("name") ? "name" : undefined);
+      return found ? [[field, found]] : [];
+    });
+    return fields.some(([field]) => field === "verdict") ? { column, fields } : [];
+  })[0];
 }
 
 function isLeftToRules(field: string, { map = {}, rules = [] }: Mapping): boolean {

@@ -6,7 +6,17 @@ import { fieldsOf, ROW_TYPES, type RowType } from "@/lib/model/rows/fields";
  * No part of an identity. Two exports of one mailbox differ in the first two, and logs that held the rest were stored before
  * those fields were read.
  */
-const INCIDENTAL = ["headers", "content_hashes", "checker_version"];
+const INCIDENTAL = [
+  "headers",
+  "content_hashes",
+  "checker_version",
+  "input",
+  "tags",
+  "score",
+  "score_direction",
+  "error",
+  "note",
+];
 
 /** Sorted, so that a field added in a later release leaves the identity of rows without it unchanged. */
 const SORTED_FIELDS = new Map(

@@ -1,15 +1,20 @@
-import type { Mapping, Rule } from "@/lib/model/config/sources";
+import type { Mapping } from "@/lib/model/config/sources";
 import type { Row } from "@/lib/model/rows/columns";
-import { columnKey, columnReader } from "@/lib/model/rows/columns";
-import { FIELD_BY_KEY, ROW_TYPES, type RowType } from "@/lib/model/rows/fields";
-import { isSheetError, numberOf, percentageOf, quoted } from "@/lib/model/rows/values";
+import { columnReader, embeddedJson, isRow } from "@/lib/model/rows/columns";
+import { fieldNamed, ROW_TYPES, type RowType } from "@/lib/model/rows/fields";
+import { isSheetError, quoted } from "@/lib/model/rows/values";
 import { OUTCOME_WORDS, wordKey } from "@/lib/model/rows/words";
+import type { Scoring } from "./outcome";
+import { readOutcome } from "./outcome";
 import { ruleMatcher, withCaptures } from "./rules";
 
 export type Mapped = { type: RowType; fields: Row } | { skipped: string } | { problem: string };
 
 const TRANSLATED = [...Object.keys(OUTCOME_WORDS), "score"];
 const REMEMBERED_COLUMNS = 10_000;
+const readTime = columnReader("time");
+const DATE_ALONE = /^\s*\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\s*$/;
+const TIME_OF_DAY = /^\s*\d{1,2}:\d\d(?::[\d.]+)?(?:\s?[ap]m)?\s*$/i;
 const readTo = columnReader("to");
 
 /** Gives a function from a source's row to our fields: columns by name, then `map`, `set`, `rules` and `words`. */
@@ -18,12 +23,20 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
   const fixed = byField(mapping.set);
   const rules = (mapping.rules ?? []).map((rule) => ({ rule, match: ruleMatcher(rule), values: byField(rule.set) }));
   const words = new Map(Object.entries(mapping.words ?? {}).map(([theirs, ours]) => [wordKey(theirs), ours]));
+  const replyWords =
+    mapping.words && Object.fromEntries(Object.entries(mapping.words).map(([theirs, ours]) => [theirs, String(ours)]));
   const fieldOf = columnMatcher(new Set([...mapped.map(({ field }) => field), ...fixed.map(([field]) => field)]));
+  let hasTagFields = [...mapped.map(({ field }) => [field]), ...fixed, ...rules.flatMap(({ values }) => values)].some(
+    ([field]) => String(field).startsWith("tags."),
+  );
 
   return (row) => {
     const fields: Row = {};
+    let isNull = false;
     for (const column in row) {
       const field = fieldOf(column);
+      hasTagFields ||= field?.startsWith("tags.") ?? false;
+      isNull ||= row[column] === null && isOutcome(field);
       const value = field && cell(field, row[column]);
       if (!field || value === undefined) continue;
       if (fields[field] !== undefined && fields[field] !== value) {
@@ -31,7 +44,15 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
       }
       fields[field] = value;
     }
-    for (const { field, read } of mapped) fields[field] = cell(field, read(row));
+    for (const { field, read } of mapped) {
+      const value = read(row);
+      isNull ||= value === null && isOutcome(field);
+      fields[field] = cell(field, value);
+    }
+    if (typeof fields.at === "string" && fields.at.length < 14 && DATE_ALONE.test(fields.at)) {
+      const time = readTime(row);
+      if (typeof time === "string" && TIME_OF_DAY.test(time)) fields.at = `${fields.at.trim()} ${time.trim()}`;
+    }
     for (const [field, value] of fixed) fields[field] = cell(field, value);
 
     let scoring: Scoring = mapping;
@@ -40,29 +61,38 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
       if (!captures) continue;
       if (rule.skip) return { skipped: "by a rule" };
       for (const [field, value] of values) fields[field] = cell(field, withCaptures(value, captures));
-      if (rule.threshold !== undefined) scoring = rule;
+      if (rule.direction !== undefined) scoring = { scale: mapping.scale, ...rule };
     }
     if (words.size > 0) translate(fields, words);
-    if (scoring.threshold !== undefined) {
-      const score = fields.verdict ?? fields.score;
-      // "85%" is read as 0.85, so against a threshold of 70 every percentage would get the same verdict.
-      if (scoring.threshold > 1 && percentageOf(score) !== undefined) {
-        return {
-          problem: `${quoted(score)} is read as ${percentageOf(score)}, so give the threshold as a share too, such as 0.7 for 70%.`,
-        };
-      }
-      fields.verdict = scored(score, scoring);
-    }
+    if (hasTagFields) gatherTags(fields);
+    if (scoring.threshold !== undefined) fields.verdict ??= fields.score;
     const result = typed(fields, mapping.type);
-    if ("type" in result && result.type === "send") fields.recipients ??= cell("recipients", readTo(row));
-    return result;
+    if (!("type" in result)) return result;
+    if (result.type === "send") fields.recipients ??= cell("recipients", readTo(row));
+    if (result.type !== "verdict") return result;
+    // A field that is there and null is what a crashed judge leaves.
+    if (isNull && fields.score === undefined) fields.verdict ??= "error";
+    const problem = readOutcome(fields, scoring, replyWords);
+    return problem ? { problem } : result;
   };
 }
 
-type Scoring = Pick<Rule, "threshold" | "direction">;
+function isOutcome(field: string | null): boolean {
+  return field === "verdict" || field === "score";
+}
+
+function gatherTags(fields: Row): void {
+  const single = Object.entries(fields).filter(([field, value]) => field.startsWith("tags.") && value !== undefined);
+  if (single.length === 0) return;
+  const whole = typeof fields.tags === "string" ? embeddedJson(fields.tags) : fields.tags;
+  fields.tags = {
+    ...(isRow(whole) && whole),
+    ...Object.fromEntries(single.map(([field, value]) => [field.slice("tags.".length), value])),
+  };
+}
 
 function byField<Value>(entries: Record<string, Value> = {}): [string, Value][] {
-  return Object.entries(entries).map(([field, value]) => [FIELD_BY_KEY.get(columnKey(field)) ?? field, value]);
+  return Object.entries(entries).map(([field, value]) => [fieldNamed(field) ?? field, value]);
 }
 
 /** Gives the field that a column stands for by its name alone, unless the mapping fills that field. */
@@ -71,7 +101,7 @@ function columnMatcher(filled: Set<string>): (column: string) => string | null {
   return (column) => {
     let field = known.get(column);
     if (field === undefined) {
-      field = FIELD_BY_KEY.get(columnKey(column)) ?? null;
+      field = fieldNamed(column) ?? null;
       if (field && filled.has(field)) field = null;
       if (known.size < REMEMBERED_COLUMNS && column.length < 100) known.set(column, field);
     }
@@ -86,7 +116,7 @@ function cell(field: string, value: unknown): unknown {
     // An outcome keeps a spreadsheet's error, so that `words` can say what it means.
     return text === "" || (isSheetError(text) && !TRANSLATED.includes(field)) ? undefined : value;
   }
-  if (Number.isNaN(value)) return field === "verdict" || field === "score" ? "NaN" : undefined;
+  if (Number.isNaN(value)) return isOutcome(field) ? "NaN" : undefined;
   return value ?? undefined;
 }
 
@@ -96,13 +126,6 @@ function translate(fields: Row, words: Map<string, unknown>): void {
   }
 }
 
-function scored(value: unknown, { threshold = 0, direction }: Scoring): unknown {
-  const score = numberOf(value) ?? percentageOf(value);
-  if (/^-?(?:nan|inf|infinity)$/.test(wordKey(value))) return "error";
-  if (score === undefined) return value;
-  return (direction === "higher" ? score >= threshold : score <= threshold) ? "approve" : "reject";
-}
-
 function typed(fields: Row, given?: RowType): Mapped {
   const own = fields.type === undefined ? undefined : ROW_TYPES.find((type) => type === wordKey(fields.type));
   if (fields.type !== undefined && !own && !given) {
@@ -110,7 +133,6 @@ function typed(fields: Row, given?: RowType): Mapped {
     return { problem: `The type ${quoted(fields.type)} cannot be ingested, only ${ROW_TYPES.join(", ")}. ${remedy}.` };
   }
   const type = own ?? given ?? shownType(fields);
-  if (type === "verdict") fields.verdict ??= fields.score;
   return { type, fields };
 }
 

@@ -1,6 +1,6 @@
 import type { Mapping } from "@/lib/model/config/sources";
 import type { Row } from "@/lib/model/rows/columns";
-import { columnReader, columnsOf } from "@/lib/model/rows/columns";
+import { columnReader, columnsOf, isRow, stepsOf } from "@/lib/model/rows/columns";
 import { columnsFound } from "./explain";
 
 /** What the rows so far show to be left out of their events, though none was refused for it. */
@@ -9,31 +9,59 @@ export interface Unread {
   absent: { field: string; column: string }[];
   /** Those of the first row. */
   columns: string[];
-  /** Where verdicts also held a truth, the flag that reads them as labels. */
-  labelsBy?: string;
+  /** Anything else that was left out, as sentences. */
+  warnings: string[];
 }
 
 /** Watches an input's rows. It costs next to nothing once each mapped column has been seen. */
 export class UnreadWatch {
-  labelsBy?: string;
+  readonly warnings = new Set<string>();
   private columns?: string[];
   private sought;
+  private indexed;
 
   constructor({ map = {} }: Mapping) {
     this.sought = Object.entries(map)
       .filter(([, column]) => column !== "")
       .map(([field, column]) => ({ field, column, read: columnReader(column) }));
+    this.indexed = Object.values(map).flatMap((path) => {
+      const steps = stepsOf(path);
+      const list = steps
+        .slice(
+          0,
+          Math.max(
+            0,
+            steps.findIndex((step) => /^\d+$/.test(step)),
+          ),
+        )
+        .join(".");
+      return list ? { list, read: columnReader(list) } : [];
+    });
   }
 
   see(row: Row): void {
     this.columns ??= this.sought.length > 0 ? columnsOf(row) : [];
+    for (const { list, read } of this.indexed) {
+      const items = read(row);
+      if (Array.isArray(items) && isRow(items[1])) {
+        this.warnings.add(
+          `Only one item of the list ${list} was read from each row. To read them all, map ${list}.* in place of its number.`,
+        );
+      }
+    }
     if (this.sought.length > 0) this.sought = this.sought.filter(({ read }) => read(row) === undefined);
   }
 
   /** Nothing before the first row. */
   get unread(): Unread | undefined {
-    const { columns, labelsBy } = this;
-    return columns && { absent: this.sought.map(({ field, column }) => ({ field, column })), columns, labelsBy };
+    const { columns } = this;
+    return (
+      columns && {
+        absent: this.sought.map(({ field, column }) => ({ field, column })),
+        columns,
+        warnings: [...this.warnings],
+      }
+    );
   }
 }
 
@@ -41,7 +69,7 @@ export class UnreadWatch {
 export function mergeUnread(earlier?: Unread, later?: Unread): Unread | undefined {
   if (!earlier || !later) return earlier ?? later;
   const absent = earlier.absent.filter(({ field }) => later.absent.some((each) => each.field === field));
-  return { absent, columns: earlier.columns, labelsBy: earlier.labelsBy ?? later.labelsBy };
+  return { absent, columns: earlier.columns, warnings: [...new Set([...earlier.warnings, ...later.warnings])] };
 }
 
 export function unreadWarnings(unread?: Unread): string[] {
@@ -50,10 +78,5 @@ export function unreadWarnings(unread?: Unread): string[] {
     ({ field, column }) =>
       `No row that was read has a column ${column}, so ${field} is empty in all of them. ${columnsFound(unread.columns)}`,
   );
-  if (unread.labelsBy) {
-    warnings.push(
-      `Verdicts here also hold a truth, which a verdict does not keep. To add the labels, load the file again with ${unread.labelsBy}. Each needs a proposal.`,
-    );
-  }
-  return warnings;
+  return [...warnings, ...unread.warnings];
 }

@@ -7,7 +7,6 @@ const REMEDIES: [RegExp, string][] = [
   [/ with --at\./, "."],
   [/Add --date-order dmy or [mdy]{3}/g, "Choose which does"],
   [/, and --map at=COLUMN chooses it/g, ""],
-  [/load the file again with --(?:type |set type=)label/, "load the file again with label as the type of each row"],
   [/add --type verdict/, "choose verdict as the type of each row"],
   [/add --type/, "choose the type of each row"],
 ];

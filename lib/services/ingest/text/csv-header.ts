@@ -5,16 +5,19 @@ import { FIELD_BY_KEY } from "@/lib/model/rows/fields";
 import { readTime } from "@/lib/model/rows/time";
 import { shellWord } from "@/lib/model/rows/values";
 import { noColumn } from "../row/explain";
+import { checkWide } from "../row/fan-out";
 import { distinctNames } from "./csv";
 
 /** Refuses a table whose header shows that it would be misread, before any of it is stored. */
-export function checkHeader(cells: string[], { map = {} }: Mapping): void {
+export function checkHeader(cells: string[], mapping: Mapping): void {
+  const { map = {} } = mapping;
   if (cells.some(isTime) && !cells.some((cell) => FIELD_BY_KEY.has(columnKey(cell)))) {
     throw new UserError(
       "It has no header: the line that should name the columns holds a time. If rotation removed the header, put it back.",
     );
   }
   const columns = distinctNames(cells);
+  checkWide(columns, mapping);
   const row = Object.fromEntries(columns.map((column) => [column, ""]));
   // A dotted path may reach into JSON in a cell, which a header cannot show.
   const isFound = (path: string) => [path, stepsOf(path)[0] ?? ""].some((name) => columnReader(name)(row) === "");

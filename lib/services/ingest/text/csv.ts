@@ -31,9 +31,9 @@ export const csvReader: Reader = {
   },
 };
 
-const TITLE = "above the header";
+export const TITLE = "above the header";
 
-function itemsUnder(header: CsvRecord) {
+export function itemsUnder(header: CsvRecord) {
   const columns = distinctNames(header.cells);
   const named = header.cells.findLastIndex((cell) => cell.trim() !== "") + 1;
   return (records: Iterable<CsvRecord | ProblemItem>, items: Item[]): Item[] => {

@@ -149,9 +149,39 @@ test("any JSON in any field is loaded or refused", async () => {
   const odd = fc.dictionary(fc.constantFrom(...FIELDS, "__proto__", "constructor"), value, { maxKeys: 3 });
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(type, odd), { minLength: 20, maxLength: 20 }), async (cases) => {
-      const log = cases.map(([type, fields]) => JSON.stringify({ ...valid, type, ...fields })).join("\n");
+      // A verdict with a truth would be two events.
+      const rows = cases.map(([type, fields]) => ({
+        ...valid,
+        type,
+        ...fields,
+        ...((type === "verdict" || "type" in fields) && { truth: undefined }),
+      }));
+      const log = rows.map((row) => JSON.stringify(row)).join("\n");
       const { accepted, duplicate, refused } = await load(store, log);
       expect(accepted + duplicate + refused).toBe(cases.length);
     }),
   );
+});
+
+test("any JSON where a list of judges or their columns should be is loaded, skipped or refused", async () => {
+  const store = tempStore();
+  const judge = fc.record({ name: fc.constantFrom("a", "b"), verdict: fc.constantFrom("pass", "hmm", null) });
+  const judges = fc.oneof(
+    fc.jsonValue({ maxDepth: 3 }),
+    fc.array(fc.oneof(judge, fc.jsonValue({ maxDepth: 1 })), { maxLength: 4 }),
+  );
+  const mapping = fc.constantFrom(
+    {},
+    { wide: ["judges.*"] },
+    { wide: ["*"] },
+    { map: { checker: "judges.*.name", verdict: "judges.*.verdict" } },
+    { map: { verdict: "judges.*.*" }, set: { checker: "c" } },
+  );
+  const property = fc.asyncProperty(judges, mapping, async (judges, mapping) => {
+    const row = JSON.stringify({ at: "2026-07-01", maker: "m", judges });
+    const { accepted, duplicate, skipped, refused } = await load(store, row, { mapping, via: "request" });
+    const items = mapping.map?.checker && Array.isArray(judges) ? judges.length : 1;
+    expect(accepted + duplicate + skipped + refused).toBeGreaterThanOrEqual(Math.max(1, items));
+  });
+  await fc.assert(property, { seed: 14, numRuns: 300 });
 });

@@ -2,20 +2,31 @@ import { messageOf } from "@/lib/base/errors";
 import { count } from "@/lib/base/format";
 import { isRow } from "@/lib/model/rows/columns";
 import { isNestedDeeperThan, parseJson } from "@/lib/model/rows/parse-json";
-import { EXCERPT_BYTES, MAX_CONTAINERS, MAX_LINE_BYTES, MAX_NESTING } from "../input/limits";
+import { HEAD_BYTES } from "../input/input";
+import { EXCERPT_BYTES, MAX_CONTAINERS, MAX_LINE_BYTES, MAX_NESTING, MAX_REQUEST_BYTES } from "../input/limits";
 import type { Head, Input, Item, ProblemItem, Reader, RowItem } from "../input/reader";
 import { jsonValues } from "./json-values";
 import { CR, LF, lines, type Piece } from "./lines";
 
 const ARRAY = /^\s*\[\s*(?:[{\]]|$)/;
 const INDENTED_OBJECT = /^\s*\{[^\n]*(?<!\}\s?)\r?\n\s*"/;
+/** One large object around a list of rows. */
+const OPENS_A_LIST = /^\s*\{[^[]*\[\s*\{/;
 const OBJECT_LINE = /^[ \t]*\{\s*["}]/m;
 
 /** JSON Lines, an array of objects, or indented objects one after another. */
 export const jsonReader: Reader = {
   name: "json",
   recognises: ({ text }) => looksLikeJson(text),
-  read: (input, { head }) => readJson(input, head),
+  read(input, { head }) {
+    if (
+      head.bytes.length < HEAD_BYTES ||
+      !(OPENS_A_LIST.test(head.text) && (spansLines(head) || !head.bytes.includes(LF)))
+    )
+      return readJson(input, head);
+    const marked = (item: RowItem) => [{ ...item, mustSplit: (item.raw?.length ?? 0) > MAX_LINE_BYTES }];
+    return readJson(input, head, marked, { maxBytes: MAX_REQUEST_BYTES });
+  },
 };
 
 /**

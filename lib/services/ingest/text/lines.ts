@@ -69,7 +69,11 @@ export class PendingBytes {
 function decode(line: number, bytes: Buffer, start: number, end: number): Piece | ProblemItem {
   const text = bytes.toString("utf8", start, end);
   if (text.includes("\uFFFD") && !isUtf8(bytes.subarray(start, end))) {
-    return { line, problem: "The row is not UTF-8 text. Save the file as UTF-8.", raw: text };
+    return {
+      line,
+      problem: "The row is not UTF-8 text. Name the file's encoding with --encoding, or save it as UTF-8.",
+      raw: text,
+    };
   }
   // On any line, since files that were joined with `cat` each bring their own byte order mark.
   return { line, text: text.charCodeAt(0) === 0xfeff ? text.slice(1) : text };
