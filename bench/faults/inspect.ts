@@ -43,7 +43,7 @@ export function outstanding(world: World): string[] {
   const alerted = new Set(openings.map(({ about }) => about.checker));
   return [
     ...each("A followed row was not loaded", world.followed, (proposal) => !stored.has(proposal)),
-    ...each("A breach opened no alert", world.breaching, (checker) => !alerted.has(checker)),
+    ...each("A failing checker opened no alert", world.failing, (checker) => !alerted.has(checker)),
     ...each(
       "An alert was never delivered",
       openings.map(({ alert }) => alert),

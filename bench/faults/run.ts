@@ -91,7 +91,7 @@ export async function runFaults({ cli, kills, seed, onProgress }: FaultOptions) 
       await world.open();
       const target = Math.min(kills, killed() + KILLS_PER_STORE);
       while (killed() < target && faults.size === 0) {
-        world.appendBreach();
+        world.appendFailingChecker();
         const commands = Object.keys(COMMANDS).map((name) =>
           runCommand(world, name).then(() => runCommand(world, name)),
         );

@@ -30,7 +30,7 @@ export class World {
   readonly saidErased: string[] = [];
   /** Each with how many rows had been acknowledged when it began. */
   readonly backups: { file: string; acknowledged: number; saidDone: boolean }[] = [];
-  readonly breaching: string[] = [];
+  readonly failing: string[] = [];
   readonly arrived: { path: string; id?: string; body: string }[] = [];
 
   private made = 0;
@@ -71,20 +71,27 @@ export class World {
     return `${prefix}-${++this.made}-`;
   }
 
-  newRows(count: number, party: string, verdict = "reject") {
+  newRows(count: number, party: string) {
     return Array.from({ length: count }, () => {
       const proposal = this.newName("p");
-      return { at: this.yesterday, maker: `${party}m`, checker: party, verdict, proposal, reason: secretOf(proposal) };
+      return {
+        at: this.yesterday,
+        maker: `${party}m`,
+        checker: party,
+        verdict: "reject",
+        proposal,
+        reason: secretOf(proposal),
+      };
     });
   }
 
-  /** Adds to the followed log a checker that approves everything, so that there is an alert to open and deliver. */
-  appendBreach(): void {
-    const checker = this.newName("stamp");
-    const rows = this.newRows(60, checker, "approve");
+  /** Adds to the followed log a checker that rejects everything, so that there is an alert to open and deliver. */
+  appendFailingChecker(): void {
+    const checker = this.newName("harsh");
+    const rows = this.newRows(60, checker);
     appendFileSync(path.join(this.root, "followed.jsonl"), jsonLines(rows));
     this.followed.push(...rows.map(({ proposal }) => proposal));
-    this.breaching.push(checker);
+    this.failing.push(checker);
   }
 }
 
