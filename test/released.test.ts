@@ -63,6 +63,13 @@ const DIGESTS = {
     "dissent.yaml": "717f76d513be80c17209e30a8d72e1879c69654225988fb112c98dcc68d60093",
     "events.jsonl": "9a19b934ceaab8ade12203ad08fcc5f00a34a524dc6034d2a0180d9c5afacf6d",
   },
+  2: {
+    "bundle.zip": "d593585d6cfe0b7df45897536ac042bae44fbfb6b24ad5d2ca02a1fc0120a5d1",
+    "checkpoint.txt": "91ad30bf43ae0d40f0800de8d972dfc43d81845162cb2ed1c438bab3f875e691",
+    "dissent.db.gz": "74ffd61acd6edf3c383dfc35af3e5decc2902d9599a8af3f9aa9f31456b46505",
+    "dissent.yaml": "717f76d513be80c17209e30a8d72e1879c69654225988fb112c98dcc68d60093",
+    "events.jsonl": "ef17f1673683761354083c94cbd417093b87195f6c8a5517c755193714d9981d",
+  },
 };
 
 test("the kept files are the ones that each release wrote", () => {
