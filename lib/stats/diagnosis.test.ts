@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { hasRealData, REAL_DATA } from "@/test/real-data";
 import { runAlarm } from "./alarm";
 import { diagnose } from "./diagnosis";
-import { labelCatch } from "./label-catch";
+import { labelCatch, plainStratum } from "./label-catch";
 import { rate } from "./rate";
 import { statusOf } from "./status";
 import { trialsNeeded } from "./trials-needed";
@@ -47,7 +47,10 @@ it.skipIf(!hasRealData)("classifies the 84 published Beyond Consensus pairs (nee
     const disagreed = caught + falseRejections;
     const decided = disagreed + missed + passed;
     const alarmOpen = runAlarm([{ day: "2026-01-01", n: decided, k: disagreed, floor }]).open;
-    const labels = labelCatch({ decided, disagreed, caught, missed, falseRejections, passed });
+    const labels = labelCatch([
+      plainStratum(true, disagreed, caught, falseRejections),
+      plainStratum(false, decided - disagreed, missed, passed),
+    ]);
     const evidence = [
       {
         bad: caught + missed,
@@ -60,5 +63,5 @@ it.skipIf(!hasRealData)("classifies the 84 published Beyond Consensus pairs (nee
     for (const key of [statusOf({ floor, decided, disagreed, alarmOpen }), diagnosis])
       tally[key] = (tally[key] ?? 0) + 1;
   }
-  expect(tally).toEqual({ breach: 10, below: 45, ok: 29, rubber_stamp: 40, overclaimed: 40, indiscriminate: 4 });
+  expect(tally).toEqual({ below: 55, ok: 29, rubber_stamp: 40, overclaimed: 40, indiscriminate: 4 });
 });

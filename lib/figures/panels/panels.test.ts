@@ -116,7 +116,7 @@ describe("a declared panel", () => {
         const store = tempStore(`${BOARD}\npairs: [{ maker: m, checker: board }]`);
         const counts = () => boardIn(reportOf(store, WEEK)).verdicts;
         append(store.db, wrong.map(eventOf), { import: "wrong" });
-        for (const one of kept) append(store.db, [eventOf(one)]);
+        for (const one of kept) append(store.db, [eventOf(one)], { import: "kept" });
         expect(counts()).toEqual(recount([...kept, ...wrong]));
         retract(store.db, { import: "wrong", reason: "not ours" }, START);
         expect(counts()).toEqual(recount(kept));
