@@ -12,10 +12,19 @@ export interface Draft {
   words: Record<string, string>;
   threshold: string;
   direction: string;
+  scale: string;
   date_order: string;
 }
 
-export const EMPTY_DRAFT: Draft = { type: "", picks: {}, words: {}, threshold: "", direction: "", date_order: "" };
+export const EMPTY_DRAFT: Draft = {
+  type: "",
+  picks: {},
+  words: {},
+  threshold: "",
+  direction: "",
+  scale: "",
+  date_order: "",
+};
 
 export function mappingOf({ picks, words, threshold, ...choices }: Draft): Mapping {
   const chosen = Object.entries(picks);

@@ -18,7 +18,7 @@ export function MappingFields({ fields, ...editing }: Editing & { fields: FieldC
   const type = typeOf(draft, preview);
   const { required, optional, outcomes } = fields[type];
   const prominent = type === "verdict" ? [...required, "proposal"] : required;
-  const choice = (key: "type" | "threshold" | "direction" | "date_order") => ({
+  const choice = (key: "type" | "threshold" | "direction" | "scale" | "date_order") => ({
     value: draft[key],
     onChange: (event: { target: { value: string } }) => onChange({ ...draft, [key]: event.target.value }),
   });
@@ -66,6 +66,7 @@ export function MappingFields({ fields, ...editing }: Editing & { fields: FieldC
             <option>higher</option>
             <option>lower</option>
           </Select>
+          <Input label="Range of real scores" placeholder="0..10" {...choice("scale")} />
           <Select label="03/04 is" {...choice("date_order")}>
             <option value="">As the file shows</option>
             <option value="dmy">3 April</option>

@@ -26,16 +26,12 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
   const replyWords =
     mapping.words && Object.fromEntries(Object.entries(mapping.words).map(([theirs, ours]) => [theirs, String(ours)]));
   const fieldOf = columnMatcher(new Set([...mapped.map(({ field }) => field), ...fixed.map(([field]) => field)]));
-  let hasTagFields = [...mapped.map(({ field }) => [field]), ...fixed, ...rules.flatMap(({ values }) => values)].some(
-    ([field]) => String(field).startsWith("tags."),
-  );
 
   return (row) => {
     const fields: Row = {};
     let isNull = false;
     for (const column in row) {
       const field = fieldOf(column);
-      hasTagFields ||= field?.startsWith("tags.") ?? false;
       isNull ||= row[column] === null && isOutcome(field);
       const value = field && cell(field, row[column]);
       if (!field || value === undefined) continue;
@@ -49,10 +45,7 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
       isNull ||= value === null && isOutcome(field);
       fields[field] = cell(field, value);
     }
-    if (typeof fields.at === "string" && fields.at.length < 14 && DATE_ALONE.test(fields.at)) {
-      const time = readTime(row);
-      if (typeof time === "string" && TIME_OF_DAY.test(time)) fields.at = `${fields.at.trim()} ${time.trim()}`;
-    }
+    joinTime(fields, row);
     for (const [field, value] of fixed) fields[field] = cell(field, value);
 
     let scoring: Scoring = mapping;
@@ -64,7 +57,7 @@ export function rowMapper(mapping: Mapping): (row: Row) => Mapped {
       if (rule.direction !== undefined) scoring = { scale: mapping.scale, ...rule };
     }
     if (words.size > 0) translate(fields, words);
-    if (hasTagFields) gatherTags(fields);
+    gatherTags(fields);
     if (scoring.threshold !== undefined) fields.verdict ??= fields.score;
     const result = typed(fields, mapping.type);
     if (!("type" in result)) return result;
@@ -81,14 +74,20 @@ function isOutcome(field: string | null): boolean {
   return field === "verdict" || field === "score";
 }
 
+/** Puts each `tags.NAME` into `tags`. */
 function gatherTags(fields: Row): void {
-  const single = Object.entries(fields).filter(([field, value]) => field.startsWith("tags.") && value !== undefined);
-  if (single.length === 0) return;
-  const whole = typeof fields.tags === "string" ? embeddedJson(fields.tags) : fields.tags;
-  fields.tags = {
-    ...(isRow(whole) && whole),
-    ...Object.fromEntries(single.map(([field, value]) => [field.slice("tags.".length), value])),
-  };
+  for (const field in fields) {
+    if (!field.startsWith("tags.") || fields[field] === undefined) continue;
+    const others = typeof fields.tags === "string" ? embeddedJson(fields.tags) : fields.tags;
+    fields.tags = { ...(isRow(others) && others), [field.slice("tags.".length)]: fields[field] };
+  }
+}
+
+/** A sheet often has the day in one column and the time of day in another. */
+function joinTime(fields: Row, row: Row): void {
+  if (typeof fields.at !== "string" || !DATE_ALONE.test(fields.at)) return;
+  const time = readTime(row);
+  if (typeof time === "string" && TIME_OF_DAY.test(time)) fields.at = `${fields.at.trim()} ${time.trim()}`;
 }
 
 function byField<Value>(entries: Record<string, Value> = {}): [string, Value][] {

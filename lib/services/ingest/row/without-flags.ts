@@ -4,6 +4,8 @@ const REMEDIES: [RegExp, string][] = [
   [/a dotted path in --map can pick a part of it/g, "choose a column that holds a part of it"],
   [/, with --word .*?=MEANING['"]?/gs, ""],
   [/give --threshold and --direction/g, "give the score that just approves and which scores are better"],
+  [/Say so with --word=\S+ or give the range of real scores with --scale MIN\.\.MAX/, "Give the range of real scores"],
+  [/ with --scale MIN\.\.MAX/, " of real scores"],
   [/ with --at\./, "."],
   [/Add --date-order dmy or [mdy]{3}/g, "Choose which does"],
   [/, and --map at=COLUMN chooses it/g, ""],
