@@ -3,6 +3,7 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./support/fixtures";
+import { expectAccessible } from "./support/pages";
 import type { Product } from "./support/product";
 
 const MIB = 1024 * 1024;
@@ -97,4 +98,24 @@ test("a followed file is read through a rotation and a restart", async ({ page, 
   await product.signIn(page);
   await page.goto("/sources");
   await expect(page.getByRole("table", { name: "Sources" })).toContainText("Follows app.log");
+});
+
+test("a second key's rows count only once the owner accepts it", async ({ page, product, request }) => {
+  for (const [name, verdict] of [
+    ["first", "approve"],
+    ["second", "reject"],
+  ]) {
+    const headers = { authorization: `Bearer ${await product.key("writer", name)}` };
+    const data = { at: "2025-06-09", maker: "drafter", checker: "judge", proposal: name, verdict };
+    expect((await request.post("/api/v1/events", { headers, data })).status()).toBe(200);
+  }
+  const counted = async () => (await product.run(["report"])).json.pairs[0].verdicts.decided;
+  await product.signIn(page);
+  await page.goto("/sources");
+  await expect(page.getByText("New writer: second")).toBeVisible();
+  await expectAccessible(page);
+  expect(await counted()).toBe(1);
+  await page.getByRole("button", { name: "Accept second" }).click();
+  await expect(page.getByText("New writer: second")).toBeHidden();
+  expect(await counted()).toBe(2);
 });

@@ -72,7 +72,8 @@ function DropZone({ onFile, error }: { onFile(file?: File): void; error?: string
         Upload a log
       </span>
       <span className="min-w-0 flex-1 basis-64 text-muted text-sm">
-        Or drop it here: JSON, CSV or a known tool's export, gzipped or not. You see how it reads before it loads.
+        Or drop it here: JSON, CSV, Excel, Parquet or a known tool's export, gzipped or not. You see how it reads before
+        it loads.
       </span>
       <input type="file" className="sr-only" onChange={(event) => onFile(event.target.files?.[0])} />
       <ErrorText>{error}</ErrorText>
