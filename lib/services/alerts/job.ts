@@ -19,13 +19,13 @@ const PING_GAP_MS = 20_000;
 
 /** The server's passes, deliveries and pings. They are apart, so that a slow receiver holds up nothing else. */
 export function alertJobs(): Job[] {
-  const passes = { isPingOwed: false };
+  const passes: Passes = {};
   return [passJob(passes), deliveryJob, pingJob(passes)];
 }
 
 interface Passes {
-  /** Whether the latest pass finished, and no ping has said so yet. */
-  isPingOwed: boolean;
+  /** When the latest pass finished, if it did and no ping has said so yet. */
+  owedSince?: number;
 }
 
 function passJob(passes: Passes): Job {
@@ -46,11 +46,11 @@ function passJob(passes: Passes): Job {
       last = { at: now, size, took: 0 };
       const started = performance.now();
       const evaluation = await runPass(store, now).catch((error) => {
-        passes.isPingOwed = false;
+        passes.owedSince = undefined;
         throw error;
       });
       last = evaluation ? { ...last, took: performance.now() - started } : before;
-      if (evaluation) passes.isPingOwed = true;
+      if (evaluation) passes.owedSince = Date.now();
     },
   };
 }
@@ -93,8 +93,10 @@ function pingJob(passes: Passes): Job {
     name: "ping",
     everyMs: 1000,
     async run(store, now, stopping) {
-      if (!passes.isPingOwed || unstoredOf(store).problem || Math.abs(now - pinged) < PING_GAP_MS) return;
-      passes.isPingOwed = false;
+      // Once the next pass is due, only that pass can say that all is well.
+      const isOwed = passes.owedSince !== undefined && Math.abs(now - passes.owedSince) < PASS_EVERY_MS;
+      if (!isOwed || unstoredOf(store).problem || Math.abs(now - pinged) < PING_GAP_MS) return;
+      passes.owedSince = undefined;
       pinged = now;
       await ping(store, now, stopping);
     },
