@@ -10,7 +10,7 @@ import { reportOf, tempStore } from "@/test/support/store";
 import { SAVE_AS } from "@/test/support/tables";
 import { retryRefused } from "./retry";
 
-const file = (name) => readFileSync(path.join(import.meta.dirname, "../../../test/files/logs", name));
+const file = (name) => readFileSync(path.join(import.meta.dirname, "../../../test/vectors/logs", name));
 const at = "2026-09-01T09:00:00Z";
 const names = { at, maker: "m", checker: "j" };
 const over = (threshold, more) => ({ threshold, direction: "higher", ...more });
