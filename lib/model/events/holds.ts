@@ -17,6 +17,9 @@ export interface HoldEnded {
 /** The owner's decision on all the held events of one key. */
 export const holdEndedEvent = eventType<HoldEnded, { reason?: string }>("hold_ended");
 
+/** Held events that a writer who needs no acceptance has now sent too. They give way to its copies, which follow. */
+export const supersededEvent = eventType<{ events: number[] }>("hold_superseded");
+
 /** The values of `events.retracted`, besides the 0 of an event that stands. */
 export const RETRACTED = 1;
 export const HELD = 2;

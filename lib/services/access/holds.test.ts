@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { heldKeys } from "@/lib/figures/findings/new-writers";
+import { evaluate } from "@/lib/services/alerts/evaluate";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { retryRefused } from "@/lib/services/ingest/retry";
 import { verifyStore } from "@/lib/services/proof/verify-store";
@@ -112,4 +113,32 @@ test("the owner's label stands over any that is ingested, and the owner can stil
   expect(report().pairs[0].labels).toMatchObject({ bad: 1, good: 0 });
   labelProposal(store.db, { proposal: "a", truth: "good", by: "owner" }, at);
   expect(report().pairs[0].labels).toMatchObject({ bad: 0, good: 1 });
+});
+
+test.each(["accepted", "retracted"])(
+  "rows sent again with the right key count once, when the wrong key's are %s",
+  async (outcome) => {
+    const { store, post, report, decide, held } = stage();
+    await post("first", [verdict("a")]);
+    await post("second", [verdict("b"), verdict("c")]);
+    expect(await post("first", [verdict("b")])).toMatchObject({ accepted: 1, duplicate: 0 });
+    expect(held()).toMatchObject([{ key: "second", count: 1 }]);
+    decide(outcome);
+    const decided = outcome === "accepted" ? 3 : 2;
+    expect(await post("first", [verdict("b")])).toMatchObject({ accepted: 0, duplicate: 1 });
+    expect([report().pairs[0].verdicts.decided, sourceSummaries(store.db, store.config())[0].accepted]).toEqual([
+      decided,
+      decided,
+    ]);
+    expect((await verifyStore(store, {}, SETTLED)).problems).toEqual([]);
+  },
+);
+
+test("the alert on a new key closes once the right key has sent all its rows", async () => {
+  const { store, post } = stage();
+  await post("first", [verdict("a")]);
+  await post("second", [verdict("b")]);
+  expect(evaluate(store, SETTLED).opened.map(({ facts }) => facts.kind)).toEqual(["new_writer"]);
+  await post("first", [verdict("b")]);
+  expect(evaluate(store, SETTLED).open).toEqual([]);
 });

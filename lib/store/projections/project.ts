@@ -2,7 +2,7 @@ import { BulkInsert } from "@/db/bulk-insert";
 import { type Db, prepared } from "@/db/connection";
 import { pushTo } from "@/lib/base/collections";
 import { configEvent } from "@/lib/model/events/config";
-import { type HoldEnded, holdEndedEvent, holdEvent } from "@/lib/model/events/holds";
+import { type HoldEnded, holdEndedEvent, holdEvent, supersededEvent } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
 import { retractionEvent } from "@/lib/model/events/ledger";
 import { ownMarks, type StoryEvent, storyMarks } from "@/lib/model/events/marks";
@@ -10,7 +10,7 @@ import { verdictEvent } from "@/lib/model/events/verdicts";
 import { rollupZone } from "@/lib/store/queries/config";
 import { proposalKey, STORY_TYPES } from "@/lib/store/queries/events";
 import { PROJECTIONS } from "./features";
-import { heldPages, projectHold, projectRetraction, retractRows } from "./retraction";
+import { heldPages, projectHold, projectRetraction, projectSuperseded, retractRows } from "./retraction";
 import { Rollup, recountDays } from "./rollup";
 import { remarkStories } from "./stories";
 
@@ -34,7 +34,9 @@ interface IndexedFields {
   latency_ms?: number;
 }
 
-const ACT_ON_EARLIER = new Set([retractionEvent, holdEvent, holdEndedEvent, configEvent].map(({ name }) => name));
+const ACT_ON_EARLIER = new Set(
+  [retractionEvent, holdEvent, holdEndedEvent, supersededEvent, configEvent].map(({ name }) => name),
+);
 
 /** Brings every table of facts up to date with leaves that were just stored. The result is the same for any batching. */
 export function project(db: Db, leaves: readonly Leaf[]): void {
@@ -47,6 +49,7 @@ export function project(db: Db, leaves: readonly Leaf[]): void {
     if (retractionEvent.is(leaf)) projectRetraction(db, leaf.data);
     if (holdEvent.is(leaf)) projectHold(db, leaf.data);
     if (holdEndedEvent.is(leaf)) projectHoldEnded(db, leaf.data);
+    if (supersededEvent.is(leaf)) projectSuperseded(db, leaf.data.events);
     if (configEvent.is(leaf)) projectConfig(db, leaf.seq, leaf.data.digest, leaf.data.settings.timezone ?? "UTC");
   });
   if (start < leaves.length) projectRun(db, leaves.slice(start));

@@ -41,6 +41,14 @@ export function projectHold(db: Db, { first, last }: { first: number; last: numb
   withdraw(db, prepared<Row>(db, `${ROWS} WHERE e.seq BETWEEN ? AND ? AND NOT e.retracted`).all(first, last), HELD);
 }
 
+export function projectSuperseded(db: Db, seqs: number[]): void {
+  const held = prepared<Row>(db, `${ROWS} WHERE e.seq = ? AND e.retracted = ${HELD}`);
+  retractRows(
+    db,
+    seqs.flatMap((seq) => held.all(seq)),
+  );
+}
+
 /** A key's held events, a page at a time. */
 export function* heldPages(db: Db, key: string): Generator<Row[]> {
   const page = prepared<Row>(

@@ -34,6 +34,21 @@ export function heldCounts(db: Db): { key: string; import: string; source: strin
   ).all();
 }
 
+export function isAnyHeld(db: Db): boolean {
+  return (
+    query(db, `SELECT 1 FROM events e INDEXED BY events_held WHERE e.retracted = ${HELD} LIMIT 1`).get() !== undefined
+  );
+}
+
+/** The held events that have one of these identities. */
+export function heldWithIdentity(db: Db, identities: Set<string>): { seq: number; import: string; source: string }[] {
+  return query<ReturnType<typeof heldWithIdentity>[number]>(
+    db,
+    `SELECT e.seq, o.import, o.source FROM ${HELD_EVENTS} CROSS JOIN ledger l ON l.seq = e.seq
+     WHERE e.retracted = ${HELD} AND l.leaf ->> 'identity' IN (SELECT value FROM json_each(?))`,
+  ).all(JSON.stringify([...identities]));
+}
+
 /** Who has standing events about each pair, gate or the scans. The key is empty for the owner's files. */
 export function feedersOf(db: Db, kind: string): { name: string; maker: string; key: string }[] {
   return query<ReturnType<typeof feedersOf>[number]>(db, "SELECT name, maker, key FROM feeders WHERE kind = ?").all(

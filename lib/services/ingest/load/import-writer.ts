@@ -13,7 +13,7 @@ import { holdLease } from "@/lib/store/work/lease";
 import type { Batch } from "../row/batches";
 import { splitIdentity } from "../row/identity";
 import { mergeUnread, type Unread, unreadWarnings } from "../row/unread";
-import { holdTest, isWriter } from "./new-writer";
+import { holdTest, isWriter, supersedeHeld } from "./new-writer";
 import { RefusedRows } from "./refused";
 import { type IngestResult, LISTED_PROBLEMS } from "./result";
 
@@ -108,9 +108,13 @@ export class ImportWriter {
     const { db, facts } = this;
     const { key, config } = facts;
     const append = (some: NewEvent[]) => appendInTransaction(db, some, { import: facts.id, source, key }, now);
-    if (facts.via !== "request" || !key || !config || !isWriter(db, key)) return append(events);
+    const appendStanding = (some: NewEvent[]) => {
+      supersedeHeld(db, some, { key }, now);
+      return append(some);
+    };
+    if (facts.via !== "request" || !key || !config || !isWriter(db, key)) return appendStanding(events);
     const byHold = groupBy(events, holdTest(db, config, key));
-    const standing = append(byHold.get(false) ?? []);
+    const standing = appendStanding(byHold.get(false) ?? []);
     const held = append(byHold.get(true) ?? []);
     const [first, last] = [held[0]?.seq, held.at(-1)?.seq];
     if (first && last) appendInTransaction(db, [holdEvent.create(now, { key, first, last })], { key }, now);

@@ -3,11 +3,14 @@ import { groupBy, memoized } from "@/lib/base/collections";
 import { keyEvent } from "@/lib/model/access";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
+import { supersededEvent } from "@/lib/model/events/holds";
 import type { NewEvent } from "@/lib/model/events/leaf";
 import { type LabelData, labelEvent } from "@/lib/model/events/verdicts";
+import { subtractAccepted } from "@/lib/store/imports/progress";
+import { appendInTransaction, storedIdentities } from "@/lib/store/ledger/append";
 import { type Feed, feedOf } from "@/lib/store/projections/feeders";
 import { readEvents } from "@/lib/store/queries/events";
-import { feedersOf, hasLabelled, pairsOnProposal } from "@/lib/store/queries/holds";
+import { feedersOf, hasLabelled, heldWithIdentity, isAnyHeld, pairsOnProposal } from "@/lib/store/queries/holds";
 import { allStreams, idsOf } from "@/lib/store/queries/streams";
 
 /** Whether a name is a writer key's. It goes by the ledger, since the key of a row that is retried may have been revoked. */
@@ -43,4 +46,15 @@ export function holdTest(db: Db, config: Config, key: string): (event: NewEvent)
     const feed = feedOf(type, data);
     return feed !== undefined && isNewTo(feed);
   };
+}
+
+/** Taken for a retry of a held row, a row from the right key would be lost when that one is retracted. */
+export function supersedeHeld(db: Db, events: NewEvent[], origin: { key?: string }, now: number): void {
+  const stored = isAnyHeld(db) ? storedIdentities(db, events) : undefined;
+  const twins = stored?.size ? heldWithIdentity(db, stored) : [];
+  if (twins.length === 0) return;
+  for (const same of groupBy(twins, (twin) => `${twin.import} ${twin.source}`).values()) {
+    if (same[0]) subtractAccepted(db, { ...same[0], count: same.length });
+  }
+  appendInTransaction(db, [supersededEvent.create(now, { events: twins.map(({ seq }) => seq) })], origin, now);
 }
