@@ -107,7 +107,7 @@ describe("nothing is delivered, and the refusal is logged, for", () => {
     await expectRefusal({ ...request, body: "Due today." }, "content_mismatch");
     await expectRefusal({ ...request, bcc: ["bo@example.com"] }, "content_mismatch");
     await expectRefusal({ ...request, action_class: "post" }, "class_mismatch");
-    expect((await agent("send", { ...request, reply_to: "bo@example.com" })).code).toBe(400);
+    expect((await agent("send", { ...request, sender: "bo@example.com" })).code).toBe(400);
     expect((await agent("send", request)).outcome).toBe("sent");
   });
 

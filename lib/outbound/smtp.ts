@@ -3,16 +3,20 @@ import { Readable } from "node:stream";
 import { domainToASCII } from "node:url";
 import { createTransport } from "nodemailer";
 import { DEFAULT_TIMEOUT_MS, type Delivery } from "./delivery";
-import { isMailAddress } from "./mail-address";
+import { bareAddress, parseMailbox } from "./mail-address";
 
 export interface Mail {
   /** The account. Bounces go to it, whatever `from` says. */
   sender: string;
   from?: string;
-  /** Bare addresses, one an item. */
+  /** One mailbox an item, with or without a name. */
   to: readonly string[];
   cc?: readonly string[];
   bcc?: readonly string[];
+  replyTo?: string;
+  /** Message-IDs, without angle brackets. */
+  inReplyTo?: string;
+  references?: readonly string[];
   subject: string;
   text: string;
   html?: string;
@@ -38,9 +42,11 @@ interface SmtpError {
 export async function sendMail(url: string, mail: Mail, options: MailOptions = {}): Promise<Delivery> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, holdBack } = options;
   const { sender, to, cc = [], bcc = [] } = mail;
-  const everyone = [...to, ...cc, ...bcc];
+  const named = [...to, ...cc, ...bcc];
   // Nodemailer would read "a@example.com, b@example.com" as two people.
-  if (!everyone.every(isMailAddress)) return { outcome: "failed", detail: "A recipient is not one bare address." };
+  if (!named.every(parseMailbox)) return { outcome: "failed", detail: "A recipient is not one address." };
+  if (mail.replyTo && !parseMailbox(mail.replyTo)) return { outcome: "failed", detail: "reply_to is not one address." };
+  const everyone = named.map(bareAddress);
   if (!URL.canParse(url)) return { outcome: "failed", detail: "The SMTP URL is not valid." };
   const requireTLS = guardsPassword(new URL(url));
 
@@ -63,9 +69,12 @@ export async function sendMail(url: string, mail: Mail, options: MailOptions = {
     });
     const { rejected, response } = await transport.sendMail({
       envelope: { from: sender, to: everyone },
-      from: mail.from || sender,
-      to: [...to],
-      cc: [...cc],
+      from: asRead(mail.from || sender),
+      to: to.map(asRead),
+      cc: cc.map(asRead),
+      replyTo: mail.replyTo && asRead(mail.replyTo),
+      inReplyTo: mail.inReplyTo && `<${mail.inReplyTo}>`,
+      references: mail.references?.map((id) => `<${id}>`),
       subject: mail.subject,
       text: mail.text,
       html: mail.html,
@@ -86,6 +95,11 @@ export async function sendMail(url: string, mail: Mail, options: MailOptions = {
     if (heldBack) return { outcome: "failed", detail: heldBack };
     return failure(error as SmtpError, { handedOver, requireTLS });
   }
+}
+
+/** Split into name and address here, so that Nodemailer cannot read the text in another way than the gate did. */
+function asRead(mailbox: string) {
+  return parseMailbox(mailbox) ?? mailbox;
 }
 
 /** As in "250 Ok ID" (Amazon SES), "250 Ok: queued as ID", "250 OK id=ID" and "250 2.0.0 OK <ID@host>" (Exchange). */

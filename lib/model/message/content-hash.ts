@@ -8,6 +8,10 @@ export interface HashedContent {
   cc?: readonly string[];
   bcc?: readonly string[];
   from?: string;
+  reply_to?: string;
+  in_reply_to?: string;
+  /** A list, or the header's own text. */
+  references?: string | readonly string[];
   html?: string;
   attachments?: readonly { name: string; sha256: string }[];
 }
@@ -26,10 +30,18 @@ export function contentHash(message: HashedContent): string {
     ...optional("cc", addressList(message.cc ?? [])),
     ...optional("bcc", addressList(message.bcc ?? [])),
     ...optional("from", message.from?.toLowerCase()),
+    ...optional("reply_to", message.reply_to?.toLowerCase()),
+    ...optional("in_reply_to", messageIds(message.in_reply_to).join(" ")),
+    ...optional("references", messageIds(message.references)),
     ...optional("html", pythonStrip(message.html ?? "")),
     ...optional("attachments", attachments),
   });
   return hash("sha256", canonical);
+}
+
+/** The Message-IDs in a header's text or in a list, in order and without their angle brackets. */
+export function messageIds(given: string | readonly string[] = []): string[] {
+  return [given].flat().flatMap((text) => text.match(/[^ \t\r\n<>]+/g) ?? []);
 }
 
 type Json = string | readonly Json[] | { [key: string]: Json };

@@ -1,11 +1,23 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
-import { contentHash } from "./content-hash";
+import { contentHash, messageIds } from "./content-hash";
 
 export const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 
 const address = z.string().min(1).max(320);
 const addresses = z.array(address).max(100);
+
+/** Printable ASCII with no space or angle bracket, so that it cannot end its header or start another. */
+const MESSAGE_ID = /^(?:<[!-;=?-~]{1,900}>|[!-;=?-~]{1,900})?$/;
+const messageId = z.string().regex(MESSAGE_ID, "Expected one Message-ID, such as <1234@example.com>");
+const MOST_REFERENCES = 100;
+const referencesHeader = z
+  .string()
+  .max(20_000)
+  .refine((text) => {
+    const ids = text.trim().split(/[ \t]+|\r?\n[ \t]+|(?<=>)(?=<)/);
+    return ids.length <= MOST_REFERENCES && ids.every((id) => MESSAGE_ID.test(id));
+  }, `Expected up to ${MOST_REFERENCES} Message-IDs with spaces between them`);
 
 export const sha256Hex = z.string().regex(/^[0-9a-f]{64}$/, "Expected a SHA-256 in lower-case hex");
 
@@ -28,6 +40,13 @@ const messageSchema = z.strictObject({
   cc: addresses.optional(),
   bcc: addresses.optional(),
   from: address.optional(),
+  reply_to: z
+    .string()
+    .max(320)
+    .regex(/^[^\r\n]*$/, "Expected one address, on one line")
+    .optional(),
+  in_reply_to: messageId.optional(),
+  references: z.union([z.array(messageId).max(MOST_REFERENCES), referencesHeader]).optional(),
   html: z.string().max(500_000).optional(),
   attachments: z.array(attachment).max(20).optional(),
 });
@@ -57,12 +76,16 @@ export function hasAttachmentContents({ attachments = [] }: Message): boolean {
 }
 
 /** The message as a person would read it, for beside a verdict. */
-export function messageText({ from, recipients, cc, bcc, subject, attachments, body }: Message): string {
+export function messageText(message: Message): string {
+  const { from, recipients, cc, bcc, reply_to, in_reply_to, references, subject, attachments, body } = message;
   const headers = Object.entries({
     From: from,
     To: recipients.join(", "),
     Cc: cc?.join(", "),
     Bcc: bcc?.join(", "),
+    "Reply-To": reply_to,
+    "In-Reply-To": in_reply_to,
+    References: messageIds(references).join(" "),
     Subject: subject,
     Attachments: attachments?.map(({ name }) => name).join(", "),
   }).flatMap(([header, value]) => (value ? [`${header}: ${value}`] : []));

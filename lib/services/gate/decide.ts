@@ -1,3 +1,5 @@
+import { bareAddress } from "@/lib/outbound/mail-address";
+
 /** Everything that a decision depends on. */
 export interface DecisionInput {
   /** `redeem` is for a caller that will send by a transport of its own. */
@@ -9,6 +11,7 @@ export interface DecisionInput {
   ownerAddresses: readonly string[];
   /** The sender that the message names, and the one that its transport is configured with. */
   from?: string;
+  replyTo?: string;
   transport?: { addressed: boolean; from?: string };
   hasAttachmentContents: boolean;
   frozen: boolean;
@@ -45,7 +48,17 @@ export function decide(facts: DecisionInput): Decision {
 
 /** Anything else is external: an unknown class, a post with no recipients, a transport that ignores them. */
 export function isOwnerChannel(facts: DecisionInput): boolean {
-  return reachesOwnerAlone(facts) && isConfiguredSender(facts);
+  return reachesOwnerAlone(facts) && isConfiguredSender(facts) && repliesComeHome(facts);
+}
+
+/** An agent that could choose where replies go could have the owner write to a stranger unawares. */
+function repliesComeHome({ replyTo, ownerAddresses, transport }: DecisionInput): boolean {
+  const home = [...ownerAddresses, transport?.from ?? ""].map(addressKey);
+  return !replyTo || home.includes(addressKey(replyTo));
+}
+
+function addressKey(recipient: string): string {
+  return foldAscii(bareAddress(recipient));
 }
 
 /** An agent that could choose its sender could write to the owner as their bank, or as Dissent. */
@@ -56,8 +69,8 @@ function isConfiguredSender({ from, transport }: DecisionInput): boolean {
 }
 
 function reachesOwnerAlone({ recipients, ownerAddresses, transport }: DecisionInput): boolean {
-  const owner = new Set(ownerAddresses.map(foldAscii));
-  return Boolean(transport?.addressed) && recipients.length > 0 && recipients.every((to) => owner.has(foldAscii(to)));
+  const owner = new Set(ownerAddresses.map(addressKey));
+  return Boolean(transport?.addressed) && recipients.length > 0 && recipients.every((to) => owner.has(addressKey(to)));
 }
 
 function allowIfDeliverable({ door, transport, hasAttachmentContents }: DecisionInput, reason: AllowReason): Decision {
@@ -84,7 +97,7 @@ export const REFUSALS = {
     "Sending is frozen, and the draft is kept. The owner lifts the freeze with `dissent unfreeze`, or by deleting SEND_FREEZE from the data folder.",
   no_approval: "This needs the owner's approval. Propose it as a draft, and send it with the token that it is given.",
   sender_mismatch:
-    "Without approval, a message to the owner leaves only from the transport's configured sender. Leave out `from`, or propose it as a draft.",
+    "Without approval, a message to the owner leaves only from the transport's configured sender, and its replies go to the owner. Leave out `from` and `reply_to`, or propose it as a draft.",
   token_used: "This token has been used. Each approval is good for one message.",
   token_revoked: "The owner took this approval back. The draft's `reason` may say why.",
   token_void:

@@ -5,10 +5,12 @@ import { whenWritable } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import type { Transport } from "@/lib/model/config/gate";
 import { deliveryEvent } from "@/lib/model/events/drafts";
+import { messageIds } from "@/lib/model/message/content-hash";
 import type { Action } from "@/lib/model/message/message";
 import { sendByCommand } from "@/lib/outbound/command";
 import type { Delivery } from "@/lib/outbound/delivery";
 import { postHttp } from "@/lib/outbound/http";
+import { bareAddress } from "@/lib/outbound/mail-address";
 import { sendMail } from "@/lib/outbound/smtp";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { record } from "@/lib/store/ledger/append";
@@ -87,10 +89,10 @@ function logOutcome(db: Db, logged: Dispatch["logged"], { outcome, detail, provi
 
 function callTransport(
   { dir, configFile }: Store,
-  { action, transport, external, logged: { message_id } }: Dispatch,
+  { action, transport, external, logged: { message_id, token_id } }: Dispatch,
 ): Promise<Delivery> {
   const { timeoutMs } = transport;
-  const payload = { ...action, message_id };
+  const payload = { ...(token_id ? action : withoutNames(action)), message_id };
   switch (transport.kind) {
     case "webhook":
       return postHttp(transport.url, JSON.stringify(payload), { headers: transport.headers, timeoutMs });
@@ -102,11 +104,18 @@ function callTransport(
         name,
         content: Buffer.from(content_base64, "base64"),
       }));
-      const mail = { sender: transport.from, from, to, cc, bcc, subject, text, html, attachments };
+      const [inReplyTo] = messageIds(action.in_reply_to);
+      const thread = { replyTo: action.reply_to, inReplyTo, references: messageIds(action.references) };
+      const mail = { sender: transport.from, from, to, cc, bcc, subject, text, html, attachments, ...thread };
       // A mail server can take many seconds to get as far as the message.
       const holdBack = () =>
         external && isFrozen(dir) ? "Sending was frozen before the mail server had the message." : undefined;
       return sendMail(transport.url, { ...mail, messageId: message_id }, { timeoutMs, holdBack });
     }
   }
+}
+
+/** With no token, the addresses alone earned the allow. A transport that is not mail might take a name for a person. */
+function withoutNames({ recipients, cc, bcc, ...rest }: Action): Action {
+  return { ...rest, recipients: recipients.map(bareAddress), cc: cc?.map(bareAddress), bcc: bcc?.map(bareAddress) };
 }

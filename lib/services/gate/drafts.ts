@@ -9,7 +9,7 @@ import { transportFor } from "@/lib/model/config/gate";
 import { type DraftOutcome, draftClosedEvent, draftEvent } from "@/lib/model/events/drafts";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { type Action, everyRecipient, type Message, messageHash } from "@/lib/model/message/message";
-import { isMailAddress } from "@/lib/outbound/mail-address";
+import { parseMailbox } from "@/lib/outbound/mail-address";
 import { record } from "@/lib/store/ledger/append";
 import { draftEventsOf, waitingDrafts } from "@/lib/store/queries/drafts";
 import type { Store } from "@/lib/store/store";
@@ -100,7 +100,12 @@ export function closeDraft(
 function checkMailable(message: Message): void {
   const everyone = everyRecipient(message);
   if (everyone.length === 0) throw new UserError("A mail needs at least one recipient.");
-  const odd = [...everyone, ...(message.from ? [message.from] : [])].find((address) => !isMailAddress(address));
-  if (odd) throw new UserError(`${JSON.stringify(odd)} is not one bare address, such as ann@example.com.`);
+  const odd = [...everyone, message.from, message.reply_to].find((address) => address && !parseMailbox(address));
+  if (odd) {
+    const forms = `ann@example.com, Ann <ann@example.com> or "Lee, Ann" <ann@example.com>`;
+    throw new UserError(
+      `${JSON.stringify(odd)} is not one address. Write ${forms}, with no other address in the name.`,
+    );
+  }
   if (/[\r\n]/.test(message.subject.trim())) throw new UserError("A mail's subject is one line.");
 }

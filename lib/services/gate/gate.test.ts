@@ -148,9 +148,9 @@ describe("drafts", () => {
 
   test.each([
     [{ recipients: [] }, "at least one recipient"],
-    [{ cc: ["Bo <bo@example.com>"] }, "not one bare address"],
+    [{ cc: ["ann@example.com, bo@example.com"] }, "not one address"],
     [{ subject: "a\nb" }, "one line"],
-    [{ reply_to: "bo@example.com" }, "reply_to"],
+    [{ headers: { sender: "bo@example.com" } }, "headers"],
     [{ attachments: [{ name: "a", content_base64: "YQ==", sha256: "0".repeat(64) }] }, "not that of the content"],
   ])("a mail with %j is refused at once", (change, cause) => {
     const { store } = gateStore();

@@ -93,6 +93,7 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
     recipients: everyRecipient(message),
     ownerAddresses: config.gate.owner_addresses,
     from: message.from,
+    replyTo: message.reply_to,
     transport,
     hasAttachmentContents: hasAttachmentContents(message),
     frozen: freeze.frozen,

@@ -3,7 +3,7 @@ import type { Db } from "@/db/connection";
 import type { GateData, SendData, SendText } from "@/lib/model/events/gate";
 import { subjectPattern, withoutDigits } from "@/lib/model/message/subject-pattern";
 import type { SendRules } from "@/lib/model/send-rules";
-import { bareAddress, whySetAside } from "@/lib/model/send-rules";
+import { loggedAddress, whySetAside } from "@/lib/model/send-rules";
 import { markedGroups } from "@/lib/store/queries/sends";
 import { storeSecret } from "@/lib/store/work/sealed";
 
@@ -26,12 +26,12 @@ export function sendFacts(db: Db, rules: SendRules): SendFacts {
   const secret = storeSecret(db, "envelope");
   const keyOf = (recipients: string[] | undefined, subject: string) => {
     if (!recipients?.length) return undefined;
-    const addresses = [...new Set(recipients.map(bareAddress))].sort();
+    const addresses = [...new Set(recipients.map(loggedAddress))].sort();
     const message = JSON.stringify([addresses, subject.replace(/\s+/g, " ").trim()]);
     return createHmac("sha256", secret).update(message).digest("hex").slice(0, 24);
   };
   const envelopeOf = ({ recipients, subject = "" }: SendText) => {
-    const addresses = [...new Set(recipients?.map(bareAddress))];
+    const addresses = [...new Set(recipients?.map(loggedAddress))];
     const isListed = addresses.length > 1 && addresses.length <= MOST_ADDRESSEES;
     return {
       envelope: keyOf(recipients, subject),
