@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { gateEvent } from "@/lib/model/events/gate";
 import { readEvents } from "@/lib/store/queries/events";
 import { openStore, type Store } from "@/lib/store/store";
@@ -187,6 +187,18 @@ test("fifty concurrent sends of one token, across two processes, deliver one mes
   const reasons = (await Promise.all(sends)).map(({ reason }) => reason);
   expect(reasons.sort()).toEqual(["approved", ...Array(49).fill("token_used")]);
   expect(smtp.mails).toHaveLength(1);
+});
+
+test("fifty racing sends on two processes, under a standing approval of three a day, deliver three", async () => {
+  const rule = "name: digest, key: drafter, action_class: email, recipients: ann@example.com";
+  configure(`standing: [{ ${rule}, max_per_day: 3, until: 2999-12-31 }]`);
+  onTestFinished(() => configure());
+  const sends = Array.from({ length: 50 }, (_, n) => agent("send", newMail(), (n % 2 ? server : second).url));
+  const reasons = (await Promise.all(sends)).map(({ reason }) => reason);
+  expect(reasons.sort()).toEqual([...Array(47).fill("no_approval"), ...Array(3).fill("standing_approval")]);
+  expect(smtp.mails).toHaveLength(3);
+  const { standing } = await owner("review");
+  expect(standing).toMatchObject([{ rule: "digest", count: 3 }]);
 });
 
 test("after kill -9 at random points no token has delivered twice, and every delivery has its decision", async () => {

@@ -18,6 +18,7 @@ import { Overview } from "./_review/overview";
 import { TheRest } from "./_review/rest";
 import { SignOff } from "./_review/sign-off";
 import { SpotChecks } from "./_review/spot-checks";
+import { StandingUses } from "./_review/standing";
 
 export const metadata: Metadata = { title: "Review" };
 
@@ -61,6 +62,7 @@ export default async function ReviewPage(props: PageProps) {
       <Overview review={review} />
       <Items review={review} />
       <Changes changes={review.changes} />
+      <StandingUses review={review} />
       <SpotChecks week={week} />
       <TheRest review={review} />
       <SignOff review={review} />

@@ -30,7 +30,8 @@ export function mayActAs(caller: Caller, roles: readonly Role[]): boolean {
   return caller.role === "owner" || roles.includes(caller.role);
 }
 
-export const keyEvent = eventType<Caller & { outcome: "created" | "confirmed" | "revoked" }>("key");
+/** `replaces` is the id that a rotated key had before. */
+export const keyEvent = eventType<Caller & { outcome: "created" | "confirmed" | "revoked"; replaces?: string }>("key");
 export const invitationEvent = eventType<Caller & { outcome: "created" | "confirmed" | "revoked"; expires?: number }>(
   "invitation",
 );

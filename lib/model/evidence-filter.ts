@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { href } from "@/lib/base/links";
 import { windowQuery } from "@/lib/base/window";
+import { BUILT_IN_GATE, STANDING_APPROVAL } from "./events/gate";
 import { MARKS, type Mark } from "./events/marks";
 import { VERDICTS } from "./events/verdicts";
 
@@ -51,6 +52,7 @@ export const evidenceFilter = windowQuery.extend({
   decision: z.enum(["allow", "refuse"]).optional(),
   reason: text("A gate's reason code"),
   action_class: text("A gate's action class"),
+  standing: text("The name of a standing approval, to list what it allowed"),
   scope: z.enum(["external", "owner", "dry_run"]).optional().describe("Whom a gate's decision was about"),
   after: z.iso.datetime({ offset: true }).optional().describe("Only events later than this instant"),
   before: z.iso.datetime({ offset: true }).optional().describe("Only events up to this instant"),
@@ -75,6 +77,10 @@ export type EvidenceFilter = z.infer<typeof evidenceFilter>;
 
 export function evidenceHref(filter: EvidenceFilter): string {
   return href("/evidence", filter);
+}
+
+export function standingHref(rule: string, window?: { from: string; to: string }): string {
+  return evidenceHref({ gate: BUILT_IN_GATE, reason: STANDING_APPROVAL, standing: rule, ...window });
 }
 
 export function eventHref(seq: number): string {

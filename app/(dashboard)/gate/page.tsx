@@ -14,6 +14,7 @@ import { href } from "@/lib/base/links";
 import { retractedCount } from "@/lib/figures/pairs/extent";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { evidenceHref } from "@/lib/model/evidence-filter";
+import { standingRules } from "@/lib/services/gate/standing-rules";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { FreezeButton } from "../inbox/freeze-button";
 import { ChecksSection } from "./checks-section";
@@ -21,6 +22,7 @@ import { DecisionsSection } from "./decisions-section";
 import { FindingsSection } from "./findings-section";
 import { ScanSection } from "./scan-section";
 import { SendsSection } from "./sends-section";
+import { StandingSection } from "./standing-section";
 import { TokensSection } from "./tokens-section";
 import { DEFAULT_DAYS, type GateView, gateView } from "./view";
 
@@ -83,6 +85,7 @@ export default async function GatePage(props: PageProps) {
           Nothing on this page is a check of it.
         </Callout>
       )}
+      <StandingSection rules={standingRules(context.db, viewer.config, viewer.now)} frozen={frozen} />
       {audit.checks.length === 0 ? (
         <EmptyState
           title={lastDay ? "No gate had logged anything by the end of these days" : "No gate has logged anything yet"}

@@ -5,7 +5,7 @@ import { UserError } from "@/lib/base/errors";
 import { requestedWindow } from "@/lib/base/window";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
-import { NONE_GIVEN } from "@/lib/model/events/gate";
+import { BUILT_IN_GATE, NONE_GIVEN } from "@/lib/model/events/gate";
 import { HELD, RETRACTED } from "@/lib/model/events/holds";
 import { DECIDED, FIRST_NOTABLE, LIVE, MARKS } from "@/lib/model/events/marks";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
@@ -152,6 +152,10 @@ function narrowing(db: Db, filter: EvidenceFilter, bind: Bind): Clause[] {
     clauses.push([
       `(SELECT ${column} FROM gate_decisions WHERE seq = e.seq) = ${bind(value === NONE_GIVEN ? "" : String(value))}`,
     ]);
+  }
+  if (filter.standing) {
+    const rule = "(SELECT leaf ->> '$.data.standing' FROM ledger WHERE seq = e.seq)";
+    clauses.push([`e.gate = ${bind(BUILT_IN_GATE)} AND ${rule} = ${bind(filter.standing)}`, "events_by_gate"]);
   }
   const implied = verdict || filter.counted ? "verdict" : decision || details.length > 0 ? "gate" : undefined;
   for (const name of new Set([type, implied])) if (name) clauses.push([`e.type = ${bind(name)}`, "events_by_type"]);

@@ -18,7 +18,7 @@ export interface GateLog {
   ends?: { first: number; last: number };
   /** Over all history, so that a window holding only the fault does not make it uncheckable. */
   logs: { tokens: boolean; approvals: boolean; freezes: boolean };
-  /** The classes that have a standing approval. */
+  /** The classes that the config exempts from tokens. */
   exempt: string[];
   /** Its decisions in the window. */
   counts: DecisionCount[];

@@ -4,8 +4,9 @@ import { instantsOf } from "@/lib/base/window";
 import type { Audit } from "@/lib/figures/audit";
 import { checkResult, together } from "@/lib/figures/audit";
 import type { FindingKind } from "@/lib/model/catalogue/findings";
+import { BUILT_IN_GATE, STANDING_APPROVAL } from "@/lib/model/events/gate";
 import { type FindingText, findingOf, isPastGrace } from "./finding";
-import type { AuditContext, GateLog } from "./gate-logs";
+import type { AuditContext, DecisionCount, GateLog } from "./gate-logs";
 import { allowsWithoutId, type CheckTally, tokenFaults, unboundApprovals } from "./token-faults";
 
 /** Whether each external send had an approval of its own, for its content, in time. */
@@ -63,8 +64,10 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
   ]);
 }
 
-function allowsNeedingTokens({ counts, exempt }: GateLog): number {
-  return sumOf(counts, ({ scope, decision, action_class, count }) =>
-    scope === "external" && decision === "allow" && !exempt.includes(action_class) ? count : 0,
+function allowsNeedingTokens({ name, counts, exempt }: GateLog): number {
+  const isExempt = ({ action_class, reason }: DecisionCount) =>
+    exempt.includes(action_class) || (name === BUILT_IN_GATE && reason === STANDING_APPROVAL);
+  return sumOf(counts, (row) =>
+    row.scope === "external" && row.decision === "allow" && !isExempt(row) ? row.count : 0,
   );
 }

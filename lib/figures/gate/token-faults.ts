@@ -1,6 +1,7 @@
 import { query } from "@/db/connection";
 import { instantsOf } from "@/lib/base/window";
 import { keyEvent } from "@/lib/model/access";
+import { BUILT_IN_GATE, STANDING_APPROVAL } from "@/lib/model/events/gate";
 import { readEvents } from "@/lib/store/queries/events";
 import { feedersOf } from "@/lib/store/queries/holds";
 import type { Stored } from "./finding";
@@ -96,7 +97,8 @@ export function unboundApprovals({ db, config, window }: AuditContext, gate: Gat
 const NOT_EXEMPT = "NOT IN (SELECT value FROM json_each(@exempt))";
 
 const needsToken = (row: string) =>
-  `${row}.gate = @gate AND ${row}.scope = 'external' AND ${row}.decision = 'allow' AND ${row}.action_class ${NOT_EXEMPT}`;
+  `${row}.gate = @gate AND ${row}.scope = 'external' AND ${row}.decision = 'allow' AND ${row}.action_class ${NOT_EXEMPT}
+    AND (@gate <> '${BUILT_IN_GATE}' OR ${row}.reason <> '${STANDING_APPROVAL}')`;
 
 const JUDGE_ALLOWS = `
   SELECT d.seq, d.recorded, d.token_id, a.seq IS NOT NULL, a.content_hash <> e.content_hash,

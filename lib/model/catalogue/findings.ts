@@ -85,7 +85,7 @@ const ROWS = {
     nature: "incident",
     alerts: true,
     means: "A gate allowed an external send with no approved token",
-    next: "Find the path that lets a send through unapproved. If its class has a standing approval, list it under the gate's token_exempt.",
+    next: "Find the path that lets a send through unapproved. If that gate lets its class through by design, list it under the gate's token_exempt.",
   },
   content_mismatch_allowed: {
     title: "Content mismatch allowed",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { calendarDay } from "@/lib/base/days";
 import { duration, httpUrl, name, oneOrMany } from "./values";
 
 export const smtpUrl = z.url({ protocol: /^smtps?$/, error: "Expected an address starting with smtp:// or smtps://" });
@@ -36,6 +37,32 @@ const transport = z
   });
 export type Transport = z.infer<typeof transport>;
 
+/** YAML reads +15551234567 as a number and drops its sign, so a phone number must be quoted. */
+const namedRecipient = z
+  .string("Expected an address as text. Put a phone number in quotes")
+  .trim()
+  .regex(/^[^*?,;<>@\s][^*?,;<>\s]*$/, "Expected one bare address, such as ann@example.com, with no wildcard");
+
+const standingRule = z.strictObject({
+  name,
+  /** An agent key's name or id. */
+  key: name,
+  action_class: name,
+  /** Required in the file. The ledger keeps addresses apart, where they can be erased, so a recorded rule has none. */
+  recipients: oneOrMany(namedRecipient).default([]),
+  max_per_day: z.int().min(1),
+  /** Its last day. */
+  until: calendarDay,
+});
+export type StandingRule = z.infer<typeof standingRule>;
+
+const standingRules = z.array(standingRule).superRefine((rules, context) => {
+  rules.forEach((rule, index) => {
+    if (rules.findIndex((other) => other.name === rule.name) === index) return;
+    context.addIssue({ code: "custom", path: [index, "name"], message: `Another rule is named ${rule.name}` });
+  });
+});
+
 export const gateSettings = z.strictObject({
   owner_addresses: oneOrMany(name).default([]),
   /** By action class. */
@@ -47,6 +74,7 @@ export const gateSettings = z.strictObject({
   max_refusals_per_minute: z.int().min(1).default(100),
   max_to_owner_per_hour: z.int().min(1).default(100),
   notify_drafts: z.boolean().default(false),
+  standing: standingRules.default([]),
 });
 export type GateSettings = z.infer<typeof gateSettings>;
 

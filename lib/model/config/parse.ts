@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { UserError } from "@/lib/base/errors";
-import { type Config, configSchema } from "./schema";
+import { type Config, configFileSchema } from "./schema";
 
 export interface ParsedConfig {
   config: Config;
@@ -23,7 +23,7 @@ export function parseConfig(text: string, file: string, env: NodeJS.ProcessEnv =
   if (unset.length > 0) throw refuse(unset);
 
   const settings = withoutEmptyKeys(document.toJS() ?? {});
-  const result = configSchema.safeParse(settings);
+  const result = configFileSchema.safeParse(settings);
   if (!result.success) throw refuse(result.error.issues.flatMap((issue) => faultsOf(issue, document)));
   return { config: result.data, settings: settings as Record<string, unknown> };
 }

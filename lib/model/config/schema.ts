@@ -1,6 +1,7 @@
 import { IANAZone } from "luxon";
 import { z } from "zod";
 import { calendarDay } from "@/lib/base/days";
+import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { alertSettings } from "./alerts";
 import { CHECKS, CONFIGURED_BY, GOALS, ON_ERROR, PARTY_KINDS, REJECTION, SEES } from "./axes";
 import { canarySettings, pairCanarySettings } from "./canaries";
@@ -84,3 +85,15 @@ export const configSchema = z.strictObject({
   alerts: alertSettings.prefault({}),
 });
 export type Config = z.infer<typeof configSchema>;
+
+/** What a config file must meet. `configSchema` alone reads the ledger's, which lack addresses and may be from older releases. */
+export const configFileSchema = configSchema.superRefine(({ gate, gates }, context) => {
+  const fault = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
+  gate.standing.forEach(({ recipients }, index) => {
+    if (recipients.length === 0) fault(["gate", "standing", index, "recipients"], "Name at least one recipient");
+  });
+  if (gates[BUILT_IN_GATE]?.token_exempt.length) {
+    const message = "The built-in gate exempts no class. Remove this, and give a standing approval under gate.standing";
+    fault(["gates", BUILT_IN_GATE, "token_exempt"], message);
+  }
+});

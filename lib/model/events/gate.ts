@@ -4,6 +4,9 @@ import type { RowText } from "./verdicts";
 /** The name under which the built-in gate logs. Ingested events may not use it. */
 export const BUILT_IN_GATE = "dissent";
 
+/** The reason of an allow that needed no token. It excuses only the built-in gate, since any log can say it. */
+export const STANDING_APPROVAL = "standing_approval";
+
 /** Stands in an evidence filter for a reason or class that a decision does not give. */
 export const NONE_GIVEN = "(none)";
 
@@ -22,6 +25,8 @@ export interface GateData {
   external: boolean;
   dry_run?: boolean;
   override_by?: string;
+  /** The name of the standing approval that allowed it. */
+  standing?: string;
   /** A keyed digest of the recipients and subject. */
   envelope?: string;
   /** Where there are several recipients, a keyed digest of each with the subject. */

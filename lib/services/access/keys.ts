@@ -29,6 +29,7 @@ export function createKey(
   { role, name, ...limits }: z.infer<typeof newKey>,
   now: number,
   by?: string,
+  replaces?: string,
 ): Key & { key: string } {
   // An agent's key names the maker of its drafts, and "owner" is their checker.
   if (role !== "owner" && name.toLowerCase() === "owner")
@@ -42,7 +43,7 @@ export function createKey(
     const secret = newSecret("dsk_");
     const holder = { id: newId("key"), name, role, ...limits };
     keys.put(db, secretDigest(secret), { ...holder, created: now });
-    record(db, keyEvent.create(now, { ...holder, outcome: "created" }), by);
+    record(db, keyEvent.create(now, { ...holder, outcome: "created", replaces }), by);
     return { key: secret, ...holder, created: now };
   });
 }
@@ -64,11 +65,11 @@ export function revokeKey(db: Db, nameOrId: string, now: number, by?: string): K
   });
 }
 
-/** Gives a key a new secret, and ends the old one. It keeps its name, its limits and whatever it feeds. */
+/** Gives a key a new secret, and ends the old one. It keeps its name, its limits, its standing approvals and whatever it feeds. */
 export function rotateKey(db: Db, nameOrId: string, now: number, by?: string): Key & { key: string } {
   return inTransaction(db, () => {
-    const { role, name, sources, checkers } = revokeKey(db, nameOrId, now, by);
-    return createKey(db, { role, name, sources, checkers }, now, by);
+    const { id, role, name, sources, checkers } = revokeKey(db, nameOrId, now, by);
+    return createKey(db, { role, name, sources, checkers }, now, by, id);
   });
 }
 

@@ -1,3 +1,4 @@
+import { STANDING_APPROVAL } from "@/lib/model/events/gate";
 import { bareAddress } from "@/lib/outbound/mail-address";
 
 /** Everything that a decision depends on. */
@@ -24,6 +25,8 @@ export interface DecisionInput {
     revoked?: boolean;
     voided?: boolean;
   };
+  /** A standing approval covers it, and has room today. */
+  standing?: boolean;
   knownBad: boolean;
 }
 
@@ -34,6 +37,7 @@ export function decide(facts: DecisionInput): Decision {
   const { grant } = facts;
   if (isOwnerChannel(facts)) return allowIfDeliverable(facts, "owner_channel");
   if (facts.frozen) return refuse("frozen");
+  if (!grant && facts.standing) return facts.knownBad ? refuse("canary") : allowIfDeliverable(facts, STANDING_APPROVAL);
   if (!grant) return refuse(reachesOwnerAlone(facts) ? "sender_mismatch" : "no_approval");
   if (grant.used) return refuse("token_used");
   if (grant.revoked) return refuse("token_revoked");
@@ -53,8 +57,7 @@ export function isOwnerChannel(facts: DecisionInput): boolean {
 
 /** An agent that could choose where replies go could have the owner write to a stranger unawares. */
 function repliesComeHome({ replyTo, ownerAddresses, transport }: DecisionInput): boolean {
-  const home = [...ownerAddresses, transport?.from ?? ""].map(addressKey);
-  return !replyTo || home.includes(addressKey(replyTo));
+  return !replyTo || areAllAmong([replyTo], [...ownerAddresses, transport?.from ?? ""]);
 }
 
 function addressKey(recipient: string): string {
@@ -62,15 +65,20 @@ function addressKey(recipient: string): string {
 }
 
 /** An agent that could choose its sender could write to the owner as their bank, or as Dissent. */
-function isConfiguredSender({ from, transport }: DecisionInput): boolean {
+export function isConfiguredSender({ from, transport }: DecisionInput): boolean {
   if (from === undefined) return true;
   const configured = foldAscii(transport?.from ?? "");
   return [configured, /<([^<>]+)>$/.exec(configured)?.[1]].includes(foldAscii(from));
 }
 
 function reachesOwnerAlone({ recipients, ownerAddresses, transport }: DecisionInput): boolean {
-  const owner = new Set(ownerAddresses.map(addressKey));
-  return Boolean(transport?.addressed) && recipients.length > 0 && recipients.every((to) => owner.has(addressKey(to)));
+  return Boolean(transport?.addressed) && recipients.length > 0 && areAllAmong(recipients, ownerAddresses);
+}
+
+/** By bare address, matched whole. */
+export function areAllAmong(recipients: readonly string[], listed: readonly string[]): boolean {
+  const keys = new Set(listed.map(addressKey));
+  return recipients.every((recipient) => keys.has(addressKey(recipient)));
 }
 
 function allowIfDeliverable({ door, transport, hasAttachmentContents }: DecisionInput, reason: AllowReason): Decision {
@@ -88,7 +96,7 @@ function foldAscii(address: string): string {
   return address.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }
 
-export const ALLOW_REASONS = ["dry_run", "owner_channel", "approved"] as const;
+export const ALLOW_REASONS = ["dry_run", "owner_channel", "approved", STANDING_APPROVAL] as const;
 type AllowReason = (typeof ALLOW_REASONS)[number];
 
 /** Each refusal's code, and what the caller is told. */

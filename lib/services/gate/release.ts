@@ -3,7 +3,7 @@ import { inTransaction } from "@/db/connection";
 import { withoutWaiting } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import { type Transport, transportFor } from "@/lib/model/config/gate";
-import { BUILT_IN_GATE, gateEvent } from "@/lib/model/events/gate";
+import { BUILT_IN_GATE, gateEvent, STANDING_APPROVAL } from "@/lib/model/events/gate";
 import { everyRecipient, hasAttachmentContents, type Message, messageHash } from "@/lib/model/message/message";
 import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
@@ -17,6 +17,7 @@ import { laterThan } from "./later-than";
 import { checkRate, RateLimited } from "./rate-limit";
 import { readDraft } from "./read-draft";
 import { sendFacts } from "./send-facts";
+import { standingFor } from "./standing";
 
 /** A logged decision, and the message to hand to a transport once that is committed. */
 export interface LoggedDecision {
@@ -100,7 +101,9 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
     grant: presentedGrant && { ...presentedGrant, expired: hasExpired(presentedGrant, at) },
     knownBad: isKnownBadContent(db, content_hash),
   };
-  const real = decide(facts);
+  // A request with a token stands or falls by it, so that a retry of an approved message is not delivered again.
+  const standing = token ? {} : standingFor(db, config, facts, actor, at);
+  const real = decide({ ...facts, standing: standing.rule !== undefined });
   const decision = dry_run ? ({ decision: "allow", reason: "dry_run" } as const) : real;
   const released = !dry_run && real.decision === "allow";
   const external = !isOwnerChannel(facts);
@@ -113,15 +116,17 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   const about = { gate: BUILT_IN_GATE, proposal: grant?.draft, token_id: grant?.tokenId };
   const text = { recipients: [...facts.recipients], subject: message.subject };
   const data = { ...about, ...decision, action_class, actor, content_hash, message_id, external, dry_run };
+  const rule = decision.reason === STANDING_APPROVAL ? standing.rule : undefined;
   const { envelope, addressees } = sendFacts(db, config).ofDecision(text);
   const digests = { envelope, addressees: released ? addressees : undefined };
   const allowed_by = record(
     db,
-    gateEvent.create(at, { ...data, ...digests }, released && external ? text : outline(text)),
+    gateEvent.create(at, { ...data, ...digests, standing: rule }, released && external ? text : outline(text)),
     actor,
   );
 
-  const why = real.decision === "refuse" ? REFUSALS[real.reason] : undefined;
+  const whyNot = real.reason === "no_approval" && standing.whyNot ? `${standing.whyNot} ` : "";
+  const why = real.decision === "refuse" ? whyNot + REFUSALS[real.reason] : undefined;
   const answer = { ...decision, message: why, would: dry_run ? real : undefined, content_hash, message_id };
   if (door === "redeem" || !message_id || !transport) return { answer };
   const logged = { ...about, allowed_by, message_id, transport: transport.kind };

@@ -13,6 +13,7 @@ import { textOf } from "@/lib/figures/wording/prose";
 import { pairProse } from "@/lib/figures/wording/sentences";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import { STATES } from "@/lib/model/catalogue/states";
+import { standingHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
 import { shortfallLines } from "@/lib/store/imports/shortfalls";
 import type { AnsweredItem } from "./answers";
@@ -38,6 +39,7 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
       "## Since last week",
       (changes ?? []).map(({ what, subjects }) => `${what}: ${subjects.join(", ")}`),
     ),
+    ...standingBlocks(review, baseUrl),
     ...list("## Not known", [
       ...[...untested, ...tooFew].map(pairLine),
       ...(dormant.length > 0 ? [`Dormant: ${someOf(dormant.map(pairName))}`] : []),
@@ -51,6 +53,14 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
     ]),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function standingBlocks({ standing, report }: Review, baseUrl: string): string[] {
+  const lines = standing.map(
+    ({ rule, count }) =>
+      `- ${markdownText(rule)}: [${counted(count, "message")}](<${baseUrl}${standingHref(rule, report.window)}>)`,
+  );
+  return lines.length > 0 ? ["## Standing approvals", lines.join("\n")] : [];
 }
 
 function signOffBlocks({ signOffs, differences }: Review): string[] {

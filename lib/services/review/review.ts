@@ -3,7 +3,7 @@ import { inSnapshot } from "@/db/connection";
 import type { Day } from "@/lib/base/days";
 import { dayOf, daysBetween, earliest, latest, startOfDay } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
-import { lastDays, weekOf, windowOfWeek } from "@/lib/base/window";
+import { instantsOf, lastDays, weekOf, windowOfWeek } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
 import type { PairHistory } from "@/lib/figures/pairs/history";
 import { pairHistories } from "@/lib/figures/pairs/history";
@@ -20,6 +20,7 @@ import type { Alert } from "@/lib/store/queries/alerts";
 import { openOf, readAlerts } from "@/lib/store/queries/alerts";
 import type { StoredEvent } from "@/lib/store/queries/events";
 import { readEvents } from "@/lib/store/queries/events";
+import { standingTotals } from "@/lib/store/queries/standing";
 import type { AnsweredItem } from "./answers";
 import { withAnswers } from "./answers";
 import type { WeekState } from "./calendar";
@@ -57,6 +58,8 @@ export interface Review extends Agenda, Shortfalls {
   weeks: WeekState[];
   /** Null for the first week with data. */
   changes: Change[] | null;
+  /** How many messages each standing approval allowed. */
+  standing: ReturnType<typeof standingTotals>;
   /** Newest first. */
   signOffs: StoredEvent<SignOffData, { note?: string }>[];
   /** Between the newest sign-off and the week as it reads now. */
@@ -91,6 +94,7 @@ export function buildReview(db: Db, config: Config, asked: string | undefined, n
         lastWeek.to < watched.from
           ? null
           : changesSince(figuresOf(buildReport(db, config, lastWeek, now, { read })), figures),
+      standing: standingTotals(db, instantsOf(report.window, zone)),
       signOffs,
       differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
     };

@@ -10,7 +10,7 @@ import { storeSecret } from "@/lib/store/work/sealed";
 /** Settings that can hold a secret. Only their outline is recorded. No figure may depend on one. */
 const SECRET_PATHS = /^(gate\.transports|alerts\.(channels|ping)|pairs\.\d+\.canaries\.via|judges\.[\s\S]*\.api_key)$/;
 /** Addresses and the owner's own words are recorded as they are, but in the part of the event that can be erased. */
-const ERASABLE_PATHS = /^(gate\.owner_addresses|reconcile\.by_hand|scan\.allow)$/;
+const ERASABLE_PATHS = /^(gate\.owner_addresses|gate\.standing\.\d+\.recipients|reconcile\.by_hand|scan\.allow)$/;
 
 export type ConfigVersion = Omit<NewEvent<ConfigData, { private: Record<string, unknown> }>, "at">;
 

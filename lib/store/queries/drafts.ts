@@ -42,7 +42,7 @@ export function lastClosedDrafts(db: Db, limit: number): string[] {
 }
 
 /** The other drafts with this one's content, in the order in which they were closed. */
-export function draftsLike(db: Db, { proposal, content_hash }: DraftData) {
+export function draftsLike(db: Db, { proposal, content_hash }: Pick<DraftData, "proposal" | "content_hash">) {
   return query<{ id: string; outcome: DraftOutcome | null; at: number }>(
     db,
     `SELECT drafts.id, closing.outcome, closing.at FROM events AS draft INDEXED BY events_by_content

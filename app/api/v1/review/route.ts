@@ -1,6 +1,7 @@
 import { route } from "@/app/_server/route";
 import { windowQuery } from "@/lib/base/window";
 import { textOf } from "@/lib/figures/wording/prose";
+import { standingHref } from "@/lib/model/evidence-filter";
 import { alertView } from "@/lib/services/alerts/view";
 import { buildReview } from "@/lib/services/review/review";
 import { shortfallLines } from "@/lib/store/imports/shortfalls";
@@ -32,6 +33,7 @@ export const GET = route(
       alerts: review.alerts.map(alertView),
       warnings: shortfallLines(review),
       changes,
+      standing: review.standing.map((use) => ({ ...use, href: standingHref(use.rule, review.report.window) })),
       days,
       weeks,
       sign_offs: signOffs,
