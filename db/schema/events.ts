@@ -29,6 +29,8 @@ export const events = sqliteTable(
     index("events_by_type").on(table.type, table.at),
     index("events_by_stream").on(table.stream, table.at).where(sql`stream IS NOT NULL`),
     index("events_notable").on(table.stream, table.at).where(sql`marks >= 256`),
+    // It holds all that a comparison reads of a labelled verdict, so that the rows themselves are not read.
+    index("events_labelled").on(table.stream, table.at, table.marks, table.proposal).where(sql`marks & 15360`),
     index("events_held").on(table.seq).where(sql`retracted = 2`),
     index("events_by_origin").on(table.origin, table.at),
     index("events_by_outcome").on(table.outcome, table.at).where(sql`outcome <> 'approve'`),

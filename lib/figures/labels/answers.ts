@@ -1,17 +1,16 @@
 import { type Db, query } from "@/db/connection";
 import { groupBy, memoized } from "@/lib/base/collections";
-import type { Day } from "@/lib/base/days";
-import { contains, instantsOf, type Window } from "@/lib/base/window";
+import { instantsOf, type Window } from "@/lib/base/window";
 import { canaryPairs } from "@/lib/figures/canaries/tallies";
 import type { ReportContext } from "@/lib/figures/pairs/context";
 import type { PooledPair, SeatedPanel } from "@/lib/figures/pairs/pooling";
 import type { Comparison } from "@/lib/model/comparison";
 import { pairKey } from "@/lib/model/config/pairs";
-import { FIRST_NOTABLE, MARKS } from "@/lib/model/events/marks";
+import { MARKS } from "@/lib/model/events/marks";
 import { isDisagreement, type Truth } from "@/lib/model/events/verdicts";
 import { proposalKey } from "@/lib/store/queries/events";
 import type { Stream } from "@/lib/store/queries/streams";
-import { LABELLED, labelDays } from "./judged";
+import { LABELLED } from "./judged";
 
 /** Where the truth comes from. The two are different evidence, and are never added up. */
 export type TruthSource = Comparison["source"];
@@ -40,26 +39,19 @@ export type AnswersOf = (source: TruthSource, pair: PooledPair, span: Window, on
 
 const BAD = MARKS.caught | MARKS.missed;
 
-/** Reads verdicts only on the days on which the rollups hold a labelled one. */
 export function answerReader({ db, config }: Pick<ReportContext, "db" | "config">): AnswersOf {
   const zone = config.timezone;
-  const daysThrough = memoized((to: Day) => labelDays(db, to));
-  const instantsOn = memoized((day: Day) => instantsOf({ from: day, to: day }, zone));
   const canaryNames = memoized(() => canaryPairs(db, config));
 
-  function ofStream(pair: PooledPair, stream: Stream, span: Window, bits: number): Answer[] {
-    const days = (daysThrough(span.to).get(stream.id) ?? []).filter(
-      ({ day, mark }) => contains(span, day) && MARKS[mark] & bits,
-    );
+  function ofStreams(pair: PooledPair, span: Window, bits: number): Answer[] {
     const read = query<string[]>(
       db,
-      `SELECT ${COLUMNS} FROM events INDEXED BY events_notable
-       WHERE stream = @id AND at >= @start AND at < @end AND marks >= ${FIRST_NOTABLE} AND marks & @bits`,
+      `SELECT ${COLUMNS} FROM events INDEXED BY events_labelled
+       WHERE stream = @id AND at >= @start AND at < @end AND marks & ${LABELLED} AND marks & @bits`,
     ).raw();
+    const { start, end } = instantsOf(span, zone);
     return joined(
-      [...new Set(days.map(({ day }) => day))].map((day) =>
-        verdictAnswers(read.get({ id: stream.id, bits, ...instantsOn(day) }), instantsOn(day).start, pair, stream),
-      ),
+      pair.streams.map((stream) => verdictAnswers(read.get({ id: stream.id, bits, start, end }), start, pair, stream)),
     );
   }
 
@@ -90,8 +82,7 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
   return (source, pair, span, only) => {
     if (source === "canaries") return ofCanaries(pair, span, only);
     const bits = only ? BAD : LABELLED;
-    if (pair.panel) return ofPanel(pair, pair.panel, span, bits);
-    return joined(pair.streams.map((stream) => ofStream(pair, stream, span, bits)));
+    return pair.panel ? ofPanel(pair, pair.panel, span, bits) : ofStreams(pair, span, bits);
   };
 }
 
