@@ -24,7 +24,6 @@ const ALLOWED = {
     "POST /api/v1/defaults",
     "POST /api/v1/drafts/{id}/approve",
     "POST /api/v1/drafts/{id}/reject",
-    "POST /api/v1/drafts/{id}/send",
     "POST /api/v1/freeze",
     "POST /api/v1/holds",
     "POST /api/v1/imports/{id}/dismiss",
@@ -63,7 +62,6 @@ const ALLOWED = {
     "GET /api/v1/checkpoints",
     "GET /api/v1/compare",
     "GET /api/v1/drafts/{id}/attachments/{index}",
-    "GET /api/v1/drafts",
     "GET /api/v1/events/{seq}",
     "GET /api/v1/events/count",
     "GET /api/v1/events/export",
@@ -88,10 +86,18 @@ const ALLOWED = {
     "POST /api/v1/opa/logs",
     "POST /v1/logs",
   ],
-  agent: ["GET /api/v1/drafts/{id}", "POST /api/v1/drafts", "POST /api/v1/redeem", "POST /api/v1/send"],
+  agent: [
+    "GET /api/v1/keys/self",
+    "POST /api/v1/drafts/{id}/send",
+    "POST /api/v1/drafts/{id}/withdraw",
+    "GET /api/v1/drafts/{id}",
+    "POST /api/v1/drafts",
+    "POST /api/v1/redeem",
+    "POST /api/v1/send",
+  ],
   labeller: ["POST /api/v1/labels"],
   "auditor labeller": ["DELETE /api/v1/session", "POST /api/v1/session/renew", "GET /api/v1/spot-checks"],
-  "agent auditor": ["GET /api/v1/freeze"],
+  "agent auditor": ["GET /api/v1/drafts", "GET /api/v1/freeze"],
 };
 
 const TABLE = Object.entries(ALLOWED).flatMap(([roles, routes]) => routes.map((route) => [route, roles.split(" ")]));

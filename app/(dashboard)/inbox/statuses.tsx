@@ -12,7 +12,7 @@ interface Wording {
 const STATUSES: Record<DraftStatus, Wording> = {
   pending: { tone: "info", label: "Waiting", sentence: "Waiting for the owner." },
   rejected: { tone: "neutral", label: "Rejected", sentence: "Rejected. It cannot be sent." },
-  withdrawn: { tone: "neutral", label: "Withdrawn", sentence: "Withdrawn without a decision." },
+  withdrawn: { tone: "neutral", label: "Withdrawn", sentence: "Withdrawn. It cannot be sent." },
   drill: { tone: "neutral", label: "Drill", sentence: "Approved, but it was a drill. Nothing was sent." },
   approved: { tone: "info", label: "Approved", sentence: "Approved. The agent may send it once." },
   revoked: { tone: "neutral", label: "Revoked", sentence: "The approval was taken back. It cannot be sent." },

@@ -11,7 +11,7 @@ export interface DraftData {
   content_hash: string;
 }
 
-export const draftEvent = eventType<DraftData, Message>("draft");
+export const draftEvent = eventType<DraftData, Message & { note?: string }>("draft");
 
 export type DraftOutcome = "approved" | "rejected" | "withdrawn";
 
@@ -21,9 +21,12 @@ export const draftClosedEvent = eventType<
   { reason: string }
 >("draft_closed");
 
-/** Takes back an approval whose token is unspent. The verdict stands, since it is what the owner first decided. */
+/**
+ * Takes back an approval whose token is unspent. The verdict stands, since it is what the owner first decided.
+ * `withdrawn` says that the draft's author did it.
+ */
 export const revocationEvent = eventType<
-  { gate: string; proposal: string; token_id: string; by: string },
+  { gate: string; proposal: string; token_id: string; by: string; withdrawn?: true },
   { reason: string }
 >("revocation");
 

@@ -3,6 +3,11 @@ import { actionSchema, sha256Hex } from "@/lib/model/message/message";
 import { DELIVERY_OUTCOMES } from "@/lib/outbound/delivery";
 import { ALLOW_REASONS, REFUSALS, type RefusalReason } from "./decide";
 
+export const draftRequest = actionSchema.extend({
+  note: z.string().trim().max(2000).optional().describe("Context for the owner. It is neither sent nor hashed."),
+});
+export type DraftRequest = z.infer<typeof draftRequest>;
+
 export const sendRequest = actionSchema.extend({
   token: z.string().max(200).nullish(),
   dry_run: z.boolean().optional(),
@@ -56,6 +61,14 @@ export const draftState = draftReceipt.extend({
 });
 export type DraftState = z.infer<typeof draftState>;
 export type DraftStatus = DraftState["status"];
+
+/** A line in an agent's list of its own drafts. */
+export interface OwnDraft extends Pick<DraftState, "id" | "content_hash" | "status" | "reason" | "expires"> {
+  at: string;
+  action_class: string;
+  /** The start of the subject as proposed, or else of the body. Absent once erased. */
+  title?: string;
+}
 
 export const rejection = z.strictObject({
   content_hash: sha256Hex.optional(),

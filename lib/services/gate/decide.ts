@@ -107,7 +107,7 @@ export const REFUSALS = {
   sender_mismatch:
     "Without approval, a message to the owner leaves only from the transport's configured sender, and its replies go to the owner. Leave out `from` and `reply_to`, or propose it as a draft.",
   token_used: "This token has been used. Each approval is good for one message.",
-  token_revoked: "The owner took this approval back. The draft's `reason` may say why.",
+  token_revoked: "The owner took this approval back, or the draft was withdrawn. The draft's `reason` may say why.",
   token_void:
     "The store was restored from a backup, so this token is void. Check that the message has not left, then propose it again.",
   token_expired: "This token has expired. Propose the message again.",

@@ -8,13 +8,14 @@ import type { Caller } from "@/lib/model/access";
 import { transportFor } from "@/lib/model/config/gate";
 import { type DraftOutcome, draftClosedEvent, draftEvent } from "@/lib/model/events/drafts";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
-import { type Action, everyRecipient, type Message, messageHash } from "@/lib/model/message/message";
+import { everyRecipient, type Message, messageHash } from "@/lib/model/message/message";
 import { parseMailbox } from "@/lib/outbound/mail-address";
 import { record } from "@/lib/store/ledger/append";
 import { draftEventsOf, waitingDrafts } from "@/lib/store/queries/drafts";
+import { readEvents } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { sealedKind } from "@/lib/store/work/sealed";
-import type { DraftReceipt, DraftState } from "./api";
+import type { DraftReceipt, DraftRequest, DraftState } from "./api";
 import { expireGrants, grantOfDraft } from "./grants";
 import { noSuchDraft, requireDraft, stateOf } from "./read-draft";
 
@@ -30,7 +31,7 @@ const authorKeys = sealedKind("draft-author", z.string());
 /** Puts a message in the Inbox. Proposing one that is still waiting gives the same draft, so a retry is safe. */
 export function submitDraft(
   store: Store,
-  { action_class, ...message }: Action,
+  { action_class, note, ...message }: DraftRequest,
   author: Author,
   now: number,
   id = newDraftId(),
@@ -47,11 +48,21 @@ export function submitDraft(
       const already = `This key has ${counted(waiting.length, "draft")} waiting, the most that gate.max_pending allows`;
       throw new UserError(`${already}. Try again once the owner has decided some.`, 429);
     }
+    checkWithdrawals(db, author, gate.max_pending, now);
     const data = { gate: BUILT_IN_GATE, proposal: id, actor: author.name, action_class, content_hash };
-    record(db, draftEvent.create(now, data, message), author.name);
+    record(db, draftEvent.create(now, data, { ...message, note: note || undefined }), author.name);
     if (author.id) authorKeys.put(db, id, author.id);
     return { id, content_hash };
   });
+}
+
+/** Withdrawing makes room in the Inbox, so without this a key could fill the disk with no one deciding anything. */
+function checkWithdrawals(db: Db, author: Author, most: number, now: number): void {
+  const closings = readEvents(db, draftClosedEvent, { start: now - 3_600_000 });
+  const own = closings.filter(({ data }) => data.outcome === "withdrawn" && data.by === author.name);
+  if (!author.id || own.length < most) return;
+  const already = `This key has withdrawn ${counted(own.length, "draft")} in an hour, the most that gate.max_pending allows`;
+  throw new UserError(`${already}. Try again later.`, 429);
 }
 
 export function newDraftId(): string {
@@ -76,7 +87,11 @@ function keepExpired(db: Db, now: number): void {
   }
 }
 
-function isAuthor(db: Db, draft: string, { id }: Author): boolean {
+export function draftIdsOf(db: Db, author: Author): string[] {
+  return authorKeys.all(db).flatMap(({ id, value }) => (value === author.id ? [id] : []));
+}
+
+export function isAuthor(db: Db, draft: string, { id }: Author): boolean {
   return id !== undefined && authorKeys.get(db, draft) === id;
 }
 

@@ -43,9 +43,14 @@ export function useGrant(db: Db, grant: Grant, door: NonNullable<Grant["used"]>)
   grantsByDraft.put(db, grant.draft, { ...grant, used: door });
 }
 
-export function revokeGrant(db: Db, grant: Grant, { by, reason }: { by: string; reason?: string }, now: number): void {
+export function revokeGrant(
+  db: Db,
+  grant: Grant,
+  { by, reason, withdrawn }: { by: string; reason?: string; withdrawn?: true },
+  now: number,
+): void {
   grantsByDraft.put(db, grant.draft, { ...grant, revoked: true });
-  const data = { gate: BUILT_IN_GATE, proposal: grant.draft, token_id: grant.tokenId, by };
+  const data = { gate: BUILT_IN_GATE, proposal: grant.draft, token_id: grant.tokenId, by, withdrawn };
   record(db, revocationEvent.create(now, data, reason ? { reason } : undefined), by);
 }
 

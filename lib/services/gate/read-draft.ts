@@ -22,6 +22,8 @@ export interface Draft extends DraftData {
   status: DraftStatus;
   /** Null once erased. */
   message: Message | null;
+  /** What its author wrote to the owner. It is no part of the message. */
+  note?: string;
   closed?: { at: number; by?: string; reason?: string };
   revoked?: Draft["closed"];
   /** When its token expires. */
@@ -43,11 +45,13 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
   const [revoked] = grant?.revoked ? readEvents(db, revocationEvent, { proposal: id, limit: 1 }) : [];
   // A ledger may hold a mail that some recipients were refused for as `sent`, with an error beside it.
   const outcome = delivery?.data.outcome === "sent" && delivery.text?.error ? "partly_sent" : delivery?.data.outcome;
+  const { note, ...message } = draft.text ?? { recipients: [], subject: "", body: "" };
   return {
     ...draft.data,
     at: draft.at,
-    status: statusOf(closed?.data.outcome, grant, outcome, now),
-    message: draft.text,
+    status: revoked?.data.withdrawn ? "withdrawn" : statusOf(closed?.data.outcome, grant, outcome, now),
+    message: draft.text && message,
+    note,
     closed: closed && { at: closed.at, by: closed.data.by, reason: closed.text?.reason },
     revoked: revoked && { at: revoked.at, by: revoked.data.by, reason: revoked.text?.reason },
     expires: grant?.expires,

@@ -141,7 +141,8 @@ export function contentOf(db: Db, verdictSeq: number, proposal: string | null): 
   if (!text?.trim() || text.length > MAX_CONTENT_CHARS) return undefined;
   const [draft] = proposal === null ? [] : readEvents(db, draftEvent, { proposal });
   if (!draft?.text) return asContent(text);
-  const message = { action_class: draft.data.action_class, ...draft.text };
+  const { note: _note, ...fields } = draft.text;
+  const message = { action_class: draft.data.action_class, ...fields };
   return JSON.stringify(message).length > MAX_CONTENT_CHARS ? undefined : message;
 }
 

@@ -1,7 +1,12 @@
 import { route } from "@/app/_server/route";
+import { sendOwnDraft } from "@/lib/services/gate/own-drafts";
 import { sendDraft } from "@/lib/services/inbox/decide";
 
 export const POST = route(
-  { summary: "Send a draft that is already approved. `sent` holds the gate's answer.", roles: ["owner"] },
-  ({ store, params: { id = "" }, caller, now }) => sendDraft(store, id, caller.name, now),
+  {
+    summary: "Send a draft as it was approved. An agent may send only its own. `sent` holds the gate's answer.",
+    roles: ["agent"],
+  },
+  ({ store, params: { id = "" }, caller, now }) =>
+    caller.role === "agent" ? sendOwnDraft(store, id, caller, now) : sendDraft(store, id, caller.name, now),
 );

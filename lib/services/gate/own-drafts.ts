@@ -1,0 +1,78 @@
+import { type Db, inTransaction } from "@/db/connection";
+import { UserError } from "@/lib/base/errors";
+import type { Caller } from "@/lib/model/access";
+import { draftEventsOf, draftTitle } from "@/lib/store/queries/drafts";
+import type { Store } from "@/lib/store/store";
+import type { DraftState, GateAnswer, OwnDraft } from "./api";
+import { expectDelivery } from "./deliver";
+import { closeDraft, draftIdsOf, isAuthor } from "./drafts";
+import { grantOfDraft, revokeGrant, useGrant } from "./grants";
+import { laterThan } from "./later-than";
+import { type Draft, noSuchDraft, requireDraft, stateOf } from "./read-draft";
+import { carryOut, decideSend } from "./release";
+
+const CLOSED_LISTED = 50;
+
+/** A key's waiting drafts and its latest closed ones, oldest first. It gives no token. */
+export function listOwnDrafts(db: Db, caller: Caller, now: number): OwnDraft[] {
+  const all = draftIdsOf(db, caller).flatMap((id) => {
+    const events = draftEventsOf(db, id);
+    return events ? [{ id, ...events }] : [];
+  });
+  const closed = all.filter((draft) => draft.closed !== null).sort((a, b) => Number(b.closed) - Number(a.closed));
+  const listed = [...all.filter((draft) => draft.closed === null), ...closed.slice(0, CLOSED_LISTED)];
+  return listed
+    .sort((a, b) => a.seq - b.seq)
+    .map(({ id, seq }) => {
+      const draft = requireDraft(db, id, now);
+      const { status, content_hash, reason, expires } = stateOf(draft);
+      const about = { at: new Date(draft.at).toISOString(), action_class: draft.action_class };
+      return { id, ...about, title: draftTitle(db, seq) ?? undefined, status, content_hash, reason, expires };
+    });
+}
+
+/** Takes a draft back, with its token if it has one. It is no verdict, and a repeat changes nothing. */
+export function withdrawDraft(db: Db, id: string, caller: Caller, now: number): DraftState {
+  return inTransaction(db, () => {
+    const { status, at } = ownDraft(db, id, caller, now);
+    const grant = grantOfDraft(db, id);
+    const act = { by: caller.name };
+    if (status === "pending") closeDraft(db, id, "withdrawn", laterThan(now, at), act);
+    else if (grant && !grant.used && !grant.revoked) {
+      revokeGrant(db, grant, { ...act, withdrawn: true }, laterThan(now, grant.minted));
+    } else if (status !== "withdrawn") throw new UserError(`This draft cannot be withdrawn: it is ${status}.`, 409);
+    return stateOf(requireDraft(db, id, now));
+  });
+}
+
+/** Sends the text that the owner approved, which may be an edit of the author's own, and at most once. */
+export async function sendOwnDraft(
+  store: Store,
+  id: string,
+  caller: Caller,
+  now: number,
+): Promise<DraftState & { sent: GateAnswer }> {
+  const { db } = store;
+  const ruling = inTransaction(db, () => {
+    const { status, message, action_class } = ownDraft(db, id, caller, now);
+    const grant = grantOfDraft(db, id);
+    if (status !== "approved" || !grant) {
+      throw new UserError(`Only an approved draft can be sent, and this one is ${status}. This sent nothing.`, 409);
+    }
+    if (!message) throw new UserError("This draft's text was erased, so it cannot be sent.", 409);
+    const ruling = decideSend(store, "send", { ...message, action_class, token: grant.token }, caller.name, now);
+    if (!ruling.dispatch || ruling.dispatch.logged.token_id) return ruling;
+    // A message to the owner spends no token, so a retry would deliver this draft again.
+    const dispatch = { ...ruling.dispatch, logged: { ...ruling.dispatch.logged, proposal: id } };
+    useGrant(db, grant, "send");
+    expectDelivery(db, dispatch);
+    return { ...ruling, dispatch };
+  });
+  const sent = await carryOut(store, ruling);
+  return { ...stateOf(requireDraft(db, id, now)), sent };
+}
+
+function ownDraft(db: Db, id: string, caller: Caller, now: number): Draft {
+  if (!isAuthor(db, id, caller)) throw noSuchDraft();
+  return requireDraft(db, id, now);
+}
