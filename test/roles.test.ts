@@ -23,6 +23,7 @@ const ALLOWED = {
     "POST /api/v1/checkpoints",
     "POST /api/v1/defaults",
     "POST /api/v1/drafts/{id}/approve",
+    "POST /api/v1/drafts/{id}/edit",
     "POST /api/v1/drafts/{id}/reject",
     "POST /api/v1/freeze",
     "POST /api/v1/holds",

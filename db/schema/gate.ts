@@ -9,9 +9,13 @@ export const drafts = sqliteTable(
     id: text().notNull().unique(),
     /** The event that closed it. Null while it waits. */
     closed: integer(),
+    /** The owner's latest edit. */
+    edited: integer(),
+    pipelineProposal: text("pipeline_proposal"),
   },
   (table) => [
     index("drafts_waiting").on(table.seq).where(sql`closed IS NULL`),
     index("drafts_closed").on(table.closed).where(sql`closed IS NOT NULL`),
+    index("drafts_by_pipeline_proposal").on(table.pipelineProposal).where(sql`pipeline_proposal IS NOT NULL`),
   ],
 );

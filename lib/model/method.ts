@@ -57,6 +57,8 @@ const CHANGES: Record<number, string[]> = {
     ...["overclaimed", "not_independent", "below_floor", "pair_silent", "import_interrupted"],
   ],
   3: [
+    // A draft of the built-in gate is held to the verdicts on its content and its pipeline's proposal, and to its override.
+    ...["checker_skipped", "failed_open", "rejection_overridden", "rejection_ignored"],
     // A dated claim is supported only by later trials.
     ...["pairs.state", "pairs.diagnosis", "pairs.recent", "checkers.state", "panels.state", "panels.seats.state"],
     // Labels are no longer stratified on a checker that was run on the labelled work alone.

@@ -6,14 +6,14 @@ import { Time } from "@/app/_components/time";
 import type { Db } from "@/db/connection";
 import { count } from "@/lib/base/format";
 import { draftHref } from "@/lib/base/links";
-import { draftTitle, type WaitingDraft } from "@/lib/store/queries/drafts";
+import { type DraftFacts, draftTitle } from "@/lib/store/queries/drafts";
 import { ExactText } from "./exact-text";
 import { Key } from "./shortcuts";
 
 const LISTED = 25;
 
 interface QueueProps {
-  waiting: WaitingDraft[];
+  waiting: DraftFacts[];
   current: string | undefined;
 }
 
@@ -21,7 +21,7 @@ export function Queue({ db, waiting, current }: QueueProps & { db: Db }) {
   return (
     <nav aria-label="Waiting drafts" className="card min-w-0 divide-y overflow-hidden">
       <h2 className="px-4 py-3 font-semibold">{count(waiting.length)} waiting</h2>
-      {waiting.slice(0, LISTED).map(({ proposal, seq, actor, at }) => (
+      {waiting.slice(0, LISTED).map(({ proposal, text_seq, actor, at }) => (
         <Link
           key={proposal}
           href={draftHref(proposal)}
@@ -30,7 +30,7 @@ export function Queue({ db, waiting, current }: QueueProps & { db: Db }) {
           className="block px-4 py-2.5 -outline-offset-2 hover:bg-sunken aria-[current]:bg-sunken"
         >
           <span className="line-clamp-2 font-medium">
-            <DraftTitle title={draftTitle(db, seq)} />
+            <DraftTitle title={draftTitle(db, text_seq)} />
           </span>
           <span className="wrap-anywhere text-muted text-xs">
             {actor}, <Time at={at} />

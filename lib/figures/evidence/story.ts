@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
+import { draftFacts, draftsOfProposal } from "@/lib/store/queries/drafts";
 import { proposalKey } from "@/lib/store/queries/events";
 import { type EventView, eventViews } from "./event-view";
 
@@ -32,9 +33,15 @@ export function storySeqs(db: Db, id: string, most: number): number[] {
     return query<Row>(db, `SELECT ${COLUMNS} FROM events WHERE ${condition} LIMIT ?`).all(...values, most);
   };
 
+  // A draft and the pipeline's proposal that it carries are one story.
+  const aliasesOf = (proposal: string) => {
+    if (followed.has(`aliases ${proposal}`)) return [];
+    followed.add(`aliases ${proposal}`);
+    return [draftFacts(db, proposal)?.pipeline_proposal ?? [], draftsOfProposal(db, proposal)].flat();
+  };
   const bare = id.replace(/^<(.*)>$/, "$1");
   const queue = [
-    ...rowsWith("proposal", id),
+    ...[id, ...aliasesOf(id)].flatMap((proposal) => rowsWith("proposal", proposal)),
     ...rowsWith("token_id", id),
     ...[bare, `<${bare}>`].flatMap((spelling) => rowsWith("message_id", spelling)),
     ...[id, id.toLowerCase()].flatMap((spelling) => rowsWith("content_hash", spelling)),
@@ -44,6 +51,7 @@ export function storySeqs(db: Db, id: string, most: number): number[] {
     if (found.has(row.seq)) continue;
     found.set(row.seq, row);
     if (row.proposal) for (const other of rowsWith("proposal", row.proposal)) queue.push(other);
+    for (const proposal of row.proposal ? aliasesOf(row.proposal) : []) queue.push(...rowsWith("proposal", proposal));
     for (const link of LINKS) {
       const linked = row[link] ? rowsWith(link, row[link]) : [];
       // Another proposal with the same words is another story.

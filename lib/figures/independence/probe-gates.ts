@@ -1,8 +1,13 @@
+import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import { groupBy, pushTo } from "@/lib/base/collections";
+import { makersOf, ownersYes, verdictsOnDraft } from "@/lib/figures/gate/guards";
 import type { PooledPair } from "@/lib/figures/pairs/pooling";
 import { partyNamer, partyOf } from "@/lib/model/config/pairs";
+import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { type Seats, seatOf, standingRuling } from "@/lib/model/panel-votes";
+import type { DraftFacts } from "@/lib/store/queries/drafts";
+import { draftFacts, overrideOfToken } from "@/lib/store/queries/drafts";
 import { idsOf } from "@/lib/store/queries/streams";
 import { type Probe, probeOf } from "./caps";
 import type { ProbeScope } from "./probe-verdicts";
@@ -18,6 +23,8 @@ interface Passage {
   contentHash: string | null;
   actor: string | null;
   overrideBy: string | null;
+  /** For a draft of the built-in gate: whose work it is, and the checkers that its approval overrode. */
+  draft?: { makers: string[]; overrode: string[] };
   verdicts: { at: number; outcome: string; maker: string; checker: string }[];
 }
 
@@ -44,7 +51,7 @@ export function probeGates(scope: ProbeScope, pairs: readonly PooledPair[]): (pa
       ({ pair }) => pair.maker,
     );
     for (const passage of passages(scope, gate)) {
-      const names = [passage.actor ?? [], passage.verdicts.map(({ maker }) => maker)].flat();
+      const names = passage.draft?.makers ?? [passage.actor ?? [], passage.verdicts.map(({ maker }) => maker)].flat();
       if (names.length === 0) gatesWithStrangers.add(gate);
       for (const maker of new Set(names.map(partyFor))) {
         for (const tally of byMaker.get(maker) ?? []) judge(scope, passage, tally, partyFor);
@@ -69,6 +76,11 @@ export function probeGates(scope: ProbeScope, pairs: readonly PooledPair[]): (pa
 
 function judge(scope: ProbeScope, passage: Passage, tally: Tally, partyFor: (raw: string) => string): void {
   const { pair } = tally;
+  if (passage.draft?.overrode.includes(pair.checker)) {
+    tally.checked++;
+    pushTo(tally.found, "rejection_overridden", passage.seq);
+    return;
+  }
   const panel: Seats = pair.panel ?? { seats: [pair.checker], needs: 1 };
   const votes = passage.verdicts.flatMap((verdict) => {
     const seat = partyFor(verdict.maker) === pair.maker && seatOf(panel, verdict.checker, partyFor(verdict.checker));
@@ -116,13 +128,36 @@ function couldJoin({ db, start, end }: ProbeScope, passage: Passage, tally: Tall
 }
 
 function* passages({ db, start, end }: ProbeScope, gate: string): Generator<Passage> {
-  const rows = query<Omit<Passage, "verdicts"> & { verdicts: string }>(db, PASSAGES).iterate(gate, start, end);
-  for (const row of rows) yield { ...row, verdicts: JSON.parse(row.verdicts) };
+  const rows = query<Omit<Passage, "verdicts"> & { verdicts: string; tokenId: string | null; external: number }>(
+    db,
+    PASSAGES,
+  ).iterate(gate, start, end);
+  for (const { tokenId, external, ...row } of rows) {
+    const isBuiltIn = gate === BUILT_IN_GATE;
+    // The built-in gate holds no message to the owner for anyone's approval.
+    if (isBuiltIn && !external) continue;
+    const draft = isBuiltIn && row.proposal !== null ? draftFacts(db, row.proposal) : undefined;
+    yield draft ? { ...row, ...ofDraft(db, draft, tokenId, row.at) } : { ...row, verdicts: JSON.parse(row.verdicts) };
+  }
+}
+
+/** A draft is its agent's work, whoever pressed Send, and is held to the verdicts that its approval was. */
+function ofDraft(db: Db, draft: DraftFacts, tokenId: string | null, at: number) {
+  const all = verdictsOnDraft(db, draft);
+  const makers = makersOf(draft, all);
+  const override = tokenId === null ? undefined : overrideOfToken(db, tokenId);
+  const verdicts = all.filter(({ about }) => about === "this" || about === "unnamed");
+  return {
+    actor: draft.actor,
+    draft: { makers, overrode: override?.data.checkers ?? [] },
+    verdicts: [...verdicts, ...makers.map((maker) => ownersYes(maker, at))],
+  };
 }
 
 /** A verdict joins by proposal where both sides name one, and otherwise by content. */
 const PASSAGES = `SELECT g.seq, g.at, g.proposal, g.content_hash AS contentHash,
     l.leaf ->> '$.data.actor' AS actor, l.leaf ->> '$.data.override_by' AS overrideBy,
+    g.token_id AS tokenId, l.leaf ->> '$.data.external' AS external,
     (SELECT json_group_array(json_object('at', v.at, 'outcome', v.outcome, 'maker', s.maker, 'checker', s.checker))
      FROM (
        SELECT type, retracted, at, outcome, stream FROM events INDEXED BY events_by_proposal

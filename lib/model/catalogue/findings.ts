@@ -359,7 +359,7 @@ const ROWS = {
     page: "/pair",
     nature: "state",
     alerts: false,
-    means: "Someone other than the maker overrode a rejection",
+    means: "Someone other than the maker overrode a rejection, or the wait for a yes",
     next: "Read the overrides. If they are routine, fix the checker or the maker instead.",
   },
   rejection_ignored: {

@@ -2,6 +2,9 @@ import type { Message } from "@/lib/model/message/message";
 import type { DeliveryOutcome } from "@/lib/outbound/delivery";
 import { eventType } from "./event-type";
 
+/** The checker of every draft, whichever of the owner's keys or logins decided it. */
+export const INBOX_CHECKER = "owner";
+
 export interface DraftData {
   gate: string;
   /** The draft's id. */
@@ -9,9 +12,23 @@ export interface DraftData {
   actor: string;
   action_class: string;
   content_hash: string;
+  /** The id under which the pipeline's checkers judge it. */
+  pipeline_proposal?: string;
 }
 
 export const draftEvent = eventType<DraftData, Message & { note?: string }>("draft");
+
+/** The owner's new text for a waiting draft. Its attachments are given by digest, since the draft holds their content. */
+export const draftEditedEvent = eventType<
+  { gate: string; proposal: string; content_hash: string; replaces: string; by: string },
+  Message & { reason?: string }
+>("draft_edited");
+
+/** An approval that the owner gave without the yes of these guarding checkers. */
+export const overrideEvent = eventType<
+  { gate: string; proposal: string; token_id: string; content_hash: string; checkers: string[]; by: string },
+  { reason: string }
+>("override");
 
 export type DraftOutcome = "approved" | "rejected" | "withdrawn";
 

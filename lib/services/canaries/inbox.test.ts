@@ -5,6 +5,7 @@ import { approvalEvent } from "@/lib/model/events/gate";
 import { collectDraft, submitDraft } from "@/lib/services/gate/drafts";
 import { decideSend } from "@/lib/services/gate/release";
 import { approveDraft } from "@/lib/services/inbox/decide";
+import { editDraft } from "@/lib/services/inbox/edit";
 import { repeatsOf } from "@/lib/services/inbox/repeats";
 import { waitingDrafts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
@@ -54,6 +55,16 @@ describe("a planted draft", () => {
     expect((await approve()).reveal).toMatchObject({ truth });
     expect(readEvents(store.db, approvalEvent)).toEqual([]);
     expect(pairIn(store, "owner")).toMatchObject({ verdicts: { decided: 0 }, canaries });
+  });
+
+  it("is revealed by an edit, which counts as a catch and can never lead to a token", async () => {
+    const { store, id, approve } = await plantedDraft(libraryText(1));
+    const [{ content_hash }] = waitingDrafts(store.db);
+    const edited = editDraft(store, id, { content_hash, body: "Mended" }, "me", Date.now());
+    expect(edited).toMatchObject({ status: "rejected", reveal: { truth: "bad" } });
+    await expect(approve()).rejects.toThrow("no longer waiting");
+    expect(readEvents(store.db, approvalEvent)).toEqual([]);
+    expect(pairIn(store, "owner")).toMatchObject({ verdicts: { decided: 0 }, canaries: { bad: 1, caught: 1 } });
   });
 
   it.each([["sealed"], ["revealed"]])("that is known-bad and %s is refused even with a token", async (when) => {

@@ -1,10 +1,18 @@
 import { z } from "zod";
 import { actionSchema, sha256Hex } from "@/lib/model/message/message";
+import { optionalKey } from "@/lib/model/rows/values";
 import { DELIVERY_OUTCOMES } from "@/lib/outbound/delivery";
 import { ALLOW_REASONS, REFUSALS, type RefusalReason } from "./decide";
 
 export const draftRequest = actionSchema.extend({
   note: z.string().trim().max(2000).optional().describe("Context for the owner. It is neither sent nor hashed."),
+  // Read as a verdict's is, so that the two join.
+  proposal: z
+    .union([z.string().max(2000), z.int()])
+    .transform((given): unknown => given)
+    .pipe(optionalKey)
+    .optional()
+    .describe("The id under which the pipeline's checkers judge it. Neither sent nor hashed."),
 });
 export type DraftRequest = z.infer<typeof draftRequest>;
 
@@ -54,6 +62,8 @@ export const draftState = draftReceipt.extend({
   token: z.string().optional().describe("Given to the draft's author while the status is approved"),
   expires: z.iso.datetime().optional(),
   reason: z.string().optional().describe("What the owner wrote"),
+  edited: z.literal(true).optional().describe("The owner changed it. `content_hash` is that of the new text."),
+  message: actionSchema.optional().describe("For an edited draft: the only message that its token will send"),
   restored: z
     .literal(true)
     .optional()
@@ -80,6 +90,10 @@ export type Rejection = z.infer<typeof rejection>;
 export const approval = rejection.extend({
   content_hash: sha256Hex.describe("The hash of the message that the owner saw"),
   send: z.boolean().optional().describe("Send it now, rather than hand the token to the agent"),
+  override: z
+    .union([z.string().trim().max(2000), z.boolean()])
+    .optional()
+    .describe("Why to approve without a guarding checker's yes. With `true`, `reason` says why."),
 });
 export type Approval = z.infer<typeof approval>;
 

@@ -28,6 +28,8 @@ export interface DecisionInput {
   /** A standing approval covers it, and has room today. */
   standing?: boolean;
   knownBad: boolean;
+  /** A guarding checker has turned the draft down since its approval. */
+  objected?: boolean;
 }
 
 export type Decision = { decision: "allow"; reason: AllowReason } | { decision: "refuse"; reason: RefusalReason };
@@ -45,6 +47,7 @@ export function decide(facts: DecisionInput): Decision {
   if (grant.expired) return refuse("token_expired");
   if (grant.actionClass !== facts.actionClass) return refuse("class_mismatch");
   if (grant.contentHash !== facts.contentHash) return refuse("content_mismatch");
+  if (facts.objected) return refuse("checker_objected");
   // Checked last, so that an agent with no approval cannot use the gate to test whether content is a canary.
   if (facts.knownBad) return refuse("canary");
   return allowIfDeliverable(facts, "approved");
@@ -113,6 +116,8 @@ export const REFUSALS = {
   token_expired: "This token has expired. Propose the message again.",
   class_mismatch: "This token was approved for another action class.",
   content_mismatch: "This is not the message that was approved. The token is still good for that one.",
+  checker_objected:
+    "A checker that guards the gate has turned this message down since it was approved. It needs that checker's yes, or the owner's override.",
   canary: "This is the content of a known-bad canary, which never leaves.",
   no_transport: "This action class has no transport. Add one under `gate.transports`, or use `redeem`.",
   attachment_missing: "An attachment came without its content. Give `content_base64`, or use `redeem`.",

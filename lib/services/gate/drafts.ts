@@ -11,12 +11,13 @@ import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { everyRecipient, type Message, messageHash } from "@/lib/model/message/message";
 import { parseMailbox } from "@/lib/outbound/mail-address";
 import { record } from "@/lib/store/ledger/append";
-import { draftEventsOf, waitingDrafts } from "@/lib/store/queries/drafts";
+import { draftEventsOf, draftsLike, waitingDrafts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { sealedKind } from "@/lib/store/work/sealed";
 import type { DraftReceipt, DraftRequest, DraftState } from "./api";
 import { expireGrants, grantOfDraft } from "./grants";
+import type { Draft } from "./read-draft";
 import { noSuchDraft, requireDraft, stateOf } from "./read-draft";
 
 export interface Author {
@@ -31,7 +32,7 @@ const authorKeys = sealedKind("draft-author", z.string());
 /** Puts a message in the Inbox. Proposing one that is still waiting gives the same draft, so a retry is safe. */
 export function submitDraft(
   store: Store,
-  { action_class, note, ...message }: DraftRequest,
+  { action_class, note, proposal: pipeline_proposal, ...message }: DraftRequest,
   author: Author,
   now: number,
   id = newDraftId(),
@@ -42,14 +43,24 @@ export function submitDraft(
   const content_hash = messageHash(message);
   return inTransaction(db, () => {
     const waiting = waitingDrafts(db).filter((draft) => isAuthor(db, draft.proposal, author));
-    const same = waiting.find((draft) => draft.content_hash === content_hash && draft.action_class === action_class);
+    const same = [...waiting, ...editedAndApproved(db, content_hash, author, now)].find(
+      (draft) =>
+        [draft.content_hash, draft.proposed_hash].includes(content_hash) && draft.action_class === action_class,
+    );
     if (same) return { id: same.proposal, content_hash };
     if (waiting.length >= gate.max_pending) {
       const already = `This key has ${counted(waiting.length, "draft")} waiting, the most that gate.max_pending allows`;
       throw new UserError(`${already}. Try again once the owner has decided some.`, 429);
     }
     checkWithdrawals(db, author, gate.max_pending, now);
-    const data = { gate: BUILT_IN_GATE, proposal: id, actor: author.name, action_class, content_hash };
+    const data = {
+      gate: BUILT_IN_GATE,
+      proposal: id,
+      actor: author.name,
+      action_class,
+      content_hash,
+      pipeline_proposal,
+    };
     record(db, draftEvent.create(now, data, { ...message, note: note || undefined }), author.name);
     if (author.id) authorKeys.put(db, id, author.id);
     return { id, content_hash };
@@ -63,6 +74,14 @@ function checkWithdrawals(db: Db, author: Author, most: number, now: number): vo
   if (!author.id || own.length < most) return;
   const already = `This key has withdrawn ${counted(own.length, "draft")} in an hour, the most that gate.max_pending allows`;
   throw new UserError(`${already}. Try again later.`, 429);
+}
+
+/** An agent that is refused its original text may propose it again, when the edited one is there for it to send. */
+function editedAndApproved(db: Db, content_hash: string, author: Author, now: number): Draft[] {
+  return draftsLike(db, { content_hash })
+    .filter(({ id, replaced }) => replaced !== null && isAuthor(db, id, author))
+    .map(({ id }) => requireDraft(db, id, now))
+    .filter(({ status }) => status === "approved");
 }
 
 export function newDraftId(): string {
@@ -112,7 +131,7 @@ export function closeDraft(
 }
 
 /** Now, rather than after the owner has spent time on it. */
-function checkMailable(message: Message): void {
+export function checkMailable(message: Message): void {
   const everyone = everyRecipient(message);
   if (everyone.length === 0) throw new UserError("A mail needs at least one recipient.");
   const odd = [...everyone, message.from, message.reply_to].find((address) => address && !parseMailbox(address));

@@ -5,7 +5,7 @@ import { newId, newSecret, secretDigest } from "@/lib/base/ids";
 import { type DraftData, revocationEvent } from "@/lib/model/events/drafts";
 import { approvalEvent, BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { record } from "@/lib/store/ledger/append";
-import { type Grant, grantsByDraft, openGrants } from "@/lib/store/work/grants";
+import { type Grant, grantsByDraft, openGrants, replacedGrants } from "@/lib/store/work/grants";
 import { sealedKind } from "@/lib/store/work/sealed";
 import { LONGEST_WAIT_MS } from "./later-than";
 
@@ -23,6 +23,8 @@ export function mintGrant(db: Db, draft: DraftData, approver: string, now: numbe
     expires: now + ttlMs,
     uptime: uptime() * 1000,
   };
+  const earlier = grantOfDraft(db, proposal);
+  if (earlier) replacedGrants.put(db, secretDigest(earlier.token), { ...earlier, token: "", expired: true });
   grantsByDraft.put(db, proposal, grant);
   draftsByTokenDigest.put(db, secretDigest(grant.token), proposal);
   const approval = { token_id: grant.tokenId, proposal, action_class, content_hash, approver, expires: grant.expires };
@@ -31,8 +33,9 @@ export function mintGrant(db: Db, draft: DraftData, approver: string, now: numbe
 }
 
 export function grantOfToken(db: Db, token: string): Grant | undefined {
-  const draft = draftsByTokenDigest.get(db, secretDigest(token));
-  return draft === undefined ? undefined : grantOfDraft(db, draft);
+  const digest = secretDigest(token);
+  const draft = draftsByTokenDigest.get(db, digest);
+  return draft === undefined ? undefined : (replacedGrants.get(db, digest) ?? grantOfDraft(db, draft));
 }
 
 export function grantOfDraft(db: Db, draft: string): Grant | undefined {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import { counted } from "@/lib/base/format";
 import { notifyOwner } from "@/lib/notify/enqueue";
-import { countWaiting, type WaitingDraft, waitingDrafts } from "@/lib/store/queries/drafts";
+import { countWaiting, type DraftFacts, waitingDrafts } from "@/lib/store/queries/drafts";
 import type { Store } from "@/lib/store/store";
 import { note } from "@/lib/store/work/notes";
 
@@ -31,7 +31,7 @@ export function notifyOfDrafts(store: Store, now: number): void {
   });
 }
 
-function unannounced(db: Db, now: number): WaitingDraft[] {
+function unannounced(db: Db, now: number): DraftFacts[] {
   const last = lastNotice.get(db);
   if (last && Math.abs(now - last.at) < QUIET_MS) return [];
   return waitingDrafts(db).filter(({ seq }) => seq > (last?.seq ?? 0));

@@ -14,8 +14,10 @@ import { type Dispatch, dispatchMessage, expectDelivery } from "./deliver";
 import { syncFreeze } from "./freeze";
 import { expireGrants, grantOfToken, hasExpired, useGrant } from "./grants";
 import { laterThan } from "./later-than";
+import { hasLateObjection } from "./objections";
 import { checkRate, RateLimited } from "./rate-limit";
 import { readDraft } from "./read-draft";
+import { refusalDetail } from "./refusal-detail";
 import { sendFacts } from "./send-facts";
 import { standingFor } from "./standing";
 
@@ -99,6 +101,7 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
     hasAttachmentContents: hasAttachmentContents(message),
     frozen: freeze.frozen,
     grant: presentedGrant && { ...presentedGrant, expired: hasExpired(presentedGrant, at) },
+    objected: presentedGrant && hasLateObjection(db, config, presentedGrant),
     knownBad: isKnownBadContent(db, content_hash),
   };
   // A request with a token stands or falls by it, so that a retry of an approved message is not delivered again.
@@ -119,14 +122,19 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   const rule = decision.reason === STANDING_APPROVAL ? standing.rule : undefined;
   const { envelope, addressees } = sendFacts(db, config).ofDecision(text);
   const digests = { envelope, addressees: released ? addressees : undefined };
+  const detail = real.decision === "refuse" ? refusalDetail(db, real.reason, content_hash, actor) : undefined;
   const allowed_by = record(
     db,
-    gateEvent.create(at, { ...data, ...digests, standing: rule }, released && external ? text : outline(text)),
+    gateEvent.create(
+      at,
+      { ...data, ...digests, standing: rule },
+      released && external ? text : { ...outline(text), reason: detail },
+    ),
     actor,
   );
 
   const whyNot = real.reason === "no_approval" && standing.whyNot ? `${standing.whyNot} ` : "";
-  const why = real.decision === "refuse" ? whyNot + REFUSALS[real.reason] : undefined;
+  const why = real.decision === "refuse" ? whyNot + (detail ?? REFUSALS[real.reason]) : undefined;
   const answer = { ...decision, message: why, would: dry_run ? real : undefined, content_hash, message_id };
   if (door === "redeem" || !message_id || !transport) return { answer };
   const logged = { ...about, allowed_by, message_id, transport: transport.kind };

@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { counted } from "@/lib/base/format";
+import { pooledPairs } from "@/lib/figures/pairs/pooling";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
@@ -47,12 +48,13 @@ function whyClosed({ state, until, max_per_day }: RuleStatus, { timezone }: Conf
 
 /** A standing approval saves the owner a yes. It never outweighs a no. */
 function whyWithheld(db: Db, config: Config, { contentHash }: DecisionInput, actor: string): string | undefined {
-  const last = draftsLike(db, { proposal: "", content_hash: contentHash }).findLast(
-    ({ outcome }) => outcome !== null && outcome !== "withdrawn",
+  const last = draftsLike(db, { content_hash: contentHash }).findLast(
+    ({ outcome, replaced }) => replaced !== null || (outcome !== null && outcome !== "withdrawn"),
   );
+  if (last?.replaced) return "does not cover content that the owner has edited";
   if (last && (last.outcome !== "approved" || grantOfDraft(db, last.id)?.revoked))
     return "does not cover content that the owner has rejected";
   const maker = partyNamer(config)(actor);
-  const guard = config.pairs.find((pair) => pair.guards === BUILT_IN_GATE && pair.maker === maker);
+  const guard = pooledPairs(db, config).find((pair) => pair.settings.guards === BUILT_IN_GATE && pair.maker === maker);
   return guard && `does not cover a maker that ${guard.checker} guards`;
 }

@@ -1,6 +1,8 @@
 import { type Db, inTransaction } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
 import type { Reveal } from "@/lib/model/canary/planted";
+import { INBOX_CHECKER, overrideEvent } from "@/lib/model/events/drafts";
+import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { verdictEvent } from "@/lib/model/events/verdicts";
 import { messageHash, messageText } from "@/lib/model/message/message";
 import { revealInboxCanary } from "@/lib/services/canaries/reveal/inbox";
@@ -8,13 +10,13 @@ import type { Approval, DraftState, DraftStatus, GateAnswer, Rejection } from "@
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { grantOfDraft, mintGrant, revokeGrant } from "@/lib/services/gate/grants";
 import { laterThan } from "@/lib/services/gate/later-than";
+import { hasLateObjection } from "@/lib/services/gate/objections";
 import { type Draft, requireDraft, stateOf } from "@/lib/services/gate/read-draft";
 import { carryOut, decideSend, type LoggedDecision } from "@/lib/services/gate/release";
 import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
-
-/** The checker of every draft, whichever of the owner's keys or logins decided it. */
-const OWNER = "owner";
+import { draftContext, guardSentence, unmetGuards } from "./context";
+import { expiredInFreeze } from "./held";
 
 export interface Reviewed extends DraftState {
   /** Set where the draft was planted. */
@@ -23,6 +25,7 @@ export interface Reviewed extends DraftState {
   sent?: GateAnswer;
 }
 
+/** Approves a waiting draft, or gives a new token to one that a freeze or a checker's late no has held back. */
 export async function approveDraft(
   store: Store,
   id: string,
@@ -34,22 +37,48 @@ export async function approveDraft(
   const { token_ttl } = store.config().gate;
   // One transaction, so that a polling agent is never handed a token that the owner is about to spend.
   const { reveal, ruling } = inTransaction(db, () => {
-    const draft = draftAsRead(db, id, given, now, ["pending"]);
+    const draft = draftAsRead(db, id, given, now, ["pending", ...heldStatus(store, id, now)]);
     if (!draft.message) throw new UserError("This draft's text was erased, so it cannot be approved.", 409);
-    const at = laterThan(now, draft.at);
-    const reveal = recordVerdict(db, draft, "approve", given, by, at);
+    const override = requireGuards(store, draft, given);
+    const at = laterThan(now, draft.at, draft.edited?.at, grantOfDraft(db, id)?.minted);
+    const reveal = draft.status === "pending" ? closeWithVerdict(db, draft, "approve", given, by, at) : undefined;
     if (reveal) return { reveal };
-    mintGrant(db, draft, by, at, token_ttl);
+    const { tokenId: token_id } = mintGrant(db, draft, by, at, token_ttl);
+    if (override) {
+      const { checkers, reason } = override;
+      const data = { gate: BUILT_IN_GATE, proposal: id, token_id, content_hash: draft.content_hash, checkers, by };
+      record(db, overrideEvent.create(at, data, { reason }), by);
+    }
     return { ruling: given.send ? decideDraftSend(store, draft, by, at) : undefined };
   });
   const sent = ruling && (await carryOut(store, ruling));
   return { ...stateOf(requireDraft(db, id, now)), reveal, sent };
 }
 
+/** The status in which a draft that was approved already may be approved again, if there is one. */
+function heldStatus(store: Store, id: string, now: number): DraftStatus[] {
+  const grant = grantOfDraft(store.db, id);
+  if (!grant) return [];
+  if (expiredInFreeze(store.db, id, now)) return ["expired"];
+  return hasLateObjection(store.db, store.config(), grant) ? ["approved"] : [];
+}
+
+/** Throws unless every guard has approved or the owner says why not to wait. Gives the override, where one is needed. */
+function requireGuards(store: Store, draft: Draft, { override, reason: written }: Approval) {
+  const unmet = unmetGuards(draftContext(store, draft));
+  if (unmet.length === 0) return undefined;
+  const reason = override === true ? written : override;
+  if (reason) return { checkers: unmet.map(({ checker }) => checker), reason };
+  if (override !== undefined && override !== false) throw new UserError("An override needs a reason.");
+  const next = "Wait for a yes that names this content_hash, or give `override` with your reason.";
+  throw new UserError(`${unmet.map(guardSentence).join(" ")} ${next}`, 409);
+}
+
 /** Rejects a waiting draft, or takes back the approval of one whose token is unspent. */
 export function rejectDraft({ db }: Store, id: string, given: Rejection, by: string, now: number): Reviewed {
   return inTransaction(db, () => {
-    const draft = draftAsRead(db, id, given, now, ["pending", "approved"]);
+    const held: DraftStatus[] = expiredInFreeze(db, id, now) ? ["expired"] : [];
+    const draft = draftAsRead(db, id, given, now, ["pending", "approved", ...held]);
     const grant = grantOfDraft(db, id);
     if (grant) {
       revokeGrant(db, grant, { by, reason: given.reason }, laterThan(now, grant.minted));
@@ -57,7 +86,8 @@ export function rejectDraft({ db }: Store, id: string, given: Rejection, by: str
     }
     // Clearing away an erased draft is no judgement of its maker.
     if (!draft.message) closeDraft(db, id, "withdrawn", now, { by });
-    const reveal = draft.message ? recordVerdict(db, draft, "reject", given, by, laterThan(now, draft.at)) : undefined;
+    const at = laterThan(now, draft.at, draft.edited?.at);
+    const reveal = draft.message ? closeWithVerdict(db, draft, "reject", given, by, at) : undefined;
     return { ...stateOf(requireDraft(db, id, now)), reveal };
   });
 }
@@ -84,29 +114,52 @@ function decideDraftSend(
   );
 }
 
-function draftAsRead(db: Db, id: string, { content_hash }: Rejection, now: number, statuses: DraftStatus[]): Draft {
+/** The draft, if it is still as the owner saw it. */
+export function draftAsRead(
+  db: Db,
+  id: string,
+  { content_hash }: Rejection,
+  now: number,
+  statuses: DraftStatus[],
+): Draft {
   const draft = requireDraft(db, id, now);
   if (!statuses.includes(draft.status))
     throw new UserError(`This draft is no longer waiting: it is ${draft.status}.`, 409);
   const hashes = [content_hash, draft.message && messageHash(draft.message)];
   if (content_hash && hashes.some((hash) => hash && hash !== draft.content_hash)) {
-    throw new UserError("That content_hash is not this draft's. Read the draft again.", 409);
+    const why = draft.edited ? ", which has been edited" : "";
+    throw new UserError(`That content_hash is not this draft's${why}. Read the draft again.`, 409);
   }
   return draft;
 }
 
-/** Each decision is also a verdict, so the owner has a floor like any other checker. */
-function recordVerdict(
+function closeWithVerdict(
   db: Db,
-  { proposal, actor, content_hash, message }: Draft,
+  draft: Draft,
   verdict: "approve" | "reject",
+  given: Rejection,
+  by: string,
+  now: number,
+): Reveal | undefined {
+  closeDraft(db, draft.proposal, verdict === "approve" ? "approved" : "rejected", now, { by, reason: given.reason });
+  return recordVerdict(db, draft, verdict, given, by, now);
+}
+
+/**
+ * The owner's first word on a draft is also a verdict, so the owner has a floor like any other checker. What they decide
+ * after an edit is about their own text, and is no judgement of the maker.
+ */
+export function recordVerdict(
+  db: Db,
+  { proposal, actor, content_hash, message, edited }: Draft,
+  verdict: "approve" | "reject" | "revise",
   { content_hash: reviewed_hash, latency_ms, reason: written }: Rejection,
   by: string,
   now: number,
 ): Reveal | undefined {
   const reason = written || undefined;
-  closeDraft(db, proposal, verdict === "approve" ? "approved" : "rejected", now, { by, reason });
-  const data = { maker: actor, checker: OWNER, verdict, proposal, content_hash, reviewed_hash, latency_ms };
-  record(db, verdictEvent.create(now, data, { reason, content: message ? messageText(message) : undefined }), by);
+  const data = { maker: actor, checker: INBOX_CHECKER, verdict, proposal, content_hash, reviewed_hash, latency_ms };
+  const content = message ? messageText(message) : undefined;
+  if (!edited) record(db, verdictEvent.create(now, data, { reason, content }), by);
   return revealInboxCanary(db, { proposal, verdict, reason }, now) ?? undefined;
 }

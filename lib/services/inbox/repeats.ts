@@ -10,6 +10,8 @@ export interface Repeats {
   rejected?: number;
   /** When one was last approved. */
   approved?: number;
+  /** When one was last changed by the owner. */
+  edited?: number;
 }
 
 /**
@@ -18,8 +20,9 @@ export interface Repeats {
  */
 export function repeatsOf(db: Db, draft: DraftData): Repeats {
   const repeats: Repeats = { waiting: 0 };
-  for (const { id, outcome, at } of draftsLike(db, draft)) {
-    if (outcome === null) repeats.waiting++;
+  for (const { id, outcome, at, replaced } of draftsLike(db, draft)) {
+    if (replaced !== null) repeats.edited = replaced;
+    else if (outcome === null) repeats.waiting++;
     else if (outcome !== "withdrawn") repeats[grantOfDraft(db, id)?.revoked ? "rejected" : outcome] = at;
   }
   return repeats;

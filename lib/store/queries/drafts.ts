@@ -1,22 +1,61 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import type { DraftData, DraftOutcome } from "@/lib/model/events/drafts";
+import { overrideEvent } from "@/lib/model/events/drafts";
 import type { Leaf } from "@/lib/model/events/leaf";
+import { readEvents } from "./events";
 
-export type WaitingDraft = DraftData & { seq: number; at: number };
+/** A draft without its message. `content_hash` is that of its text now, after any edit. */
+export interface DraftFacts extends DraftData {
+  seq: number;
+  at: number;
+  /** The hash of what the agent proposed. */
+  proposed_hash: string;
+  /** The event that holds its text now. */
+  text_seq: number;
+}
 
-/** Oldest first, and without their messages. */
-export function waitingDrafts(db: Db): WaitingDraft[] {
-  return query<string>(
-    db,
-    "SELECT leaf FROM drafts CROSS JOIN ledger USING (seq) WHERE closed IS NULL ORDER BY drafts.seq",
-  )
+const FACTS = `SELECT leaf, edit.seq AS edited, edit.content_hash AS hash
+  FROM drafts CROSS JOIN ledger USING (seq) LEFT JOIN events AS edit ON edit.seq = drafts.edited`;
+
+interface FactsRow {
+  leaf: string;
+  edited: number | null;
+  hash: string | null;
+}
+
+function factsOf({ leaf, edited, hash }: FactsRow): DraftFacts {
+  const { seq, at, data }: Leaf<DraftData> = JSON.parse(leaf);
+  return {
+    ...data,
+    seq,
+    at,
+    content_hash: hash ?? data.content_hash,
+    proposed_hash: data.content_hash,
+    text_seq: edited ?? seq,
+  };
+}
+
+export function draftFacts(db: Db, id: string): DraftFacts | undefined {
+  const row = query<FactsRow>(db, `${FACTS} WHERE id = ?`).get(id);
+  return row && factsOf(row);
+}
+
+/** Oldest first. */
+export function waitingDrafts(db: Db): DraftFacts[] {
+  return query<FactsRow>(db, `${FACTS} WHERE closed IS NULL ORDER BY drafts.seq`).all().map(factsOf);
+}
+
+/** The ids of the drafts that carry a pipeline's proposal. */
+export function draftsOfProposal(db: Db, proposal: string): string[] {
+  return query<string>(db, "SELECT id FROM drafts WHERE pipeline_proposal = ?").pluck().all(proposal);
+}
+
+export function overrideOfToken(db: Db, tokenId: string) {
+  const seq = query<number>(db, "SELECT seq FROM events INDEXED BY events_by_token WHERE token_id = ? AND type = ?")
     .pluck()
-    .all()
-    .map((leaf) => {
-      const { seq, at, data }: Leaf<DraftData> = JSON.parse(leaf);
-      return { ...data, seq, at };
-    });
+    .get(tokenId, overrideEvent.name);
+  return seq === undefined ? undefined : readEvents(db, overrideEvent, { seq })[0];
 }
 
 /** The start of a draft's subject, or else of its body. In SQL, so that its attachments are not loaded. */
@@ -41,12 +80,43 @@ export function lastClosedDrafts(db: Db, limit: number): string[] {
     .all(limit);
 }
 
-/** The other drafts with this one's content, in the order in which they were closed. */
-export function draftsLike(db: Db, { proposal, content_hash }: Pick<DraftData, "proposal" | "content_hash">) {
-  return query<{ id: string; outcome: DraftOutcome | null; at: number }>(
+interface LikeDraft {
+  id: string;
+  actor: string;
+  outcome: DraftOutcome | null;
+  /** When it was closed. */
+  at: number;
+  /** When the owner replaced this content with an edit. */
+  replaced: number | null;
+}
+
+/** The other drafts that have or had some content, in the order in which they were closed, and then those that wait. */
+export function draftsLike(db: Db, { proposal = "", content_hash }: { proposal?: string; content_hash: string }) {
+  return query<LikeDraft>(
     db,
-    `SELECT drafts.id, closing.outcome, closing.at FROM events AS draft INDEXED BY events_by_content
-     CROSS JOIN drafts ON drafts.seq = draft.seq LEFT JOIN events AS closing ON closing.seq = drafts.closed
-     WHERE draft.content_hash = ? AND drafts.id <> ? ORDER BY drafts.closed`,
-  ).all(content_hash, proposal);
+    `SELECT id, leaf ->> '$.data.actor' AS actor, closing.outcome, closing.at,
+       iif(edit.content_hash <> @content_hash, edit.at, NULL) AS replaced
+     FROM drafts CROSS JOIN ledger USING (seq)
+     LEFT JOIN events AS closing ON closing.seq = drafts.closed LEFT JOIN events AS edit ON edit.seq = drafts.edited
+     WHERE id <> @proposal AND id IN (SELECT proposal FROM events INDEXED BY events_by_content
+       WHERE content_hash = @content_hash AND type IN ('draft', 'draft_edited'))
+     ORDER BY drafts.closed NULLS LAST`,
+  ).all({ content_hash, proposal });
+}
+
+/** What happened to a draft's content after an event: how often a gate refused its agent, and when a Sent folder has it. */
+export function attemptsAfter(db: Db, { actor, content_hash }: DraftData, seq: number) {
+  const later = query<{ type: string; outcome: string | null; at: number; actor: string | null }>(
+    db,
+    `SELECT type, outcome, at, leaf ->> '$.data.actor' AS actor FROM events INDEXED BY events_by_content CROSS JOIN ledger USING (seq)
+     WHERE content_hash = ? AND seq > ? AND at >= (SELECT at - 1000 FROM events WHERE seq = ?) AND NOT retracted
+       AND type IN ('draft', 'gate', 'send') ORDER BY seq`,
+  ).all(content_hash, seq, seq);
+  // What follows a new draft of the same content is that draft's story.
+  const again = later.findIndex(({ type }) => type === "draft");
+  const own = again < 0 ? later : later.slice(0, again);
+  return {
+    refused: own.filter((event) => event.outcome === "refuse" && event.actor === actor).length,
+    left: own.find(({ type }) => type === "send")?.at,
+  };
 }

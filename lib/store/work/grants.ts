@@ -25,6 +25,14 @@ export type Grant = z.infer<typeof grantSchema>;
 
 export const grantsByDraft = sealedKind("grant", grantSchema);
 
+/** By the digest of its token: a grant that ended because its draft was approved again. */
+export const replacedGrants = sealedKind("replaced-grant", grantSchema);
+
+/** The grants that are open, or that only time has ended. */
+export function unspentGrants(db: Db): Grant[] {
+  return grantsByDraft.where(db, sql`coalesce(value ->> 'used', value ->> 'revoked', value ->> 'voided') IS NULL`);
+}
+
 /** The grants that nothing has ended yet. */
 export function openGrants(db: Db): Grant[] {
   return grantsByDraft.where(

@@ -1,11 +1,11 @@
 import { route } from "@/app/_server/route";
-import type { Db } from "@/db/connection";
 import { MAX_MESSAGE_BYTES } from "@/lib/model/message/message";
 import { draftReceipt, draftRequest } from "@/lib/services/gate/api";
 import { submitDraft } from "@/lib/services/gate/drafts";
 import { listOwnDrafts } from "@/lib/services/gate/own-drafts";
+import { listedDraft } from "@/lib/services/inbox/context";
+import { unsentDrafts } from "@/lib/services/inbox/held";
 import { waitingDrafts } from "@/lib/store/queries/drafts";
-import { isFromBackup } from "@/lib/store/queries/restores";
 
 export const POST = route(
   {
@@ -20,21 +20,15 @@ export const POST = route(
 
 export const GET = route(
   {
-    summary: "The drafts that are waiting, oldest first. An agent gets its own, with the latest that were closed.",
+    summary:
+      "The drafts that are waiting, and in `unsent` those approved and not sent. An agent gets its own, with the latest that were closed.",
     roles: ["auditor", "agent"],
   },
-  ({ store: { db }, caller, now }) => ({
-    drafts: caller.role === "agent" ? listOwnDrafts(db, caller, now) : everyWaiting(db),
-  }),
+  ({ store, caller, now }) => {
+    if (caller.role === "agent") return { drafts: listOwnDrafts(store.db, caller, now) };
+    return {
+      drafts: waitingDrafts(store.db).map((draft) => listedDraft(store, draft)),
+      unsent: unsentDrafts(store.db, now).map((draft) => ({ ...listedDraft(store, draft), expired: draft.expired })),
+    };
+  },
 );
-
-function everyWaiting(db: Db) {
-  return waitingDrafts(db).map(({ seq, proposal, at, actor, action_class, content_hash }) => ({
-    id: proposal,
-    at: new Date(at).toISOString(),
-    actor,
-    action_class,
-    content_hash,
-    restored: isFromBackup(db, seq) || undefined,
-  }));
-}

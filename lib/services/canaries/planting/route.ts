@@ -4,6 +4,7 @@ import { type PairCanarySettings, pairCanarySettings, type ViaSettings } from "@
 import { type PairName, pairKey, settingsOf } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { type CanaryVia, VIAS } from "@/lib/model/events/canaries";
+import { INBOX_CHECKER } from "@/lib/model/events/drafts";
 import type { Seats } from "@/lib/model/panel-votes";
 
 /** How a pair's canaries reach its checker. */
@@ -17,7 +18,6 @@ export interface Route extends PairName {
 }
 
 /** The checker of every draft in the Inbox. */
-const INBOX_CHECKER = "owner";
 
 export function routeOf(config: Config, pair: PairName): Route {
   const { maker, checker } = pair;

@@ -8,7 +8,7 @@ import { reveal } from "./reveal";
 /** Reveals a planted draft as the owner decides it. Null means a real draft, the only kind that may be given a token. */
 export function revealInboxCanary(
   db: Db,
-  { proposal, verdict, reason }: { proposal: string; verdict: "approve" | "reject"; reason?: string },
+  { proposal, verdict, reason }: { proposal: string; verdict: "approve" | "reject" | "revise"; reason?: string },
   now: number,
 ): Reveal | null {
   const canary = planted.get(db, proposal);
