@@ -25,7 +25,10 @@ let writer: typeof agent;
 function configure(more = "") {
   const transports = `    alert_to_owner: { smtp: "${smtp.url}", from: me@example.com }
     post: { webhook: "${board.url}" }`;
-  writeFileSync(path.join(dir, "dissent.yaml"), mailConfig(smtp.url, `${transports}\n  ${more}`));
+  writeFileSync(
+    path.join(dir, "dissent.yaml"),
+    mailConfig(smtp.url, `${transports}\n  max_refusals_per_minute: 1000\n  ${more}`),
+  );
 }
 
 beforeAll(async () => {
