@@ -120,6 +120,7 @@ test("a phone shows all that is hashed, as text, and can freeze and send", async
   await product.signIn(page);
   await page.goto("/inbox");
 
+  await page.getByText("The exact HTML source").click();
   for (const text of [...parts.bcc, parts.from, "<b>now</b>", parts.html]) {
     await expect(page.getByText(text)).toBeVisible();
   }

@@ -20,7 +20,8 @@ export interface Mail {
   subject: string;
   text: string;
   html?: string;
-  attachments?: readonly { name: string; content: Buffer }[];
+  /** `inviteMethod` marks the iCalendar file that is the mail's invite, and is its METHOD. */
+  attachments?: readonly { name: string; content: Buffer; inviteMethod?: string }[];
   /** Without angle brackets. */
   messageId?: string;
   headers?: Record<string, string>;
@@ -78,7 +79,7 @@ export async function sendMail(url: string, mail: Mail, options: MailOptions = {
       subject: mail.subject,
       text: mail.text,
       html: mail.html,
-      attachments: mail.attachments?.map(({ name, content }) => ({ filename: name, content })),
+      ...filesOf(mail),
       messageId: mail.messageId && `<${mail.messageId}>`,
       headers: mail.headers,
       disableFileAccess: true,
@@ -95,6 +96,25 @@ export async function sendMail(url: string, mail: Mail, options: MailOptions = {
     if (heldBack) return { outcome: "failed", detail: heldBack };
     return failure(error as SmtpError, { handedOver, requireTLS });
   }
+}
+
+/** Mail programs act on an invite that is an alternative to the text. Base64 keeps its line ends as they were approved. */
+function filesOf({ attachments = [] }: Mail) {
+  return {
+    attachments: attachments.map(({ name, content, inviteMethod }) => ({
+      filename: name,
+      content,
+      // With two text/calendar parts, some programs show the invite twice.
+      contentType: inviteMethod && "application/ics",
+    })),
+    alternatives: attachments
+      .filter(({ inviteMethod }) => inviteMethod)
+      .map(({ content, inviteMethod }) => ({
+        content,
+        contentType: `text/calendar; charset=utf-8; method=${inviteMethod}`,
+        contentTransferEncoding: "base64" as const,
+      })),
+  };
 }
 
 /** Split into name and address here, so that Nodemailer cannot read the text in another way than the gate did. */

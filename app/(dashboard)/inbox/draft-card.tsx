@@ -10,6 +10,7 @@ import { storyHref } from "@/lib/model/evidence-filter";
 import { hasAttachmentContents } from "@/lib/model/message/message";
 import { revealOf } from "@/lib/services/canaries/reveal/inbox";
 import type { Draft } from "@/lib/services/gate/read-draft";
+import { AgentNote } from "./agent-note";
 import { Cautions } from "./cautions";
 import { Decision } from "./decision";
 import { Drill } from "./drill";
@@ -37,7 +38,12 @@ export function DraftCard({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
         </span>
       </div>
       {status === "pending" && <Cautions draft={draft} viewer={viewer} />}
-      {message ? <MessageView id={id} message={message} /> : <p className="p-4 text-muted">Its text was erased.</p>}
+      {draft.note && <AgentNote note={draft.note} />}
+      {message ? (
+        <MessageView id={id} message={message} sender={transport?.kind === "smtp" ? transport.from : undefined} />
+      ) : (
+        <p className="p-4 text-muted">Its text was erased.</p>
+      )}
       {viewer.isOwner ? (
         <Decision
           key={id}

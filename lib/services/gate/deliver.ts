@@ -5,6 +5,7 @@ import { whenWritable } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import type { Transport } from "@/lib/model/config/gate";
 import { deliveryEvent } from "@/lib/model/events/drafts";
+import { inviteAmong } from "@/lib/model/message/calendar-file";
 import { messageIds } from "@/lib/model/message/content-hash";
 import type { Action } from "@/lib/model/message/message";
 import { sendByCommand } from "@/lib/outbound/command";
@@ -100,8 +101,10 @@ function callTransport(
       return sendByCommand(transport.argv, payload, { cwd: path.dirname(configFile), env: transport.env, timeoutMs });
     case "smtp": {
       const { from, recipients: to, cc, bcc, subject, body: text, html } = action;
-      const attachments = action.attachments?.map(({ name, content_base64 = "" }) => ({
+      const invite = inviteAmong(action.attachments ?? []);
+      const attachments = action.attachments?.map(({ name, content_base64 = "" }, index) => ({
         name,
+        inviteMethod: index === invite?.index ? invite.method : undefined,
         content: Buffer.from(content_base64, "base64"),
       }));
       const [inReplyTo] = messageIds(action.in_reply_to);

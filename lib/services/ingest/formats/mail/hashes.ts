@@ -31,30 +31,56 @@ export function candidateHashes(mail: Email): string[] {
     name: filename ?? "",
     sha256: hash("sha256", typeof content === "string" ? content : new Uint8Array(content)),
   }));
+  const thread = { in_reply_to: mail.inReplyTo, references: mail.references };
   const spelled = SPELLINGS.map((spell) => {
     const [to = [], cc = [], bcc = []] = [mail.to, mail.cc, mail.bcc].map((list) => spelledAs(spell, list));
-    return { to, cc, bcc, from: spelledAs(spell, mail.from && [mail.from])[0] };
+    return {
+      to,
+      cc,
+      bcc,
+      from: spelledAs(spell, mail.from && [mail.from])[0],
+      reply_to: spelledAs(spell, mail.replyTo)[0],
+    };
   });
   const addressings = [...new Map(spelled.map((each) => [JSON.stringify(each), each])).values()];
 
   const hashes = new Set<string>();
   for (const lineEnd of ["\n", "\r\n"]) {
     const ended = (text = "") => text.replace(/\r?\n/g, lineEnd);
+    const files = filesAsGiven(mail, attachments, ended);
     // Each line end has half of the room, so that a mail with many readings keeps the plainest of both.
     const room = hashes.size + MOST_HASHES / 2;
     for (const { text, html } of bodyReadings(mail)) {
-      for (const { to, cc, bcc, from } of addressings) {
+      for (const { to, cc, bcc, from, reply_to } of addressings) {
         const plain = { recipients: to, subject: mail.subject ?? "", body: ended(text) };
         const whole = { ...plain, cc, bcc, html: ended(html), attachments };
         const toEveryone = { ...plain, recipients: [...to, ...cc, ...bcc] };
         // A gate that knows of one body only hashes the HTML as that.
         const htmlAsBody = text === undefined ? [{ ...plain, body: whole.html }] : [];
-        const candidates: HashedContent[] = [plain, toEveryone, whole, { ...whole, from }, ...htmlAsBody];
+        const threaded = { ...whole, ...thread, reply_to, attachments: files };
+        const candidates: HashedContent[] = [
+          plain,
+          toEveryone,
+          whole,
+          { ...whole, from },
+          ...htmlAsBody,
+          threaded,
+          { ...threaded, from },
+        ];
         for (const candidate of candidates) if (hashes.size < room) hashes.add(contentHash(candidate));
       }
     }
   }
   return [...hashes];
+}
+
+/** An invite is in a mail a second time, with no name. The parser also changes a calendar's line ends. */
+function filesAsGiven(mail: Email, asRead: { name: string; sha256: string }[], ended: (text: string) => string) {
+  return mail.attachments.flatMap(({ filename, mimeType, content }, index) => {
+    if (!["text/calendar", "application/ics"].includes(mimeType)) return asRead[index] ?? [];
+    const text = typeof content === "string" ? content : new TextDecoder().decode(content);
+    return filename ? { name: filename, sha256: hash("sha256", ended(text)) } : [];
+  });
 }
 
 /**
