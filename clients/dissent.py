@@ -4,23 +4,26 @@
     message = {"action_class": "email", "recipients": ["ann@example.com"], "subject": "Hi", "body": "Friday?"}
     state = gate.wait(gate.propose(message)["id"])
     if state["status"] == "approved":
-        gate.send(message, state["token"])
+        gate.send_draft(state)  # as approved: the owner may have edited it
 
 Whatever is not a clear yes is raised, so code that ignores a result fails closed.
 """
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import http.client
 import json
 import os
+import re
 import time
 import urllib.parse
 import urllib.request
 import uuid
 from datetime import datetime, timezone
 
-__all__ = ["Dissent", "DissentError", "NotDelivered", "Refused", "Unreachable"]
+__all__ = ["Dissent", "DissentError", "NotDelivered", "Refused", "Unreachable", "content_hash"]
 
 
 class Dissent:
@@ -69,14 +72,40 @@ class Dissent:
         self._request("canaries/dropped", {"proposal": canary["proposal"] if isinstance(canary, dict) else canary})
 
     def propose(self, message: dict) -> dict:
-        """Puts a message in the owner's Inbox, and returns its `id` and `content_hash`."""
+        """Puts a message in the owner's Inbox, and returns its `id` and `content_hash`.
+
+        Its `note` and `proposal` go with the draft, and are left out when the message is sent.
+        """
         return self._request("drafts", _without_none(message))
 
     def draft(self, draft_id: str | dict) -> dict:
         """Takes an id, or what `propose` returned."""
-        if isinstance(draft_id, dict):
-            draft_id = draft_id["id"]
-        return self._request("drafts/" + urllib.parse.quote(draft_id, safe=""))
+        return self._request(_draft_route(draft_id))
+
+    def drafts(self) -> list[dict]:
+        """This key's waiting drafts and its latest closed ones, oldest first."""
+        answer = self._request("drafts")
+        if "drafts" not in answer:
+            raise DissentError("The answer holds no drafts.")
+        return answer["drafts"]
+
+    def withdraw(self, draft_id: str | dict) -> dict:
+        """Returns only if the draft is withdrawn. If it had a token, that is now dead."""
+        state = self._request(_draft_route(draft_id) + "/withdraw", {})
+        if state.get("status") != "withdrawn":
+            raise DissentError("The answer is not that of a withdrawal.")
+        return state
+
+    def send_draft(self, draft_id: str | dict) -> dict:
+        """Sends an approved draft as the owner approved it, with any edit of theirs. Returns only if it was sent."""
+        answer = self._request(_draft_route(draft_id) + "/send", {}).get("sent") or {}
+        if answer.get("decision") == "refuse":
+            raise Refused(answer)
+        return _delivered(_allowed(answer))
+
+    def whoami(self) -> dict:
+        """The `name` and `role` of an agent's or an owner's key."""
+        return self._request("keys/self")
 
     def wait(self, draft_id: str | dict, timeout: float = 3600, every: float = 2) -> dict:
         """Asks until the owner has decided or the time is up, riding out a server's restart.
@@ -99,10 +128,7 @@ class Dissent:
         """Returns only if the message was sent. A message to the owner needs no token."""
         if message.get("dry_run"):
             raise DissentError("`dry_run` is not a field of a message. Call dry_run(message, token) instead.")
-        answer = self._ask_gate("send", {**message, "token": token})
-        if answer.get("outcome") != "sent":
-            raise NotDelivered(answer)
-        return answer
+        return _delivered(self._ask_gate("send", {**message, "token": token}))
 
     def redeem(self, message: dict, token: str | None = None) -> dict:
         """Returns only if you may now send this message, once, by your own transport."""
@@ -113,10 +139,7 @@ class Dissent:
         return self._ask_gate("send", {**message, "token": token, "dry_run": True})["would"]
 
     def _ask_gate(self, route: str, body: dict) -> dict:
-        answer = self._request(route, _without_none(body))
-        if answer.get("decision") != "allow":
-            raise DissentError("The answer holds no decision.")
-        return answer
+        return _allowed(self._request(route, _without_none({**body, "note": None, "proposal": None})))
 
     def _request(self, route: str, body: dict | list | None = None) -> dict:
         status, text = self._exchange(route, None if body is None else json.dumps(body).encode())
@@ -140,6 +163,39 @@ class Dissent:
                 return response.status, response.read()
         except (OSError, http.client.HTTPException) as error:
             raise Unreachable(f"Dissent did not answer at {self._url}: {error}") from error
+
+
+def content_hash(message: dict) -> str:
+    """The hash that an approval is bound to, for a gate of your own that logs the same one."""
+
+    def addresses(field: str) -> list[str]:
+        return sorted(address.lower() for address in message.get(field) or [])
+
+    def message_ids(field: str) -> list[str]:
+        given = message.get(field) or []
+        return re.findall(r"[^ \t\r\n<>]+", given if isinstance(given, str) else " ".join(given))
+
+    def digest(attachment: dict) -> str:
+        content = attachment.get("content_base64")
+        return attachment["sha256"] if content is None else hashlib.sha256(base64.b64decode(content)).hexdigest()
+
+    optional = {
+        "cc": addresses("cc"),
+        "bcc": addresses("bcc"),
+        "from": (message.get("from") or "").lower(),
+        "reply_to": (message.get("reply_to") or "").lower(),
+        "in_reply_to": " ".join(message_ids("in_reply_to")),
+        "references": message_ids("references"),
+        "html": (message.get("html") or "").strip(),
+        "attachments": [{"name": each["name"], "sha256": digest(each)} for each in message.get("attachments") or []],
+    }
+    fields = {
+        "to": addresses("recipients"),
+        "subject": (message.get("subject") or "").strip(),
+        "body": message["body"].strip(),
+        **{key: value for key, value in optional.items() if value},
+    }
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
 class DissentError(Exception):
@@ -172,6 +228,22 @@ class NotDelivered(DissentError):
         super().__init__(answer.get("message") or "The transport did not confirm the message.", 200)
         self.outcome = answer["outcome"] if answer.get("outcome") in ("failed", "partly_sent") else "unknown"
         self.refused = answer.get("refused", [])
+
+
+def _draft_route(draft: str | dict) -> str:
+    return "drafts/" + urllib.parse.quote(draft["id"] if isinstance(draft, dict) else draft, safe="")
+
+
+def _allowed(answer: dict) -> dict:
+    if answer.get("decision") != "allow":
+        raise DissentError("The answer holds no decision.")
+    return answer
+
+
+def _delivered(answer: dict) -> dict:
+    if answer.get("outcome") != "sent":
+        raise NotDelivered(answer)
+    return answer
 
 
 def _without_none(fields: dict) -> dict:

@@ -102,10 +102,23 @@ async function checkServe() {
       exited.then(([code]) => assert.fail(`dissent serve exited with ${code}.`)),
     ]);
     await checkRoutes(JSON.parse(line).url, key);
+    checkMcp(JSON.parse(line).url);
   } finally {
     server.kill();
     await exited;
   }
+}
+
+/** The SDK is loaded by this command alone, so no other would miss it. */
+function checkMcp(url) {
+  const { key } = JSON.parse(output(dissent("keys", "create", "--role", "agent", "--name", "package-agent")));
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "check", version: "1" } };
+  const answer = execFileSync(inHome("node_modules/.bin/dissent"), ["mcp", "--url", url], {
+    env: { ...process.env, DISSENT_KEY: key },
+    input: `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`,
+    timeout: 60_000,
+  });
+  assert.equal(JSON.parse(answer).result.serverInfo.name, "dissent");
 }
 
 async function checkRoutes(url, key) {

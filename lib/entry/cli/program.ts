@@ -14,6 +14,7 @@ import { addFreezeCommands } from "./commands/freeze";
 import { addIngestCommand } from "./commands/ingest";
 import { addInitCommand } from "./commands/init";
 import { addLedgerCommands } from "./commands/ledger";
+import { addMcpCommand } from "./commands/mcp";
 import { addProofCommands } from "./commands/proof";
 import { addReportCommand } from "./commands/report";
 import { addScanCommand } from "./commands/scan";
@@ -31,6 +32,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addCompareCommand,
   addAcceptRateCommand,
   addCanaryCommands,
+  addMcpCommand,
   addFreezeCommands,
   addScanCommand,
   addAccessCommands,

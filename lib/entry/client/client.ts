@@ -3,8 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
 import type { VerdictData } from "@/lib/model/events/verdicts";
-import type { actionSchema } from "@/lib/model/message/message";
-import type { DraftReceipt, DraftState, GateAnswer } from "@/lib/services/gate/api";
+import type { DraftReceipt, DraftState, draftRequest, GateAnswer, OwnDraft } from "@/lib/services/gate/api";
 import { DissentError, NotDelivered, Refused, Unreachable } from "./errors";
 
 export interface ClientOptions {
@@ -16,7 +15,8 @@ export interface ClientOptions {
   timeoutMs?: number;
 }
 
-export type Message = z.input<typeof actionSchema>;
+/** `note` and `proposal` go with a draft, and are left out when the message is sent. */
+export type Message = z.input<typeof draftRequest>;
 
 export interface LoggedVerdict extends Omit<VerdictData, "content_hash_derived"> {
   /** Default: now. */
@@ -71,8 +71,33 @@ export class Dissent {
 
   /** Takes an id, or what `propose` gave. */
   draft(draft: string | DraftReceipt): Promise<DraftState> {
-    const id = typeof draft === "string" ? draft : draft.id;
-    return this.#request(`drafts/${encodeURIComponent(id)}`);
+    return this.#request(draftRoute(draft));
+  }
+
+  /** This key's waiting drafts and its latest closed ones, oldest first. */
+  async drafts(): Promise<OwnDraft[]> {
+    const { drafts } = await this.#request<{ drafts?: OwnDraft[] }>("drafts");
+    if (!drafts) throw new DissentError("The answer holds no drafts.");
+    return drafts;
+  }
+
+  /** Returns only if the draft is withdrawn. If it had a token, that is now dead. */
+  async withdraw(draft: string | DraftReceipt): Promise<DraftState> {
+    const state = await this.#request<DraftState>(`${draftRoute(draft)}/withdraw`, {});
+    if (state.status !== "withdrawn") throw new DissentError("The answer is not that of a withdrawal.");
+    return state;
+  }
+
+  /** Sends an approved draft as the owner approved it, with any edit of theirs. Returns only if it was sent. */
+  async sendDraft(draft: string | DraftReceipt): Promise<GateAnswer> {
+    const { sent } = await this.#request<{ sent?: GateAnswer }>(`${draftRoute(draft)}/send`, {});
+    if (sent?.decision === "refuse") throw new Refused(sent);
+    return delivered(allowed(sent));
+  }
+
+  /** The name and role of an agent's or an owner's key. */
+  whoami(): Promise<{ name: string; role: string }> {
+    return this.#request("keys/self");
   }
 
   /**
@@ -98,19 +123,17 @@ export class Dissent {
     if ("dry_run" in message && message.dry_run) {
       throw new DissentError("`dry_run` is not a field of a message. Call dryRun(message, token) instead.");
     }
-    const answer = allowed(await this.#request("send", { ...message, token }));
-    if (answer.outcome !== "sent") throw new NotDelivered(answer);
-    return answer;
+    return delivered(allowed(await this.#request("send", { ...toSend(message), token })));
   }
 
   /** Returns only if you may now send this message, once, by your own transport. */
   async redeem(message: Message, token?: string): Promise<GateAnswer> {
-    return allowed(await this.#request("redeem", { ...message, token }));
+    return allowed(await this.#request("redeem", { ...toSend(message), token }));
   }
 
   /** What `send` would get. Nothing leaves and no token is spent. */
   async dryRun(message: Message, token?: string): Promise<NonNullable<GateAnswer["would"]>> {
-    const { would } = allowed(await this.#request("send", { ...message, token, dry_run: true }));
+    const { would } = allowed(await this.#request("send", { ...toSend(message), token, dry_run: true }));
     if (!would) throw new DissentError("The answer is not that of a dry run.");
     return would;
   }
@@ -142,8 +165,21 @@ export class Dissent {
   }
 }
 
-function allowed(answer: GateAnswer): GateAnswer {
-  if (answer.decision !== "allow") throw new DissentError("The answer holds no decision.");
+function draftRoute(draft: string | DraftReceipt): string {
+  return `drafts/${encodeURIComponent(typeof draft === "string" ? draft : draft.id)}`;
+}
+
+function toSend(message: Message): object {
+  return { ...message, note: undefined, proposal: undefined };
+}
+
+function delivered(answer: GateAnswer): GateAnswer {
+  if (answer.outcome !== "sent") throw new NotDelivered(answer);
+  return answer;
+}
+
+function allowed(answer: GateAnswer | undefined): GateAnswer {
+  if (answer?.decision !== "allow") throw new DissentError("The answer holds no decision.");
   return answer;
 }
 

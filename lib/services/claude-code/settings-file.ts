@@ -23,6 +23,11 @@ export function userSettingsFile(): string {
   return path.join(claudeFolder(), "settings.json");
 }
 
+/** Where Claude Code keeps a user's MCP servers, among its own state. It does not read them from settings.json. */
+export function userStateFile(): string {
+  return path.resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+}
+
 /** A project's settings.json is committed, and so are a user's own where they are kept in a repository of dotfiles. */
 export function mayHoldKey(file: string): boolean {
   if (path.basename(target(file)) === "settings.local.json") return true;

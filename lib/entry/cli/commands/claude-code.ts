@@ -10,6 +10,8 @@ export function addClaudeCodeCommands(program: Command): void {
   withServerOptions(subcommand(connect, "claude-code", "print Claude Code's settings for Dissent, or merge them"))
     .option("--write", "merge them into the settings file")
     .option("--settings <file>", "the settings file (default: ~/.claude/settings.json)")
+    .option("--agent-key-file <file>", "a file that holds an agent key for `dissent mcp` (default: make a key)")
+    .option("--no-mcp", "do not add the MCP server, by which Claude Code proposes messages")
     .action(async (flags: ConnectFlags & CommonOptions) =>
       print((await import("./run-connect")).connectClaudeCode(flags), flags),
     );

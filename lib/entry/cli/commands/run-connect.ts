@@ -16,10 +16,11 @@ import {
 } from "@/lib/services/claude-code/settings-file";
 import { locate } from "@/lib/store/location";
 import type { CommandOutput } from "./command";
+import { connectMcp, type McpFlags } from "./connect-mcp";
 import { destinationOf, type HookFlags } from "./hook-destination";
 import { writerKey } from "./hook-post";
 
-export interface ConnectFlags extends HookFlags {
+export interface ConnectFlags extends HookFlags, McpFlags {
   settings?: string;
   write?: boolean;
 }
@@ -33,6 +34,7 @@ export function connectClaudeCode(flags: ConnectFlags): CommandOutput {
   const { existing, settings, shown, checkers, notes } = merged(file, connection);
   const isChanged = !isDeepStrictEqual(existing, settings);
   const key = connection.server?.key;
+  const mcp = connectMcp(flags);
   if (key && keyFile && checkers.length > 0) replaceFile(keyFile, `${key}\n`, 0o600);
   if (flags.write && isChanged) writeSettings(file, settings, { isSecret: "env" in shown });
 
@@ -43,10 +45,19 @@ export function connectClaudeCode(flags: ConnectFlags): CommandOutput {
     isChanged ? outcome : `${file} needs no change.`,
     checkers.length > 0 ? `Its hooks log to ${destination} as ${checkers.join(", ")}.` : "It has no hook to wrap.",
     ...notes,
+    ...mcp.lines,
     ...projectFiles(file).map((other) => `This project has settings of its own. For those, add --settings ${other}`),
     `To load past decisions: dissent ingest ${path.join(claudeFolder(), "projects")}`,
   ];
-  const json = { file, settings: shown, checkers, notes, changed: isChanged, written: isChanged && !!flags.write };
+  const json = {
+    file,
+    settings: shown,
+    checkers,
+    notes,
+    mcp: mcp.json,
+    changed: isChanged,
+    written: isChanged && !!flags.write,
+  };
   return { json, text: lines.join("\n") };
 }
 
