@@ -28,6 +28,7 @@ import type { IngestResult } from "./load/result";
 import { sumResults } from "./load/result";
 import { storedInput } from "./load/stored-input";
 import { refusedGroups, retryGroup } from "./retry";
+import { sizeOf, slicesOf } from "./row/batches";
 
 export const remapResult = z.object({
   imports: z.array(z.string()).describe("Those that were read again"),
@@ -191,7 +192,10 @@ async function readPartAgain(store: Store, row: ImportRow, remapping: Remapping)
   const turns = new WriteTurns(db);
   try {
     for await (const { batch } of batchesOf(part, conversion, { maxItems: BATCH_ROWS })) {
-      await turns.take(() => writer.write(part, batch, { progress: row.progress, isFinal: false, now }), false);
+      for (const slice of slicesOf(batch, () => turns.sliceSize())) {
+        const write = () => writer.write(part, slice, { progress: row.progress, isFinal: false, now });
+        await turns.take(write, { items: sizeOf(slice) });
+      }
       await setImmediate();
     }
   } catch (error) {

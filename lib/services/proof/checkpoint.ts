@@ -1,5 +1,4 @@
 import { generateKeyPairSync, randomBytes } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import { DAY_MS } from "@/lib/base/days";
@@ -7,13 +6,12 @@ import { type CheckpointCause, checkpointEvent } from "@/lib/model/events/ledger
 import { rootHash } from "@/lib/model/proof/merkle";
 import { type SigningKey, signCheckpoint, verifierOf, writeVerifierKey } from "@/lib/model/proof/signed-note";
 import { verificationSchema } from "@/lib/model/proof/verification";
+import { runYielding, WriteTurns } from "@/lib/store/imports/write-turns";
 import { record } from "@/lib/store/ledger/append";
-import { growTree, subtreesOf } from "@/lib/store/ledger/tree";
+import { growTree, LOWEST_STORED, subtreesOf } from "@/lib/store/ledger/tree";
 import { firstRecordedAfter, ledgerSize } from "@/lib/store/queries/events";
 import { note } from "@/lib/store/work/notes";
 import { sealedKind } from "@/lib/store/work/sealed";
-
-const GROWTH_STEP = 8192;
 
 const signingKeys = sealedKind("signing-key", z.object({ name: z.string(), d: z.string(), x: z.string() }));
 
@@ -29,7 +27,8 @@ export async function createCheckpoint(
   { cause, by, size = ledgerSize(db) }: { cause: CheckpointCause; by?: string; size?: number },
   now: number,
 ): Promise<{ size: number; note: string }> {
-  while (growTree(db, size, GROWTH_STEP)) await setImmediate();
+  const grow = (nodes: number) => growTree(db, size, nodes * 2 ** LOWEST_STORED);
+  await runYielding(db, new WriteTurns(db).repeat(grow));
   return inTransaction(db, () => {
     const signed = signCheckpoint({ size, root: rootHash(subtreesOf(db), size).toString("base64") }, signingKey(db));
     record(db, checkpointEvent.create(now, { size, note: signed, cause }), by);

@@ -19,7 +19,7 @@ function longImport(prepare = (_db) => {}) {
   prepare(db);
   const turns = new WriteTurns(db);
   vi.advanceTimersByTime(60_000);
-  const write = (value, mayHold = true) => turns.take(() => written.set(db, value), mayHold);
+  const write = (value, mayHold = true) => turns.take(() => written.set(db, value), { items: 1, mayHold });
   return { db, other: other.db, turns, write };
 }
 
@@ -59,7 +59,38 @@ test("a failed write takes what was held with it, and leaves no half of a batch"
     written.set(db, 2);
     throw new Error("no room");
   };
-  await expect(turns.take(halfWritten, true)).rejects.toThrow("no room");
+  await expect(turns.take(halfWritten, { items: 1, mayHold: true })).rejects.toThrow("no room");
   turns.release();
   expect([db.$client.inTransaction, written.get(db)]).toEqual([false, undefined]);
+});
+
+/** Writes 20,000 items beside a server, on a clock that only the work and its pauses move. */
+function timedTurns(costOf: (items: number) => number) {
+  const { db, other, turns } = longImport((db) => holdLease(db, SERVER_LEASE, Date.now()));
+  const items = Array.from({ length: 20_000 }, (_, index) => index);
+  const slices: number[][] = [];
+  let gaps = 0;
+  const write = (slice) => {
+    slices.push(slice);
+    written.set(db, slice.at(-1));
+    vi.advanceTimersByTime(costOf(slice.length));
+  };
+  for (const pause of turns.each(items, write)) {
+    expect(written.get(other)).toBe(slices.at(-1).at(-1));
+    vi.advanceTimersByTime(Math.ceil(pause));
+    gaps++;
+  }
+  expect(slices.flat()).toEqual(items);
+  expect(gaps).toBeGreaterThanOrEqual(slices.length - 1);
+  return slices.map(({ length }) => costOf(length));
+}
+
+test.each([0.02, 0.3])("beside a server, turns settle at 20 ms where an item takes %d ms", (each) => {
+  const times = timedTurns((items) => 2 + items * each);
+  expect(Math.max(...times.slice(3))).toBeLessThan(22);
+  expect(times.at(-2)).toBeGreaterThan(18);
+});
+
+test("where every turn is slow, however small, the work does not crawl", () => {
+  expect(timedTurns((items) => 60 + items * 0.02).length).toBeLessThan(150);
 });

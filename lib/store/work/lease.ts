@@ -80,5 +80,9 @@ function holderOf(db: Db, name: string, now: number): string | undefined {
   return lease.host !== hostname() || isRunning(lease.pid) ? lease.holder : undefined;
 }
 
-/** Held by a running server. An import keeps its transactions short while it is. */
+/** Held by a running server. Long writes keep their transactions short while it is. */
 export const SERVER_LEASE: Lease = { name: "server", lastsMs: 60 * 60_000 };
+
+export function isServed(db: Db): boolean {
+  return isLeased(db, SERVER_LEASE.name, Date.now());
+}

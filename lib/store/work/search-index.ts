@@ -6,10 +6,13 @@ import { note } from "./notes";
 /** The index trails the ledger, so that ingest does not pay for it. */
 const indexedThrough = note("search-indexed-through", z.int());
 
+export function unindexed(db: Db): number {
+  return ledgerSize(db) - (indexedThrough.get(db) ?? 0);
+}
+
 /** Indexes up to `limit` more events. Gives how many still wait. */
 export function indexReasons(db: Db, limit: number): number {
-  const waiting = () => ledgerSize(db) - (indexedThrough.get(db) ?? 0);
-  if (waiting() <= 0) return 0;
+  if (unindexed(db) <= 0) return 0;
   return inTransaction(db, () => {
     const after = indexedThrough.get(db) ?? 0;
     const through = Math.min(after + limit, ledgerSize(db));
@@ -20,7 +23,7 @@ export function indexReasons(db: Db, limit: number): number {
        WHERE seq > ? AND seq <= ? AND words <> ''`,
     ).run(after, through);
     indexedThrough.set(db, through);
-    return waiting();
+    return unindexed(db);
   });
 }
 

@@ -6,7 +6,7 @@ import type { ImportVia } from "@/lib/store/imports/progress";
 import { WriteTurns } from "@/lib/store/imports/write-turns";
 import type { Store } from "@/lib/store/store";
 import type { Input, Item } from "../input/reader";
-import { slicesOf } from "../row/batches";
+import { sizeOf, slicesOf } from "../row/batches";
 import type { Conversion } from "../row/converter";
 import { ImportWriter } from "./import-writer";
 import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
@@ -23,6 +23,9 @@ export interface IngestOptions extends ReadOptions {
   threads?: boolean;
   onProgress?(result: IngestResult, share: number): void;
 }
+
+/** A request of up to this many rows is stored whole or not at all. */
+const WHOLE_REQUEST = 500;
 
 /** Loads files or requests as one import. If any of them is in no known format, nothing is stored. */
 export async function ingest(store: Store, inputs: Input[], options: IngestOptions = {}): Promise<IngestResult> {
@@ -47,6 +50,7 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
   const { id = newId("imp"), via = "library", key, source } = options;
   const writer = new ImportWriter(store.db, { id, via, key }, conversion);
   const turns = new WriteTurns(store.db);
+  const sliceSize = () => Math.max(turns.sliceSize(), via === "request" ? WHOLE_REQUEST : 0);
   for (const [index, part] of parts.entries()) {
     const isThreaded = options.threads && part.path !== undefined && isLarge(part.path);
     const read = isThreaded
@@ -55,10 +59,10 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
     try {
       for await (const { batch, share } of read) {
         const progress = (index + share) / parts.length;
-        for (const slice of slicesOf(batch, turns.sliceSize())) {
+        for (const slice of slicesOf(batch, sliceSize)) {
           const isFinal = slice.isLast && index === parts.length - 1;
           const write = () => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() });
-          await turns.take(write, via === "command" && !slice.isLast);
+          await turns.take(write, { items: sizeOf(slice), mayHold: via === "command" && !slice.isLast });
         }
         options.onProgress?.(writer.result, progress);
       }

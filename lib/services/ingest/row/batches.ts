@@ -165,12 +165,34 @@ async function orderShownIn(read: ItemSource, { mapping, clues: earlier }: Conve
   return orderShownBy(clues);
 }
 
-/** A batch as several of at most `size` events. The last one carries everything but the other events. */
-export function slicesOf(batch: Batch, size: number): Batch[] {
-  const total = Math.ceil(batch.events.length / size);
-  if (total <= 1) return [batch];
-  return Array.from({ length: total }, (_, index) => ({
-    ...(index === total - 1 ? batch : { ...emptyBatch(), table: batch.table, order: batch.order }),
-    events: batch.events.slice(index * size, (index + 1) * size),
-  }));
+/**
+ * A batch as several, each of about as many events and refusals as `size` gives when its turn comes. What one row gave
+ * stays together. The last one carries the batch's other facts.
+ */
+export function* slicesOf(batch: Batch, size: () => number): Generator<Batch> {
+  const { events, refused, table, order } = batch;
+  const continuesRow = (index: number) => {
+    const [before, event] = [events[index - 1], events[index]];
+    return event?.row !== undefined && event.row === before?.row && event.line === before.line;
+  };
+  for (let event = 0, refusal = 0; ; ) {
+    const [firstEvent, firstRefusal] = [event, refusal];
+    let room = size();
+    if (events.length - event + refused.length - refusal <= room) [event, refusal] = [events.length, refused.length];
+    for (let line: number | undefined; event < events.length || refusal < refused.length; room--) {
+      const next = refused[refusal];
+      const isRefusal = next !== undefined && next.line < (events[event]?.line ?? Number.POSITIVE_INFINITY);
+      const isSameRow = continuesRow(event) || (next !== undefined && next.line === line);
+      if (room <= 0 && !isSameRow) break;
+      line = isRefusal ? refused[refusal++]?.line : events[event++]?.line;
+    }
+    const rows = { events: events.slice(firstEvent, event), refused: refused.slice(firstRefusal, refusal) };
+    const isEnd = event === events.length && refusal === refused.length;
+    yield { ...(isEnd ? batch : { ...emptyBatch(), table, order }), ...rows };
+    if (isEnd) return;
+  }
+}
+
+export function sizeOf({ events, refused }: Batch): number {
+  return events.length + refused.length;
 }
