@@ -4,6 +4,7 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { messageOf, UserError } from "@/lib/base/errors";
 import { packageRoot } from "@/lib/base/package-root";
+import { includesInAnyCase } from "./any-case";
 
 export type Db = BetterSQLite3Database & { $client: Database.Database };
 
@@ -21,6 +22,7 @@ export function openDatabase(file: string): Db {
     // Room for most of the index by proposal at ten million events, which every batch touches all over.
     sqlite.pragma("cache_size = -131072");
     sqlite.pragma("wal_autocheckpoint = 20000");
+    sqlite.function("includes_in_any_case", { deterministic: true }, includesInAnyCase);
     migrate(sqlite);
   } catch (error) {
     sqlite.close();

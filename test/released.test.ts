@@ -2,9 +2,13 @@ import { hash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
+import Database from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { select } from "@/lib/figures/evidence/selection";
 import { FIRST_METHOD, hasMethodChanged } from "@/lib/model/method";
 import { openBundle } from "@/lib/services/bundle/read";
+import { listEvents } from "@/lib/services/evidence/list";
+import { openStore } from "@/lib/store/store";
 import { dissent, removeDir, tempDir } from "./support/cli";
 
 /** A folder for each released format, holding generated data as that release wrote it. Never write them again. */
@@ -13,11 +17,16 @@ const RELEASED = path.join(import.meta.dirname, "released");
 describe.each(readdirSync(RELEASED))("what format %s stored", (format) => {
   const kept = (name) => path.join(RELEASED, format, name);
 
-  function restored() {
+  function restoredDir() {
     const dir = tempDir();
     onTestFinished(() => removeDir(dir));
     writeFileSync(path.join(dir, "dissent.db"), gunzipSync(readFileSync(kept("dissent.db.gz"))));
     copyFileSync(kept("dissent.yaml"), path.join(dir, "dissent.yaml"));
+    return dir;
+  }
+
+  function restored() {
+    const dir = restoredDir();
     return (...args) => dissent(dir, args);
   }
 
@@ -48,6 +57,19 @@ describe.each(readdirSync(RELEASED))("what format %s stored", (format) => {
       refused: 0,
       duplicate: readFileSync(kept("events.jsonl"), "utf8").trim().split("\n").length,
     });
+  });
+
+  test("finds its reasons, though an earlier search index had caught up", () => {
+    const dir = restoredDir();
+    const before = new Database(path.join(dir, "dissent.db"));
+    before.exec("INSERT OR REPLACE INTO notes SELECT 'search-indexed-through', max(seq) FROM ledger");
+    const last = "SELECT seq, text ->> 'reason' AS q FROM ledger WHERE length(q) > 2 ORDER BY seq DESC";
+    const { seq, q } = before.prepare(last).get();
+    before.close();
+    const store = openStore({ data: dir });
+    onTestFinished(() => store.close());
+    const { events } = listEvents(store.db, select(store.db, store.config(), { q }, Date.now()), { limit: 1 });
+    expect(events).toMatchObject([{ seq }]);
   });
 
   test("has a bundle that still verifies", async () => {

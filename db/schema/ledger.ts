@@ -7,7 +7,7 @@ export const ledger = sqliteTable("ledger", {
   /** The exact JSON that is hashed. */
   leaf: text().notNull(),
   hash: blob({ mode: "buffer" }).notNull(),
-  /** Free text and addresses, with their salt. The leaf holds only their digest. */
+  /** Free text and addresses, with their salt. The leaf holds only their digest. Read it whole with `wholeText`. */
   text: text(),
 });
 

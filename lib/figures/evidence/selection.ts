@@ -10,17 +10,17 @@ import { HELD, RETRACTED } from "@/lib/model/events/holds";
 import { DECIDED, FIRST_NOTABLE, LIVE, MARKS } from "@/lib/model/events/marks";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import { proposalKey } from "@/lib/store/queries/events";
+import { holdsPhrase } from "@/lib/store/queries/search";
 import { allStreams } from "@/lib/store/queries/streams";
 import { namedEvents } from "./named-events";
 import { taggedEvents } from "./tagged-events";
 
 const SHORTEST_QUERY = 3;
 
-/** The user's text as one quoted phrase, so that none of it is read as a search operator. */
 function searchPhrase(text: string): string {
   const phrase = text.replaceAll("\0", "").trim();
   if ([...phrase].length < SHORTEST_QUERY) throw new UserError(`Search for ${SHORTEST_QUERY} characters or more.`);
-  return `"${phrase.replaceAll('"', '""')}"`;
+  return phrase;
 }
 
 /** A filter, compiled. The events table is `e` in all of it. */
@@ -72,7 +72,7 @@ export function select(db: Db, config: Config, filter: EvidenceFilter, now: numb
   const seqs = named?.seqs ?? tagged?.candidates;
   if (seqs) conditions.push(`e.seq IN ${listOf(seqs, bind)}`);
   if (filter.q !== undefined) {
-    conditions.push(`reason_search MATCH ${bind(searchPhrase(filter.q))}`);
+    conditions.push(holdsPhrase(searchPhrase(filter.q), bind));
     return selection("reason_search CROSS JOIN events e ON e.seq = reason_search.rowid", "ledger");
   }
   if (seqs) return selection("events e NOT INDEXED");

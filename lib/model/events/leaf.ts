@@ -1,4 +1,5 @@
 import { hash, randomFillSync } from "node:crypto";
+import { storedText } from "./stored-text";
 
 /** Where an event came from. */
 export interface Origin {
@@ -39,6 +40,7 @@ export interface EncodedLeaf {
 /** The parts of a leaf that do not depend on its place in the ledger, and take longest to make. */
 export interface EncodedContent {
   data: string;
+  /** As the ledger stores it. */
   text: string | null;
   digest?: string;
 }
@@ -47,7 +49,7 @@ export function encodeContent(event: NewEvent): EncodedContent {
   const data = JSON.stringify(event.data);
   if (!event.text) return { data, text: null };
   const text = JSON.stringify({ salt: nextSalt(), ...event.text });
-  return { data, text, digest: textDigest(text) };
+  return { data, text: storedText(text, event), digest: textDigest(text) };
 }
 
 /** Gives a function that encodes the leaves of one write. It joins what `JSON.stringify(leaf)` would give, from parts. */

@@ -121,6 +121,17 @@ describe("the list", () => {
     }
   });
 
+  test("a search wants the whole phrase, and not only its parts", () => {
+    const store = tempStore();
+    const long = "a reason that is long enough to have more trigrams than are looked up";
+    append(
+      store.db,
+      ["total, or the sum", "the total", "ΛΆΘΟΣ (a.c)", `${long}!`, `${long}?`].map((reason) => rejection(reason)),
+    );
+    const queries = ["or the total", "total, the", "he tota", "λάθος", "(a.c)", `${long}?`, "the sum, or"];
+    expect(queries.map((q) => seqsOf(store, { q }))).toEqual([[], [], [2], [3], [3], [5], []]);
+  });
+
   test("searches reasons as plain text, in any case and script", () => {
     const store = tempStore();
     append(

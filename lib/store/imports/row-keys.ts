@@ -5,6 +5,7 @@ import { BulkInsert } from "@/db/bulk-insert";
 import type { Db } from "@/db/connection";
 import { inTransaction, query } from "@/db/connection";
 import { RETRACTED } from "@/lib/model/events/holds";
+import { rawTexts } from "@/lib/store/queries/events";
 import { note } from "@/lib/store/work/notes";
 import { storeSecret } from "@/lib/store/work/sealed";
 
@@ -67,18 +68,18 @@ export function addRowKeysIfOwed(db: Db): void {
   inTransaction(db, () => {
     if (!keysOwed.get(db)) return;
     const secret = storeSecret(db, "identity");
-    const page = query<{ seq: number; raw: string | null }>(
+    const page = query<number>(
       db,
-      `SELECT e.seq, l.text ->> 'raw' AS raw FROM events e NOT INDEXED CROSS JOIN origins o ON o.id = e.origin
-       CROSS JOIN imports i ON i.id = o.import AND i.source = o.source CROSS JOIN ledger l ON l.seq = e.seq
+      `SELECT e.seq FROM events e NOT INDEXED CROSS JOIN origins o ON o.id = e.origin
+       CROSS JOIN imports i ON i.id = o.import AND i.source = o.source
        WHERE e.seq > ? AND e.retracted <> ${RETRACTED} AND i.format IN (SELECT value FROM json_each(?))
        ORDER BY e.seq LIMIT 5000`,
     );
-    const after = (seq = 0) => page.all(seq, JSON.stringify(PLAIN_FORMATS));
-    for (let rows = after(); rows.length > 0; rows = after(rows.at(-1)?.seq)) {
+    const after = (seq = 0) => page.pluck().all(seq, JSON.stringify(PLAIN_FORMATS));
+    for (let seqs = after(); seqs.length > 0; seqs = after(seqs.at(-1))) {
       addRowKeys(
         db,
-        rows.flatMap(({ seq, raw }) => (raw ? { key: rowKey(secret, raw), seq, reading: null } : [])),
+        [...rawTexts(db, seqs)].map(({ seq, raw }) => ({ key: rowKey(secret, raw), seq, reading: null })),
       );
     }
     keysOwed.set(db, false);

@@ -3,6 +3,7 @@ import { query } from "@/db/connection";
 import type { EventType } from "@/lib/model/events/event-type";
 import { RETRACTED } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
+import { wholeText } from "@/lib/model/events/stored-text";
 
 /** A leaf with its text in place of the text's digest: null where it had none, or it was erased. */
 export interface StoredEvent<Data = object, Text = object> extends Omit<Leaf<Data>, "text"> {
@@ -55,7 +56,7 @@ const CONDITIONS = {
 };
 
 export function decodeEvent<Data, Text>(row: { leaf: string; text: string | null }): StoredEvent<Data, Text> {
-  const { salt: _salt, ...text } = JSON.parse(row.text ?? "{}");
+  const { salt: _salt, ...text } = JSON.parse(wholeText(row) ?? "{}");
   return { ...JSON.parse(row.leaf), text: row.text === null ? null : text };
 }
 
@@ -68,9 +69,8 @@ export function eventAt<Text extends object>(db: Db, seq: number): StoredEvent<R
 
 /** The text of the rows that these events came from, where it has not been erased. */
 export function* rawTexts(db: Db, seqs: number[]): Generator<{ seq: number; raw: string }> {
-  const rawAt = query<string | null>(db, "SELECT text ->> 'raw' FROM ledger WHERE seq = ?").pluck();
   for (const seq of seqs) {
-    const raw = rawAt.get(seq);
+    const raw = eventAt<{ raw?: string }>(db, seq).text?.raw;
     if (raw) yield { seq, raw };
   }
 }
@@ -114,7 +114,9 @@ export interface LedgerRow {
 /** The whole ledger up to `last`, a page at a time. The connection is free for other statements between pages. */
 export function* ledgerPages(db: Db, last = ledgerSize(db)): Generator<LedgerRow[]> {
   const page = query<LedgerRow>(db, "SELECT * FROM ledger WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 5000");
-  for (let rows = page.all(0, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) yield rows;
+  for (let rows = page.all(0, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) {
+    yield rows.map((row) => ({ ...row, text: wholeText(row) }));
+  }
 }
 
 export const STORY_TYPES = new Set(["verdict", "label", "canary"]);

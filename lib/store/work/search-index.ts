@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Db, inTransaction, prepared } from "@/db/connection";
 import { ledgerSize } from "@/lib/store/queries/events";
+import { SEARCHED_WORDS } from "@/lib/store/queries/search";
 import { note } from "./notes";
 
 /** The index trails the ledger, so that ingest does not pay for it. */
@@ -18,8 +19,7 @@ export function indexReasons(db: Db, limit: number): number {
     const through = Math.min(after + limit, ledgerSize(db));
     prepared(
       db,
-      `INSERT INTO reason_search (rowid, reason)
-       SELECT seq, concat_ws(char(10), text ->> 'reason', text ->> 'subject', text ->> 'summary') AS words FROM ledger
+      `INSERT INTO reason_search (rowid, reason) SELECT seq, ${SEARCHED_WORDS} AS words FROM ledger
        WHERE seq > ? AND seq <= ? AND words <> ''`,
     ).run(after, through);
     indexedThrough.set(db, through);
