@@ -22,7 +22,7 @@ async function measure(): Promise<void> {
     copyFileSync(path.join(data, "dissent.yaml"), path.join(dir, "dissent.yaml"));
     const logs = ["verdicts.jsonl", "labels.jsonl"].map((file) => path.join(data, file));
     timedCommand(["ingest", ...logs, "--at", "2026-10-01", "--data", dir, "--json"]);
-    await whileServed(dir, async (load) => {
+    await whileServed(dir, async ({ load }) => {
       // The pages take turns, so that whatever else the machine does slows them alike.
       for (let round = -WARM_UP; round < ROUNDS; round++) {
         for (const [index, page] of PAGES.entries()) {

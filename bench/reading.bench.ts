@@ -85,7 +85,7 @@ async function filledStore(size: number): Promise<string> {
 async function measure(dir: string): Promise<Map<string, number>> {
   const figures = new Map<string, number>();
   const dissent = (...args: string[]) => timedCommand([...args, "--data", dir, "--json"]);
-  await whileServed(dir, async (load) => {
+  await whileServed(dir, async ({ load }) => {
     for (const [name, page] of Object.entries(PAGES)) figures.set(`${name}, ms`, await medianMs(7, () => load(page)));
   });
   figures.set("`dissent report --week`, ms", await medianMs(3, () => dissent("report", "--week", week)));

@@ -8,6 +8,9 @@ import { includesInAnyCase } from "./any-case";
 
 export type Db = BetterSQLite3Database & { $client: Database.Database };
 
+/** The write-ahead log's length at which a commit goes on to copy it into the database. */
+const LOG_PAGES = 20_000;
+
 /** Opens a database file, creating it or bringing it up to date. */
 export function openDatabase(file: string): Db {
   const sqlite = connect(file);
@@ -21,7 +24,7 @@ export function openDatabase(file: string): Db {
     sqlite.pragma("fullfsync = ON");
     // Room for most of the index by proposal at ten million events, which every batch touches all over.
     sqlite.pragma("cache_size = -131072");
-    sqlite.pragma("wal_autocheckpoint = 20000");
+    sqlite.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
     sqlite.function("includes_in_any_case", { deterministic: true }, includesInAnyCase);
     migrate(sqlite);
   } catch (error) {
@@ -29,6 +32,16 @@ export function openDatabase(file: string): Db {
     throw error;
   }
   return drizzle(sqlite);
+}
+
+/** For a connection that must answer quickly: it leaves copying the log to others, unless they fall far behind. */
+export function checkpointLast({ $client: sqlite }: Db): void {
+  sqlite.pragma(`wal_autocheckpoint = ${3 * LOG_PAGES}`);
+}
+
+/** Copies what it can of the write-ahead log into the database. It holds nobody up, and waits for nobody. */
+export function checkpoint({ $client: sqlite }: Db): void {
+  sqlite.pragma("wal_checkpoint(PASSIVE)");
 }
 
 function connect(file: string, options: Database.Options = {}): Database.Database {
@@ -43,9 +56,45 @@ function connect(file: string, options: Database.Options = {}): Database.Databas
   }
 }
 
+const pauseCell = new Int32Array(new SharedArrayBuffer(4));
+
 /** Runs `work` holding the write lock from the start, so what it read still holds when it writes. May be nested. */
 export function inTransaction<Result>(db: Db, work: () => Result): Result {
-  return db.$client.transaction(work).immediate();
+  if (db.$client.inTransaction) return db.$client.transaction(work)();
+  let hasBegun = false;
+  const transaction = db.$client.transaction(() => {
+    hasBegun = true;
+    return work();
+  });
+  const deadline = performance.now() + waitOf(db);
+  // SQLite's own tries for the lock soon come 100 ms apart, and would miss the short gaps that a long job leaves.
+  for (; ; Atomics.wait(pauseCell, 0, 0, 1)) {
+    try {
+      return withWait(db, 0, transaction.immediate);
+    } catch (error) {
+      if (hasBegun || !isBusy(error) || performance.now() >= deadline) throw error;
+    }
+  }
+}
+
+/** Runs `work` with another limit on how long a write waits for the lock. */
+export function withWait<Result>(db: Db, milliseconds: number, work: () => Result): Result {
+  const usual = waitOf(db);
+  if (usual === milliseconds) return work();
+  db.$client.exec(`PRAGMA busy_timeout = ${milliseconds}`);
+  try {
+    return work();
+  } finally {
+    db.$client.exec(`PRAGMA busy_timeout = ${usual}`);
+  }
+}
+
+function waitOf(db: Db): number {
+  return db.$client.pragma("busy_timeout", { simple: true }) as number;
+}
+
+export function isBusy(error: unknown): boolean {
+  return String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
 }
 
 /** Runs `work` on one unchanging view of the database, without blocking writers. */

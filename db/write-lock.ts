@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "./connection";
+import { isBusy, withWait } from "./connection";
 
 const LONGEST_WAIT_MS = 30_000;
-const POLL_MS = 5;
+const POLL_MS = 2;
 /** Long enough for a request that has arrived to be read and answered. */
 const CATCH_UP_MS = 250;
 
@@ -23,14 +24,8 @@ export async function whenWritable<Result>(db: Db, work: () => Result, signal?: 
 }
 
 /** Runs `work` so that a write fails at once where it would wait for the lock. */
-export function withoutWaiting<Result>({ $client: sqlite }: Db, work: () => Result): Result {
-  const usual = sqlite.pragma("busy_timeout", { simple: true });
-  sqlite.pragma("busy_timeout = 0");
-  try {
-    return work();
-  } finally {
-    sqlite.pragma(`busy_timeout = ${usual}`);
-  }
+export function withoutWaiting<Result>(db: Db, work: () => Result): Result {
+  return withWait(db, 0, work);
 }
 
 function isLocked(db: Db): boolean {
@@ -39,6 +34,6 @@ function isLocked(db: Db): boolean {
     return false;
   } catch (error) {
     // Any other fault is for the work itself to meet and report.
-    return String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
+    return isBusy(error);
   }
 }

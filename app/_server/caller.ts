@@ -1,13 +1,12 @@
-import { NextRequest, NextResponse } from "next/server";
-import { DAY_MS } from "@/lib/base/days";
+import type { HeaderReader } from "@/lib/base/http-request";
 import { secretDigest } from "@/lib/base/ids";
 import { running } from "@/lib/entry/server/running";
 import type { Caller } from "@/lib/model/access";
 import { callerWithKey } from "@/lib/services/access/keys";
-import { callerWithCookie, callerWithSession, cookieFor } from "@/lib/services/access/sessions";
+import { callerWithCookie, callerWithSession } from "@/lib/services/access/sessions";
 
 /** Who sent these headers: by key, by a page's session, or by a cookie alone. The address they came from earns no trust. */
-export function callerOf(headers: Headers): { caller: Caller; byCookie: boolean } | undefined {
+export function callerOf(headers: HeaderReader): { caller: Caller; byCookie: boolean } | undefined {
   const { db } = running().store;
   const found = (caller: Caller | undefined, byCookie = false) => caller && { caller, byCookie };
   const key = keyIn(headers);
@@ -17,12 +16,12 @@ export function callerOf(headers: Headers): { caller: Caller; byCookie: boolean 
   return found(callerWithCookie(db, cookieIn(headers) ?? "", Date.now()), true);
 }
 
-export function keyIn(headers: Headers): string | undefined {
+export function keyIn(headers: HeaderReader): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
 }
 
 /** Another site's page can neither read the secret nor set this header. */
-export function sessionIn(headers: Headers): string {
+export function sessionIn(headers: HeaderReader): string {
   return headers.get("x-dissent-session") ?? "";
 }
 
@@ -31,29 +30,15 @@ export function sessionCookieName(): string {
   return `dissent_${secretDigest(running().store.dir).slice(0, 8)}`;
 }
 
-export function cookieIn(headers: Headers): string | undefined {
-  return new NextRequest("http://localhost", { headers }).cookies.get(sessionCookieName())?.value;
-}
-
-/** An answer that gives the browser a fresh cookie for its session. */
-export function withCookie(body: object, session: string, { headers }: Request, now: number): NextResponse {
-  const response = NextResponse.json(body);
-  response.cookies.set(sessionCookieName(), cookieFor(running().store.db, session, now) ?? "", {
-    httpOnly: true,
-    // Lax, so that the link in an alert opens signed in.
-    sameSite: "lax",
-    secure: headers.get("origin")?.startsWith("https:"),
-    // Long after it stops reading, it tells that this browser may have a session to renew it with.
-    maxAge: (30 * DAY_MS) / 1000,
-  });
-  return response;
+export function cookieIn(headers: HeaderReader): string | undefined {
+  return new RegExp(`(?:^|; *)${sessionCookieName()}=([\\w.-]+)`).exec(headers.get("cookie") ?? "")?.[1];
 }
 
 /**
  * Whether a request came from one of our own pages. SameSite is not enough: another port on this machine is the same
  * site.
  */
-export function isSameOrigin(headers: Headers): boolean {
+export function isSameOrigin(headers: HeaderReader): boolean {
   const site = headers.get("sec-fetch-site");
   if (site) return site === "same-origin";
   const origin = URL.parse(headers.get("origin") ?? "");

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { whenWritable } from "@/db/write-lock";
 import { isDiskFault, isUserError, UserError, validate } from "@/lib/base/errors";
+import type { HttpRequest } from "@/lib/base/http-request";
 import { running } from "@/lib/entry/server/running";
 import { type Caller, mayActAs, type Role } from "@/lib/model/access";
 import { isUnconfirmedKey } from "@/lib/services/access/keys";
@@ -25,7 +26,7 @@ export interface RouteSpec<Query = unknown, Body = unknown> {
 }
 
 export interface RouteCall<Query, Body> {
-  request: Request;
+  request: HttpRequest;
   store: Store;
   now: number;
   params: Record<string, string>;
@@ -34,7 +35,7 @@ export interface RouteCall<Query, Body> {
 }
 
 type NextContext = { params: Promise<Record<string, string>> };
-export type RouteHandler = ((request: Request, context: NextContext) => Promise<Response>) & { spec: RouteSpec };
+export type RouteHandler = ((request: HttpRequest, context: NextContext) => Promise<Response>) & { spec: RouteSpec };
 
 /** A route for some roles: authorises, parses, and answers with JSON unless `handle` gives a Response. */
 export function route<Query = undefined, Body = undefined>(
@@ -62,23 +63,23 @@ export function openRoute<Query = undefined, Body = undefined>(
 
 function inTurn(
   { needsNoLock }: Pick<RouteSpec, "needsNoLock">,
-  { request, store }: { request: Request; store: Store },
+  { request, store }: { request: HttpRequest; store: Store },
   handle: (now: number) => unknown,
 ): unknown {
   return needsNoLock || isRead(request) ? handle(Date.now()) : whenWritable(store.db, () => handle(Date.now()));
 }
 
-function isRead({ method }: Request): boolean {
+function isRead({ method }: HttpRequest): boolean {
   return method === "GET" || method === "HEAD";
 }
 
 /** The refusal of a wrong key or link: 401, or 429 once this address has sent too many. */
-export function failedLogin(request: Request, message: string): UserError {
+export function failedLogin(request: HttpRequest, message: string): UserError {
   const wait = running().failedLogins.fail(request.headers.get("x-dissent-peer") ?? "", Date.now());
   return wait > 0 ? new UserError(`Too many failed logins. Wait ${wait} seconds.`, 429) : new UserError(message, 401);
 }
 
-function authorise(request: Request, roles: readonly Role[]): Caller {
+function authorise(request: HttpRequest, roles: readonly Role[]): Caller {
   const found = callerOf(request.headers);
   if (!found && isUnconfirmedKey(running().store.db, keyIn(request.headers) ?? "")) {
     throw new UserError(
@@ -86,7 +87,7 @@ function authorise(request: Request, roles: readonly Role[]): Caller {
       401,
     );
   }
-  if (!found && request.headers.has("authorization")) throw failedLogin(request, "This key is unknown or revoked.");
+  if (!found && request.headers.get("authorization")) throw failedLogin(request, "This key is unknown or revoked.");
   if (!found)
     throw new UserError("Sign in, or send `Authorization: Bearer KEY`. `dissent keys create` makes a key.", 401);
   const { caller, byCookie } = found;
@@ -101,7 +102,11 @@ function authorise(request: Request, roles: readonly Role[]): Caller {
   return caller;
 }
 
-async function parse<Query, Body>(spec: Omit<RouteSpec<Query, Body>, "roles">, request: Request, context: NextContext) {
+async function parse<Query, Body>(
+  spec: Omit<RouteSpec<Query, Body>, "roles">,
+  request: HttpRequest,
+  context: NextContext,
+) {
   const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
   const query = (spec.query && validate(spec.query, Object.fromEntries(given))) as Query;
   const body = (spec.body &&
@@ -109,8 +114,11 @@ async function parse<Query, Body>(spec: Omit<RouteSpec<Query, Body>, "roles">, r
   return { request, store: running().store, params: (await context.params) ?? {}, query, body };
 }
 
-function answering(spec: RouteSpec, run: (request: Request, context: NextContext) => Promise<unknown>): RouteHandler {
-  const handler = async (request: Request, context: NextContext) => {
+function answering(
+  spec: RouteSpec,
+  run: (request: HttpRequest, context: NextContext) => Promise<unknown>,
+): RouteHandler {
+  const handler = async (request: HttpRequest, context: NextContext) => {
     try {
       const result = await run(request, context);
       return result instanceof Response ? result : Response.json(result ?? {});

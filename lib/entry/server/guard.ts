@@ -1,12 +1,38 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isIP } from "node:net";
+import { whenWritable, withoutWaiting } from "@/db/write-lock";
+import { messageOf } from "@/lib/base/errors";
+import type { Store } from "@/lib/store/store";
+import { tryToSyncConfig } from "./scheduler";
 
-/**
- * Runs before every request: sets the security headers, and answers itself where the Host is not one of ours. Gives
- * whether the request may go on.
- */
-export function guardRequest(request: IncomingMessage, response: ServerResponse, ownNames: () => string[]): boolean {
+/** Runs before every request but a judge's. False means that it has answered. */
+export type Guard = (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
+
+export function guardOf(store: Store, host: string): Guard {
+  const ownNames = () => [host.toLowerCase(), URL.parse(store.config().public_url ?? "")?.hostname ?? ""];
+  return async (request, response) => {
+    // An edit of the config that cannot be recorded yet holds up every request but Freeze.
+    const isInForce = withoutWaiting(store.db, () => tryToSyncConfig(store));
+    if (!isInForce && request.url !== "/api/v1/freeze") await whenWritable(store.db, () => tryToSyncConfig(store));
+    return secure(request, response, ownNames) && isInPlace(store, response);
+  };
+}
+
+/** What a removed database acknowledged would be lost, so the server then refuses every request. */
+function isInPlace(store: Store, response: ServerResponse): boolean {
+  try {
+    store.assertInPlace();
+    return true;
+  } catch (error) {
+    response.writeHead(503, { "content-type": "application/json" });
+    response.end(JSON.stringify({ error: messageOf(error) }));
+    return false;
+  }
+}
+
+/** Sets the security headers, and answers itself where the Host is not one of ours. */
+function secure(request: IncomingMessage, response: ServerResponse, ownNames: () => string[]): boolean {
   const policy = contentPolicy(randomBytes(16).toString("base64"));
   // Next takes the nonce for its scripts from the request's copy.
   request.headers["content-security-policy"] = policy;

@@ -1,3 +1,4 @@
+import { checkpoint } from "@/db/connection";
 import { alertJobs } from "@/lib/services/alerts/job";
 import { CANARY_JOBS } from "@/lib/services/canaries/schedule";
 import { searchIndexJob } from "@/lib/services/evidence/list";
@@ -22,8 +23,12 @@ const upkeepJob: Job = {
   },
 };
 
+/** It spares the front thread, which would otherwise stop for the whole log at once. */
+const checkpointJob: Job = { name: "checkpoint", everyMs: 1000, run: ({ db }) => checkpoint(db) };
+
 export const JOBS: readonly Job[] = [
   upkeepJob,
+  checkpointJob,
   searchIndexJob,
   verifyJob,
   erasureJob,

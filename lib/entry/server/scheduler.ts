@@ -6,17 +6,17 @@ import type { Job } from "@/lib/store/job";
 import type { Store } from "@/lib/store/store";
 
 /** Runs each job now and then on its timer. Gives a function that stops them, once the runs under way have ended. */
-export function startScheduler(store: Store, jobs: readonly Job[]): () => Promise<void> {
+export function startScheduler(store: Store, jobs: readonly Job[], afterRun?: () => void): () => Promise<void> {
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
-  const loops = jobs.map((job) => repeat(job, store, stop.signal));
+  const loops = jobs.map((job) => repeat(job, store, stop.signal, afterRun));
   return async () => {
     stop.abort();
     await Promise.all(loops);
   };
 }
 
-async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<void> {
+async function repeat(job: Job, store: Store, stopping: AbortSignal, afterRun?: () => void): Promise<void> {
   const pause = (milliseconds: number) => sleep(milliseconds, true, { signal: stopping }).catch(() => false);
   for (let wait = 0; await pause(wait); wait = job.everyMs) {
     try {
@@ -28,6 +28,7 @@ async function repeat(job: Job, store: Store, stopping: AbortSignal): Promise<vo
     } catch (error) {
       if (!stopping.aborted) logRarely(`The ${job.name} job failed: ${messageOf(error)}`);
     }
+    afterRun?.();
   }
 }
 

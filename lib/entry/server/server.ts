@@ -1,7 +1,6 @@
-import type { ServerResponse } from "node:http";
-import { whenWritable, withoutWaiting } from "@/db/write-lock";
-import { messageOf, UserError } from "@/lib/base/errors";
+import { UserError } from "@/lib/base/errors";
 import { ownerLink } from "@/lib/services/access/logins";
+import { unstoredOf } from "@/lib/services/alerts/pass-notes";
 import { publicKeyOf } from "@/lib/services/proof/checkpoint";
 import { servedAtNote } from "@/lib/store/base-url";
 import type { StoreLocation } from "@/lib/store/location";
@@ -10,12 +9,12 @@ import type { Store } from "@/lib/store/store";
 import { openStore } from "@/lib/store/store";
 import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
 import { storeSecret } from "@/lib/store/work/sealed";
-import { guardRequest } from "./guard";
-import { startHttp } from "./http";
+import { openDashboard } from "./dashboard";
+import { startFront } from "./front";
+import { guardOf } from "./guard";
 import { JOBS } from "./jobs";
-import { judgeRelay } from "./judges";
 import { runWith } from "./running";
-import { startScheduler, tryToSyncConfig } from "./scheduler";
+import { startScheduler } from "./scheduler";
 
 /** Opens the store, then serves the pages and routes and runs the jobs. */
 export async function startServer(options: StoreLocation & { port: number; host: string }) {
@@ -27,47 +26,35 @@ export async function startServer(options: StoreLocation & { port: number; host:
   if (problem) console.error(`${problem}\nThe last good config stays in force, and the gate refuses every send.`);
   makeSecrets(store);
   runWith(store);
-  const ownNames = () => [options.host.toLowerCase(), URL.parse(store.config().public_url ?? "")?.hostname ?? ""];
-  const judges = judgeRelay(store);
-  const http = await startHttp({
-    ...options,
-    intercept: judges.answer,
-    async guard(request, response) {
-      // An edit of the config that cannot be recorded yet holds up every request but Freeze.
-      const isInForce = withoutWaiting(store.db, () => tryToSyncConfig(store));
-      if (!isInForce && request.url !== "/api/v1/freeze") await whenWritable(store.db, () => tryToSyncConfig(store));
-      return guardRequest(request, response, ownNames) && isInPlace(store, response);
+  const dashboard = await openDashboard(guardOf(store, options.host));
+  const { data, config, host, port } = options;
+  const front = await startFront({ location: { data, config }, host, port, dashboard: dashboard.address }).catch(
+    async (error) => {
+      await dashboard.close();
+      throw error;
     },
+  );
+  await Promise.all([front.ready, dashboard.start({ host, port: front.port })]).catch(async (error) => {
+    await front.close();
+    await dashboard.close();
+    throw error;
   });
   holdLease(store.db, SERVER_LEASE, Date.now());
-  servedAtNote.set(store.db, http.url);
-  const stopJobs = startScheduler(store, JOBS);
+  servedAtNote.set(store.db, front.url);
+  const stopJobs = startScheduler(store, JOBS, () => front.tell({ passProblem: unstoredOf(store).problem }));
   return {
-    url: http.url,
+    url: front.url,
     dir: store.dir,
-    newLogin: () => ownerLink(store.db, http.url, Date.now()),
+    newLogin: () => ownerLink(store.db, front.url, Date.now()),
     async close() {
-      await Promise.all([http.close(), stopJobs()]);
-      await judges.flush();
+      await Promise.all([front.close().then(dashboard.close), stopJobs()]);
       store.close();
     },
   };
 }
 
-/** What a removed database acknowledged would be lost, so the server then refuses every request. */
-function isInPlace(store: Store, response: ServerResponse): boolean {
-  try {
-    store.assertInPlace();
-    return true;
-  } catch (error) {
-    response.writeHead(503, { "content-type": "application/json" });
-    response.end(JSON.stringify({ error: messageOf(error) }));
-    return false;
-  }
-}
-
-/** Pages use these, and a page must not need to write on a full disk. */
+/** Pages and posts use these. A page must not need to write on a full disk, nor a post before its turn. */
 function makeSecrets({ db }: Store): void {
-  for (const purpose of ["spot-checks", "mutators", "envelope"]) storeSecret(db, purpose);
+  for (const purpose of ["spot-checks", "mutators", "envelope", "identity"]) storeSecret(db, purpose);
   publicKeyOf(db);
 }

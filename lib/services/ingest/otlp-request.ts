@@ -1,4 +1,5 @@
 import { UserError } from "@/lib/base/errors";
+import type { HttpRequest } from "@/lib/base/http-request";
 import type { Store } from "@/lib/store/store";
 import { NO_EXPORT, otlpReader } from "./formats/otlp/json";
 import { encode } from "./formats/otlp/messages";
@@ -13,7 +14,7 @@ const FORMATS = new Map([
 const RETRY_AFTER_SECONDS = "5";
 
 /** Loads an OTLP/HTTP export of logs. Refused records are a partial success, which the sender does not retry. */
-export async function receiveLogs(store: Store, request: Request, sender: Sender, source?: string) {
+export async function receiveLogs(store: Store, request: HttpRequest, sender: Sender, source?: string) {
   const format = FORMATS.get(contentType(request));
   if (!format) throw new UserError(`Send the export as ${[...FORMATS.keys()].join(" or ")}.`, 415);
   if (!/^(?:gzip|identity)$/i.test(request.headers.get("content-encoding") || "identity")) {
@@ -30,7 +31,7 @@ export async function receiveLogs(store: Store, request: Request, sender: Sender
 }
 
 /** Turns one of our own error replies into OTLP's. A sender drops its batch after a 500, and keeps it after a 503. */
-export async function asOtlpFailure(request: Request, failure: Response): Promise<Response> {
+export async function asOtlpFailure(request: HttpRequest, failure: Response): Promise<Response> {
   const { error: message } = await failure.json();
   const init =
     failure.status >= 500
@@ -40,7 +41,7 @@ export async function asOtlpFailure(request: Request, failure: Response): Promis
 }
 
 function reply(
-  request: Request,
+  request: HttpRequest,
   name: "ExportResponse" | "Status",
   value: object,
   init: { status?: number; headers?: Record<string, string> } = {},
@@ -50,6 +51,6 @@ function reply(
   return new Response(new Uint8Array(encode(name, value)), { ...init, headers });
 }
 
-function contentType(request: Request): string {
+function contentType(request: HttpRequest): string {
   return (request.headers.get("content-type") ?? "").replace(/;.*/, "").trim().toLowerCase();
 }

@@ -1,12 +1,14 @@
 import { rmSync } from "node:fs";
 import { z } from "zod";
 import { UserError } from "@/lib/base/errors";
+import type { HttpRequest } from "@/lib/base/http-request";
 import type { Caller } from "@/lib/model/access";
 import type { Store } from "@/lib/store/store";
-import { fileInput } from "./input/input";
+import { bytesInput, fileInput, HEAD_BYTES, isGzip } from "./input/input";
 import { MAX_REQUEST_BYTES } from "./input/limits";
 import { limited, spool, tooLarge } from "./input/spool";
 import { ingestFile, type LoadTask } from "./load/background";
+import { ingest } from "./load/ingest";
 import type { IngestResult } from "./load/result";
 
 export type Sender = Pick<Caller, "name" | "sources" | "checkers">;
@@ -22,7 +24,7 @@ export const sourceName = z
  */
 export async function ingestRequest(
   store: Store,
-  request: Request,
+  request: HttpRequest,
   { name: key, sources, checkers }: Sender,
   options: Pick<LoadTask["options"], "source" | "mapping" | "now">,
 ): Promise<IngestResult> {
@@ -34,17 +36,33 @@ export async function ingestRequest(
     );
   }
   if (Number(request.headers.get("content-length")) > MAX_REQUEST_BYTES) throw tooLarge(MAX_REQUEST_BYTES);
-  const path = await spool(store.dir, limited(bodyOf(request), MAX_REQUEST_BYTES));
+  const named = { via: "request", ...options, source, key, checkers } as const;
+  const chunks = limited(request.body ?? [], MAX_REQUEST_BYTES);
+  const { start, isWhole } = await readStart(chunks);
+  if (isWhole && !isGzip(start)) return ingest(store, [bytesInput("request", start)], named);
+  const path = await spool(store.dir, chained(start, chunks));
   try {
     let size = 0;
     for await (const chunk of limited(fileInput(path).open(), MAX_REQUEST_BYTES)) size += chunk.length;
-    const named = { via: "request", ...options, source, key, checkers } as const;
     return await ingestFile(store, { path, name: "request", size }, named);
   } finally {
     rmSync(path, { force: true });
   }
 }
 
-export function bodyOf(request: Request): AsyncIterable<Uint8Array> {
-  return (request.body ?? new Blob([]).stream()) as unknown as AsyncIterable<Uint8Array>;
+/** Most posts are a few rows, and need no file. */
+async function readStart(chunks: AsyncGenerator<Uint8Array>): Promise<{ start: Buffer; isWhole: boolean }> {
+  const read: Uint8Array[] = [];
+  for (let size = 0; size <= HEAD_BYTES; ) {
+    const { value, done } = await chunks.next();
+    if (done) return { start: Buffer.concat(read), isWhole: true };
+    read.push(value);
+    size += value.length;
+  }
+  return { start: Buffer.concat(read), isWhole: false };
+}
+
+async function* chained(start: Buffer, rest: AsyncIterable<Uint8Array>) {
+  yield start;
+  yield* rest;
 }

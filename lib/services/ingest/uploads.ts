@@ -3,6 +3,7 @@ import path from "node:path";
 import type { z } from "zod";
 import { inTransaction } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
+import type { HttpRequest } from "@/lib/base/http-request";
 import { newId } from "@/lib/base/ids";
 import type { MappingChange } from "@/lib/model/config/sources";
 import { mappingChange } from "@/lib/model/config/sources";
@@ -19,7 +20,7 @@ import { conversionFor, planPart, type ReadOptions } from "./load/plan";
 import type { Preview } from "./load/preview";
 import { columnsIn, fittingSources } from "./load/recognise";
 import { setsOtherNames } from "./load/same-row";
-import { bodyOf, sourceName } from "./request";
+import { sourceName } from "./request";
 import { emptyBatch } from "./row/batches";
 
 /** How to read an uploaded file. `mapping` and `unset` change the picks that its source remembers. */
@@ -32,10 +33,10 @@ type UploadReading = MappingChange & Pick<z.infer<typeof uploadReading>, "name" 
 /** Holds a file of any size until it is loaded or discarded, or for a day. Gives its id, and the sources that it looks like. */
 export async function receiveUpload(
   store: Store,
-  request: Request,
+  request: HttpRequest,
 ): Promise<{ id: string; source?: string; fitting: string[] }> {
   const id = newId("upl");
-  renameSync(await spool(store.dir, bodyOf(request)), path.join(spoolFolder(store.dir), id));
+  renameSync(await spool(store.dir, request.body ?? []), path.join(spoolFolder(store.dir), id));
   const fitting = await fittingSources(store, fileInput(uploadPath(store, id)));
   return { id, source: fitting.length === 1 ? fitting[0] : undefined, fitting };
 }

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { isBusy } from "@/db/connection";
 import { withoutWaiting } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import type { Store } from "@/lib/store/store";
@@ -116,7 +117,7 @@ export class Recorder {
         this.lastProblem = undefined;
         if (this.ready.length > 0) this.writeIn(0);
       } catch (error) {
-        const isLocked = String((error as { code?: string }).code).startsWith("SQLITE_BUSY");
+        const isLocked = isBusy(error);
         this.writeIn(isLocked ? GATHER_MS : AFTER_FAILURE_MS);
         if (!isLocked) this.tellOf(`The store refused a write: ${messageOf(error)}`);
       }

@@ -14,6 +14,7 @@ export const POST = route(
     roles: ["writer"],
     query: z.strictObject({ source: sourceName.optional(), format, type, at }),
     response: ingestResult,
+    needsNoLock: true,
   },
   async ({ store, request, caller, query: { source, ...mapping } }) => {
     const result = await ingestRequest(store, request, caller, { source, mapping });

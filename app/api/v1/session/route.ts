@@ -1,6 +1,7 @@
 import { NextResponse } from "next/server";
 import { z } from "zod";
-import { isSameOrigin, sessionCookieName, sessionIn, withCookie } from "@/app/_server/caller";
+import { isSameOrigin, sessionCookieName, sessionIn } from "@/app/_server/caller";
+import { withCookie } from "@/app/_server/cookie";
 import { failedLogin, openRoute, route } from "@/app/_server/route";
 import { UserError } from "@/lib/base/errors";
 import { signIn } from "@/lib/services/access/logins";

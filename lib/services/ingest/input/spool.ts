@@ -9,7 +9,7 @@ import { isRunning } from "@/lib/base/processes";
 import { MIB } from "./limits";
 
 /** Copies a stream to a private file in the data folder, so that it can be read twice. The caller removes it. */
-export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array>): Promise<string> {
+export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<string> {
   mkdirSync(spoolFolder(dataDir), { recursive: true, mode: 0o700 });
   const file = ownSpoolPath(dataDir, newId("in"));
   const handle = await open(file, "wx", 0o600);
@@ -34,7 +34,7 @@ export function spoolFolder(dataDir: string): string {
 }
 
 /** Passes chunks on until they are past the limit. */
-export async function* limited<Chunk extends Uint8Array>(chunks: AsyncIterable<Chunk>, maxBytes: number) {
+export async function* limited<Chunk extends Uint8Array>(chunks: AsyncIterable<Chunk> | Chunk[], maxBytes: number) {
   let size = 0;
   for await (const chunk of chunks) {
     size += chunk.length;

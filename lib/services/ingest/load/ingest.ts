@@ -1,3 +1,4 @@
+import { inSharedCommit } from "@/db/shared-commit";
 import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Row } from "@/lib/model/rows/columns";
@@ -62,7 +63,10 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
         for (const slice of slicesOf(batch, sliceSize)) {
           const isFinal = slice.isLast && index === parts.length - 1;
           const write = () => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() });
-          await turns.take(write, { items: sizeOf(slice), mayHold: via === "command" && !slice.isLast });
+          if (via === "request" && isFinal) await inSharedCommit(store.db, write);
+          else await turns.take(write, { items: sizeOf(slice), mayHold: via === "command" && !slice.isLast });
+          if (isFinal && slices === 0) whole = slice.events;
+          slices++;
         }
         options.onProgress?.(writer.result, progress);
       }

@@ -1,4 +1,5 @@
-import { sessionIn, withCookie } from "@/app/_server/caller";
+import { sessionIn } from "@/app/_server/caller";
+import { withCookie } from "@/app/_server/cookie";
 import { route } from "@/app/_server/route";
 
 export const POST = route(

@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { withoutWaiting } from "@/db/write-lock";
 import { isUserError, messageOf } from "@/lib/base/errors";
+import { tryToSyncConfig } from "@/lib/entry/server/scheduler";
 import { upstreamRequest } from "@/lib/model/wire/upstream-request";
 import { openUpstream, whyFailed } from "@/lib/outbound/upstream";
 import { type Admitted, admit } from "@/lib/services/judges/admit";
 import { Recorder } from "@/lib/services/judges/recorder";
 import type { Store } from "@/lib/store/store";
 import { Copies } from "./copies";
-import { tryToSyncConfig } from "./scheduler";
 
 /** These describe one connection, or would tell the caller something about Dissent's own address. */
 const NOT_RELAYED =
