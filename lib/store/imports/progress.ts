@@ -1,6 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
 import type { Db } from "@/db/connection";
+import { prepared } from "@/db/connection";
 import { imports, sources } from "@/db/schema/ingest";
 import type { Mapping } from "@/lib/model/config/sources";
 import type { Lease } from "@/lib/store/work/lease";
@@ -25,29 +26,30 @@ export function addToSource(
   lastEvent: number | null,
   now: number,
 ): void {
-  const lastImport = sql`max(last_import, excluded.last_import)`;
-  const repeatedWithoutId = sql`repeated_without_id + excluded.repeated_without_id`;
-  const configured = sql`coalesce(configured, excluded.configured)`;
-  db.insert(sources)
-    .values({ name, ...counts, lastEvent, lastImport: now })
-    .onConflictDoUpdate({ target: sources.name, set: { ...SUMS, lastImport, repeatedWithoutId, configured } })
-    .run();
+  prepared(
+    db,
+    `INSERT INTO sources (name, accepted, duplicate, skipped, refused, last_event, last_import, repeated_without_id, configured)
+     VALUES (@name, @accepted, @duplicate, @skipped, @refused, @lastEvent, @now, @repeatedWithoutId, @configured)
+     ON CONFLICT DO UPDATE SET ${SUMS}, last_import = max(last_import, @now),
+       repeated_without_id = repeated_without_id + @repeatedWithoutId, configured = coalesce(configured, @configured)`,
+  ).run({ ...counts, name, lastEvent, now });
 }
 
 /** Adds a batch's counts to its import, which then reads as running until `endImport`. */
 export function addToImport(db: Db, batch: Omit<typeof imports.$inferInsert, "status" | "heartbeat">): void {
-  const running = { status: "running", heartbeat: Date.now(), progress: batch.progress } as const;
-  db.insert(imports)
-    .values({ ...batch, ...running })
-    .onConflictDoUpdate({
-      target: [imports.id, imports.source],
-      set: { ...SUMS, ...running, corrected: sql`corrected + excluded.corrected` },
-    })
-    .run();
+  prepared(
+    db,
+    `INSERT INTO imports (id, source, file, format, via, key, mapping, status, started, heartbeat, progress,
+       accepted, duplicate, skipped, refused, corrected, last_event)
+     VALUES (@id, @source, @file, @format, @via, @key, @mapping, 'running', @started, @heartbeat, @progress,
+       @accepted, @duplicate, @skipped, @refused, @corrected, @lastEvent)
+     ON CONFLICT DO UPDATE SET ${SUMS}, status = 'running', heartbeat = @heartbeat, progress = @progress,
+       corrected = corrected + @corrected`,
+  ).run({ key: null, corrected: 0, lastEvent: null, ...batch, heartbeat: Date.now() });
 }
 
 export function endImport(db: Db, id: string, status: "done" | "failed", error: string | null): void {
-  db.update(imports).set({ status, error }).where(eq(imports.id, id)).run();
+  prepared(db, "UPDATE imports SET status = ?, error = ? WHERE id = ?").run(status, error, id);
   releaseLease(db, importLease(id).name);
 }
 
@@ -87,10 +89,5 @@ export function subtractAccepted(db: Db, part: PartName & { count: number }): vo
   updateImport(db, part, { accepted });
 }
 
-const SUMS = {
-  accepted: sql`accepted + excluded.accepted`,
-  duplicate: sql`duplicate + excluded.duplicate`,
-  skipped: sql`skipped + excluded.skipped`,
-  refused: sql`refused + excluded.refused`,
-  lastEvent: sql`coalesce(max(last_event, excluded.last_event), last_event, excluded.last_event)`,
-};
+const SUMS = `accepted = accepted + @accepted, duplicate = duplicate + @duplicate, skipped = skipped + @skipped,
+  refused = refused + @refused, last_event = coalesce(max(last_event, @lastEvent), last_event, @lastEvent)`;

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
 import { readings } from "@/db/schema/ingest";
 import type { Mapping } from "@/lib/model/config/sources";
 import type { DateOrder } from "@/lib/model/rows/date-order";
@@ -23,11 +24,7 @@ export interface Reading {
 }
 
 export function findReading(db: Db, reading: Reading): number | undefined {
-  return db
-    .select()
-    .from(readings)
-    .where(eq(readings.reading, JSON.stringify(reading)))
-    .get()?.id;
+  return query<number>(db, "SELECT id FROM readings WHERE reading = ?").pluck().get(JSON.stringify(reading));
 }
 
 export function keepReading(db: Db, reading: Reading): number {

@@ -1,7 +1,6 @@
 import { hostname } from "node:os";
-import { eq } from "drizzle-orm";
 import type { Db } from "@/db/connection";
-import { inTransaction } from "@/db/connection";
+import { inTransaction, prepared, query } from "@/db/connection";
 import { leases } from "@/db/schema/ledger";
 import { withoutWaiting } from "@/db/write-lock";
 import { newId } from "@/lib/base/ids";
@@ -28,7 +27,7 @@ export function holdLease(db: Db, { name, lastsMs, holder = "" }: Lease, now: nu
 }
 
 export function releaseLease(db: Db, name: string): void {
-  db.delete(leases).where(eq(leases.name, name)).run();
+  prepared(db, "DELETE FROM leases WHERE name = ?").run(name);
 }
 
 export function isLeased(db: Db, name: string, now: number): boolean {
@@ -74,7 +73,7 @@ export async function withLease(
 }
 
 function holderOf(db: Db, name: string, now: number): string | undefined {
-  const lease = db.select().from(leases).where(eq(leases.name, name)).get();
+  const lease = query<typeof leases.$inferSelect>(db, "SELECT * FROM leases WHERE name = ?").get(name);
   // In either direction, so that a clock set back cannot make a lease last.
   if (!lease || Math.abs(now - lease.renewed) >= lease.lasts) return undefined;
   return lease.host !== hostname() || isRunning(lease.pid) ? lease.holder : undefined;

@@ -1,6 +1,7 @@
-import { eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
 import { notes } from "@/db/schema/ledger";
 import { isDiskFault } from "@/lib/base/errors";
 
@@ -18,8 +19,8 @@ export function note<Value>(key: string, schema: z.ZodType<Value>) {
   }
   return {
     get(db: Db): Value | undefined {
-      const row = db.select().from(notes).where(eq(notes.key, key)).get();
-      return row && schema.safeParse(JSON.parse(row.value)).data;
+      const json = query<string>(db, "SELECT value FROM notes WHERE key = ?").pluck().get(key);
+      return json === undefined ? undefined : schema.safeParse(JSON.parse(json)).data;
     },
     set,
     /** For a note made on the way to an answer, which a full disk must not hold back. */

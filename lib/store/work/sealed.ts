@@ -2,6 +2,7 @@ import type { SQL } from "drizzle-orm";
 import { and, eq, gt, isNull, lte, or } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
 import { sealed } from "@/db/schema/ledger";
 import { UserError } from "@/lib/base/errors";
 import { newSecret } from "@/lib/base/ids";
@@ -20,12 +21,9 @@ export function sealedKind<Value>(kind: string, schema: z.ZodType<Value>) {
   const unexpired = (now: number) => or(isNull(sealed.expires), gt(sealed.expires, now));
   return {
     get(db: Db, id: string, now = Date.now()): Value | undefined {
-      const row = db
-        .select()
-        .from(sealed)
-        .where(and(withId(id), unexpired(now)))
-        .get();
-      return row && read(row.value);
+      const found = "SELECT value FROM sealed WHERE kind = ? AND id = ? AND (expires IS NULL OR expires > ?)";
+      const json = query<string>(db, found).pluck().get(kind, id, now);
+      return json === undefined ? undefined : read(json);
     },
     all(db: Db, now = Date.now()): { id: string; value: Value; expires: number | null }[] {
       const rows = db
@@ -60,9 +58,10 @@ export function sealedKind<Value>(kind: string, schema: z.ZodType<Value>) {
   };
 }
 
+const secrets = sealedKind("secret", z.string());
+
 /** A random secret that belongs to this store, made on first use. */
 export function storeSecret(db: Db, purpose: string): string {
-  const secrets = sealedKind("secret", z.string());
   const known = secrets.get(db, purpose);
   if (known) return known;
   db.insert(sealed)

@@ -1,16 +1,18 @@
 import { type Db, inTransaction } from "@/db/connection";
+import { whenWritable } from "@/db/write-lock";
 import type { CheckerAnswer, Planted } from "@/lib/model/canary/planted";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { CanaryOutcome, DrillResult } from "@/lib/model/events/canaries";
 import { gateEvent } from "@/lib/model/events/gate";
 import { RETRACTED } from "@/lib/model/events/holds";
+import type { NewEvent } from "@/lib/model/events/leaf";
 import { isDecided, isDisagreement, verdictEvent } from "@/lib/model/events/verdicts";
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { storedReleases } from "@/lib/store/queries/canary-releases";
-import { readEvents } from "@/lib/store/queries/events";
+import { readEvents, STORY_TYPES } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
-import { sentOrMissed } from "@/lib/store/work/planted";
+import { planted, sentOrMissed } from "@/lib/store/work/planted";
 import { answerFor, retire, reveal } from "./reveal";
 
 /**
@@ -27,6 +29,17 @@ export function revealDueCanaries(store: Store, now: number): void {
       else revealIfDue(db, config, canary, now >= canary.sent + canary.answerWithin, now);
     }
   });
+}
+
+/**
+ * `revealDueCanaries`, where something that was just stored can have made one due. Given the events, it mostly need not
+ * look: a verdict or a label bears only on the canary that has its proposal.
+ */
+export async function revealAfterIngest(store: Store, now: number, events?: readonly NewEvent[]): Promise<void> {
+  const isUnrelated = ({ type, data }: NewEvent<{ proposal?: string }>) =>
+    STORY_TYPES.has(type) && !(data.proposal && planted.get(store.db, data.proposal));
+  if (events?.every(isUnrelated) || sentOrMissed(store.db, now).length === 0) return;
+  await whenWritable(store.db, () => revealDueCanaries(store, now));
 }
 
 function revealIfDue(db: Db, config: Config, canary: Planted, hasExpired: boolean, now: number): void {

@@ -1,8 +1,9 @@
 import { inSharedCommit } from "@/db/shared-commit";
 import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
+import type { NewEvent } from "@/lib/model/events/leaf";
 import type { Row } from "@/lib/model/rows/columns";
-import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
+import { revealAfterIngest } from "@/lib/services/canaries/reveal/due";
 import type { ImportVia } from "@/lib/store/imports/progress";
 import { WriteTurns } from "@/lib/store/imports/write-turns";
 import type { Store } from "@/lib/store/store";
@@ -52,6 +53,9 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
   const writer = new ImportWriter(store.db, { id, via, key }, conversion);
   const turns = new WriteTurns(store.db);
   const sliceSize = () => Math.max(turns.sliceSize(), via === "request" ? WHOLE_REQUEST : 0);
+  let slices = 0;
+  /** The events, where they were few enough to be written at once. */
+  let whole: NewEvent[] | undefined;
   for (const [index, part] of parts.entries()) {
     const isThreaded = options.threads && part.path !== undefined && isLarge(part.path);
     const read = isThreaded
@@ -77,7 +81,7 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
       throw explained;
     }
   }
-  if (writer.result.accepted > 0) revealDueCanaries(store, options.now ?? Date.now());
+  if (writer.result.accepted > 0) await revealAfterIngest(store, options.now ?? Date.now(), whole);
   return writer.result;
 }
 
