@@ -35,7 +35,8 @@ export const events = sqliteTable(
     index("events_by_origin").on(table.origin, table.at),
     index("events_by_outcome").on(table.outcome, table.at).where(sql`outcome <> 'approve'`),
     index("events_by_gate").on(table.gate, table.at).where(sql`gate IS NOT NULL`),
-    index("events_by_proposal").on(table.proposalKey).where(sql`proposal_key IS NOT NULL`),
+    // The repeated and the undecided verdicts stand apart, since a proposal whose id is reused can have any number.
+    index("events_by_proposal").on(table.proposalKey, sql`marks & 514`).where(sql`proposal_key IS NOT NULL`),
     index("events_by_content").on(table.contentHash).where(sql`content_hash IS NOT NULL`),
     index("events_by_token").on(table.tokenId).where(sql`token_id IS NOT NULL`),
     index("events_by_message").on(table.messageId).where(sql`message_id IS NOT NULL`),

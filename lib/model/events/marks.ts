@@ -33,6 +33,8 @@ export const FIRST_NOTABLE = MARKS.disagreed;
 export const DECIDED = MARKS.approved | MARKS.disagreed;
 /** Every live verdict has exactly one of these. */
 export const LIVE = DECIDED | MARKS.undecided | MARKS.repeated;
+/** No later verdict or label changes what these count as. The `events_by_proposal` index can skip them. */
+export const UNCOUNTED = MARKS.undecided | MARKS.repeated;
 const FROM_STORY = LIVE | MARKS.caught | MARKS.missed | MARKS.false_rejection | MARKS.passed;
 
 /** A verdict, label or canary reveal, as far as marks depend on it. */

@@ -12,6 +12,7 @@ import {
 import { type CountsAs, countsAs, isTrial, TRIALS } from "@/lib/model/events/canary-counts";
 import { configEvent } from "@/lib/model/events/config";
 import type { Leaf } from "@/lib/model/events/leaf";
+import { UNCOUNTED } from "@/lib/model/events/marks";
 import { isWithdrawn } from "@/lib/store/queries/canaries";
 import { letOutBy, storedReleases, watchedHashes } from "@/lib/store/queries/canary-releases";
 import { recordedVersion, rollupZone } from "@/lib/store/queries/config";
@@ -116,7 +117,7 @@ function addRelease(db: Db, leaf: Leaf): void {
   const byProposal = prepared<number>(
     db,
     `SELECT seq FROM events INDEXED BY events_by_proposal
-     WHERE proposal_key = ? AND proposal = ? AND type = 'canary' AND seq < ?`,
+     WHERE proposal_key = ? AND proposal = ? AND marks & ${UNCOUNTED} = 0 AND type = 'canary' AND seq < ?`,
   ).pluck();
   const found = [
     ...out.hashes.flatMap((hash) => byHash.all(hash, leaf.at)),

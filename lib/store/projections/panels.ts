@@ -5,7 +5,7 @@ import { partyNamer } from "@/lib/model/config/pairs";
 import { type Config, configSchema } from "@/lib/model/config/schema";
 import { type ConfigData, configEvent } from "@/lib/model/events/config";
 import type { Leaf } from "@/lib/model/events/leaf";
-import { LIVE, MARKS } from "@/lib/model/events/marks";
+import { LIVE, MARKS, UNCOUNTED } from "@/lib/model/events/marks";
 import { firstRuling, hasQuorum, type Ruling, seatOf, VETO } from "@/lib/model/panel-votes";
 import { rollupZone } from "@/lib/store/queries/config";
 import { proposalKey, STORY_TYPES } from "@/lib/store/queries/events";
@@ -150,7 +150,7 @@ const WITHDRAW = "DELETE FROM panel_verdicts WHERE proposal IN (SELECT value FRO
 const VOTES = `SELECT e.seq, e.at, e.outcome, e.marks, e.proposal, s.maker, s.checker FROM json_each(?) AS wanted
   CROSS JOIN events e INDEXED BY events_by_proposal ON e.proposal_key = wanted.value
   JOIN streams s ON s.id = e.stream
-  WHERE e.marks & ${LIVE & ~MARKS.repeated} ORDER BY e.seq`;
+  WHERE e.marks & ${UNCOUNTED} IN (0, ${MARKS.undecided}) AND e.marks & ${LIVE} ORDER BY e.seq`;
 const ADD_VERDICT = "INSERT INTO panel_verdicts VALUES (@proposal, @panel, @maker, @seq, @at, @marks)";
 const ADD_DAILY =
   "INSERT INTO panel_daily VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";

@@ -1,7 +1,7 @@
 import { type Db, prepared } from "@/db/connection";
 import { pushTo } from "@/lib/base/collections";
 import { relaySource } from "@/lib/model/events/judge-calls";
-import { type StoryEvent, storyMarks } from "@/lib/model/events/marks";
+import { type StoryEvent, storyMarks, UNCOUNTED } from "@/lib/model/events/marks";
 import { proposalKey } from "@/lib/store/queries/events";
 import type { Rollup } from "./rollup";
 
@@ -16,7 +16,9 @@ interface StoredStoryEvent extends StoryEvent {
  * place and in the rollup; arriving ones get their `marks` set, for the caller to store.
  */
 export function remarkStories(db: Db, arriving: ReadonlyMap<string, StoryEvent[]>, rollup: Rollup): void {
-  const stored = storedStories(db, [...arriving.keys()]);
+  // A withdrawal can make a repeat the first verdict, and a canary's reveal clears every mark. Nothing else reaches so far.
+  const isFarReaching = (events: StoryEvent[]) => events.length === 0 || events.some(({ type }) => type === "canary");
+  const stored = storedStories(db, [...arriving.keys()], [...arriving.values()].some(isFarReaching));
   const update = prepared(db, "UPDATE events SET marks = ? WHERE seq = ?");
   for (const [proposal, newEvents] of arriving) {
     const oldEvents = stored.get(proposal) ?? [];
@@ -34,7 +36,7 @@ export function remarkStories(db: Db, arriving: ReadonlyMap<string, StoryEvent[]
   }
 }
 
-function storedStories(db: Db, proposals: string[]): Map<string, StoredStoryEvent[]> {
+function storedStories(db: Db, proposals: string[], isWhole: boolean): Map<string, StoredStoryEvent[]> {
   // In key order, so that the index is walked once rather than jumped about in.
   const keys = Int32Array.from(new Set(proposals.map(proposalKey))).sort();
   const rows = prepared<StoredStoryEvent>(
@@ -46,7 +48,7 @@ function storedStories(db: Db, proposals: string[]): Map<string, StoredStoryEven
      CROSS JOIN events e INDEXED BY events_by_proposal ON e.proposal_key = wanted.value
      CROSS JOIN origins o ON o.id = e.origin
      LEFT JOIN streams s ON s.id = e.stream
-     WHERE NOT e.retracted AND e.type IN ('verdict', 'label', 'canary')`,
+     WHERE NOT e.retracted AND e.type IN ('verdict', 'label', 'canary') ${isWhole ? "" : `AND e.marks & ${UNCOUNTED} = 0`}`,
   ).all(`[${keys.join()}]`);
   const stories = new Map<string, StoredStoryEvent[]>();
   for (const row of rows) pushTo(stories, row.proposal, row);
