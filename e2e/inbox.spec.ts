@@ -131,7 +131,8 @@ test("a phone shows all that is hashed, as text, and can freeze and send", async
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await page.reload();
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    // Axe would wait for ever on the preview, where no script runs.
+    expect((await new AxeBuilder({ page }).exclude("iframe").analyze()).violations).toEqual([]);
   }
 
   await page.getByRole("button", { name: "Freeze sending" }).click();
