@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 import { apiAs, mailConfig } from "@/test/support/gate-api";
 import { smtpReceiver } from "@/test/support/receivers";
 import { test as base, expect } from "./support/fixtures";
+import type { Product } from "./support/product";
 
 const test = base.extend<{ smtp: Awaited<ReturnType<typeof smtpReceiver>>; agent: ReturnType<typeof apiAs> }>({
   smtp: async ({ product }, use) => {
@@ -23,7 +24,9 @@ async function focusWith(page: Page, key: string) {
   await expect(async () => {
     await page.keyboard.press("Escape");
     await page.keyboard.press(key);
-    await expect(page.locator(`[aria-keyshortcuts="${key.toUpperCase()}"]`)).toBeFocused({ timeout: 500 });
+    const button = page.locator(`[aria-keyshortcuts="${key.toUpperCase()}"]`);
+    await expect(button).toBeFocused({ timeout: 500 });
+    await expect(button).toBeEnabled();
   }).toPass();
 }
 
@@ -138,7 +141,7 @@ test("a phone shows all that is hashed, as text, and can freeze and send", async
   await page.getByRole("button", { name: "Freeze sending" }).click();
   await expect(page.getByRole("button", { name: "Lift the freeze" })).toBeVisible();
   await page.getByRole("button", { name: "Approve and send" }).click();
-  await expect(page.getByText("The gate did not send it.")).toBeVisible();
+  await expect(page.getByText("sending is frozen, so it has not left")).toBeVisible();
   expect(smtp.mails).toEqual([]);
   page.once("dialog", (dialog) => dialog.accept());
   await page.getByRole("button", { name: "Lift the freeze" }).click();
@@ -161,4 +164,181 @@ test("an auditor reads a draft, with no controls and no token", async ({ page, p
   await page.goto(`/inbox?draft=${first.id}`);
   await expect(page.getByText("The agent may send it once.")).toBeVisible();
   expect(await page.content()).not.toContain((await agent(`drafts/${first.id}`)).token);
+});
+
+/** Opens the Inbox with a clock that the test can wind on to the page's next look at the queue. */
+async function openInbox(page: Page, product: Product) {
+  await product.signIn(page);
+  await page.clock.install();
+  await page.goto("/inbox");
+  await expect(page.getByRole("button", { name: "Reject" })).toBeEnabled();
+  return () => page.clock.fastForward(16_000);
+}
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+
+test("a draft that is edited or decided elsewhere stays on the page, and says so", async ({
+  page,
+  product,
+  smtp,
+  agent,
+}) => {
+  const { id, content_hash } = await agent("drafts", mail("one"));
+  await agent("drafts", mail("two"));
+  const owner = apiAs(await product.key("owner"), () => product.url);
+  const refresh = await openInbox(page, product);
+
+  await owner(`drafts/${id}/edit`, { content_hash, body: "Other words" });
+  await button(page, "Approve and send").click();
+  await expect(page.getByText("edited elsewhere")).toBeVisible();
+  await page.clock.fastForward(1000);
+  await expect(button(page, "Approve and send")).toBeDisabled();
+  await button(page, "I have read the new text").click();
+  await expect(button(page, "Approve and send")).toBeEnabled();
+
+  await owner(`drafts/${id}/reject`, {});
+  await agent("send", mail("one", { body: "Other words" }));
+  await refresh();
+  await expect(page.getByText("decided elsewhere")).toBeVisible();
+  await expect(page.getByText("drafter tried to send it anyway.")).toBeVisible();
+  await expect(page.getByText("About two.")).toHaveCount(0);
+  await page.clock.fastForward(1000);
+  await button(page, "Approve and send").click({ force: true });
+  expect(smtp.mails).toEqual([]);
+});
+
+test("a second press does nothing, however late, and no other button comes under it", async ({
+  page,
+  product,
+  smtp,
+  agent,
+}) => {
+  await product.signIn(page);
+  for (const width of [1280, 390]) {
+    // The same content each time, so that the second card has a caution.
+    const { id } = await agent("drafts", mail("one"));
+    await page.setViewportSize({ width, height: 800 });
+    await page.goto("/inbox");
+    const approve = button(page, "Approve, and let the agent send");
+    await approve.click({ trial: true });
+    const box = await approve.boundingBox();
+    const press = () => page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+    await press();
+    await page.waitForTimeout(300);
+    await press();
+    await expect(button(page, "Revoke the approval")).toBeEnabled();
+    expect(await approve.boundingBox()).toEqual(box);
+    await press();
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
+    expect(await agent(`drafts/${id}`)).toMatchObject({ status: "approved" });
+  }
+  expect(smtp.mails).toEqual([]);
+});
+
+test("a phone edits a draft, loses nothing to a refresh, and sends the new text", async ({
+  page,
+  product,
+  smtp,
+  agent,
+}) => {
+  const original = mail("one", { html: "<p>About one.</p>" });
+  const { id } = await agent("drafts", original);
+  await page.setViewportSize({ width: 390, height: 800 });
+  const refresh = await openInbox(page, product);
+  await button(page, "Edit").click();
+  const text = page.getByLabel("Text", { exact: true });
+  await text.fill("");
+  await text.pressSequentially("s a r");
+  await expect(page.getByText("The HTML still has the old words.")).toBeVisible();
+
+  await agent("drafts", mail("two"));
+  await refresh();
+  await expect(page.getByRole("heading", { name: "2 waiting" })).toBeVisible();
+  await text.press("ArrowRight");
+  await expect(text).toHaveValue("s a r");
+  await expect(button(page, "Save the edit")).toBeDisabled();
+  await page.reload();
+  await expect(text).toHaveValue("s a r");
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await page.getByLabel("Remove the HTML part").check();
+  await button(page, "Save the edit").click();
+  await button(page, "Approve and send").click();
+  await expect(page.getByText("Sent.", { exact: true })).toBeVisible();
+  await expect(page.getByText("elsewhere")).toHaveCount(0);
+  expect(smtp.mails.map(({ parsed }) => [parsed.text.trim(), parsed.html])).toEqual([["s a r", false]]);
+  expect(await agent(`drafts/${id}`)).toMatchObject({ edited: true, message: { body: "s a r" } });
+});
+
+test("the card shows the checker's no and a revoked key, and approval takes an override", async ({
+  page,
+  product,
+  smtp,
+  agent,
+}) => {
+  product.write("dissent.yaml", mailConfig(smtp.url, "pairs: [{ maker: drafter, checker: judge, guards: dissent }]"));
+  const { id, content_hash } = await agent("drafts", mail("one", { proposal: "p1" }));
+  const writer = apiAs(await product.key("writer"), () => product.url);
+  const about = { maker: "drafter", checker: "judge", proposal: "p1" };
+  const yes = { ...about, verdict: "approve", content_hash };
+  expect(await agent("events", [yes])).toMatchObject({ code: 403 });
+  await writer("events", [
+    { ...yes, content_hash: "0".repeat(64) },
+    { ...about, verdict: "reject", content_hash, reason: "Wrong <b>date</b>" },
+  ]);
+  const owner = apiAs(await product.key("owner"), () => product.url);
+  expect(await owner(`drafts/${id}/approve`, { content_hash })).toMatchObject({ code: 409 });
+  expect((await owner("drafts")).drafts).toMatchObject([{ proposal: "p1", guards: [{ ruling: "disagreed" }] }]);
+  await product.run(["keys", "revoke", "drafter"]);
+  await openInbox(page, product);
+
+  for (const text of [
+    "Wrong <b>date</b>",
+    "This was about other content.",
+    "judge turned this message down.",
+    "has been revoked",
+  ]) {
+    await expect(page.getByText(text)).toBeVisible();
+  }
+  await button(page, "Override and send").click();
+  await expect(page.getByText("An override needs a reason.")).toBeVisible();
+  await page.getByLabel("Why override the checker?").fill("The date is right");
+  await button(page, "Override and send").click();
+  await expect(page.getByText("overrode judge: The date is right")).toBeVisible();
+  expect(smtp.mails).toHaveLength(1);
+});
+
+test("drafts that a freeze held are all listed, and can be approved again once expired", async ({
+  page,
+  product,
+  smtp,
+  agent,
+}) => {
+  product.write("dissent.yaml", mailConfig(smtp.url, "  token_ttl: 2s"));
+  const owner = apiAs(await product.key("owner"), () => product.url);
+  await owner("freeze", { frozen: true });
+  let last = "";
+  for (let n = 1; n <= 12; n++) {
+    const { id, content_hash } = await agent("drafts", mail(`Mail ${n}`));
+    await owner(`drafts/${id}/approve`, { content_hash, send: true });
+    last = id;
+  }
+  await owner("freeze", { frozen: false });
+  await expect.poll(async () => (await agent(`drafts/${last}`)).status).toBe("expired");
+  await product.signIn(page);
+  await page.goto("/inbox");
+  await expect(page.getByText("Nothing is waiting")).toHaveCount(0);
+  await expect(page.getByRole("link", { name: /^Mail \d+$/ })).toHaveCount(12);
+
+  await page.getByRole("link", { name: "Mail 1", exact: true }).click();
+  await button(page, "Approve again and send").click();
+  await expect(page.getByText("Sent.", { exact: true })).toBeVisible();
+  await expect(page.getByText("frozen")).toHaveCount(0);
+  await page.getByRole("link", { name: "Next draft" }).click();
+  await expect(page.getByText("About Mail 2.")).toBeVisible();
+  await button(page, "Do not send").click();
+  await expect(page.getByRole("heading", { name: "10 approved and not sent" })).toBeVisible();
+  expect(smtp.mails.map(({ parsed }) => parsed.subject)).toEqual(["Mail 1"]);
 });

@@ -18,7 +18,7 @@ export function listenForKeys(): () => void {
     const [letter, wasTyping] = [held, isTyping];
     held = "";
     isTyping = isText(event) && (key !== " " || wasTyping);
-    if (target instanceof HTMLInputElement) {
+    if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) {
       if (key === "Escape") target.blur();
       return;
     }

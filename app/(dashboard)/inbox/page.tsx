@@ -1,10 +1,13 @@
 import { Inbox } from "lucide-react";
+import { redirect } from "next/navigation";
 import { Code } from "@/app/_components/code";
 import { EmptyState } from "@/app/_components/empty-state";
 import { PageHeader } from "@/app/_components/section";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
+import { draftHref } from "@/lib/base/links";
 import { readDraft, recentDrafts } from "@/lib/services/gate/read-draft";
+import { unsentDrafts } from "@/lib/services/inbox/held";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { waitingDrafts } from "@/lib/store/queries/drafts";
 import { Decided } from "./decided";
@@ -12,6 +15,7 @@ import { DraftCard } from "./draft-card";
 import { FreezeButton } from "./freeze-button";
 import { Queue, Steps } from "./queue";
 import { Shortcuts } from "./shortcuts";
+import { Unsent } from "./unsent";
 
 export const metadata = { title: "Inbox" };
 
@@ -20,27 +24,38 @@ export default async function InboxPage(props: PageProps) {
   const { db, dir } = viewer.store;
   const waiting = waitingDrafts(db);
   const decided = recentDrafts(db, viewer.now, 10);
-  const id = (await queryOf(props)).draft ?? waiting[0]?.proposal;
+  const unsent = unsentDrafts(db, viewer.now);
+  const id = (await queryOf(props)).draft;
+  // The address names the draft, so that no refresh can put another in its place.
+  if (id === undefined && waiting[0]) redirect(draftHref(waiting[0].proposal));
+  const isGoingThroughUnsent =
+    waiting.length === 0 || unsent.some(({ proposal, expired }) => proposal === id && expired);
+  const frozen = isFrozen(dir);
   const draft = id === undefined ? undefined : readDraft(db, id, viewer.now);
   return (
     <>
       <PageHeader
         title="Inbox"
         description="What your agents want to send. An approval covers exactly what is shown, once."
-        actions={<FreezeButton frozen={isFrozen(dir)} />}
+        actions={<FreezeButton frozen={frozen} />}
       />
       {id === undefined ? (
-        <NothingWaiting isNew={decided.length === 0} />
+        unsent.length === 0 && <NothingWaiting isNew={decided.length === 0} />
       ) : (
         <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[minmax(0,1fr)_16rem]">
           <div className="flex min-w-0 flex-col gap-3">
-            {draft ? <DraftCard draft={draft} viewer={viewer} /> : <EmptyState title="There is no such draft" />}
-            <Steps waiting={waiting} current={id} />
+            {draft ? (
+              <DraftCard draft={draft} viewer={viewer} frozen={frozen} />
+            ) : (
+              <EmptyState title="There is no such draft" />
+            )}
+            <Steps waiting={isGoingThroughUnsent ? unsent : waiting} current={id} />
           </div>
           <Queue db={db} waiting={waiting} current={id} />
         </div>
       )}
-      <Decided drafts={decided} />
+      <Unsent db={db} drafts={unsent} frozen={frozen} />
+      <Decided drafts={decided.filter((each) => !unsent.some(({ proposal }) => proposal === each.proposal))} />
       <Shortcuts />
     </>
   );

@@ -11,12 +11,7 @@ export function Shortcuts() {
   const router = useRouter();
 
   useEffect(() => {
-    const timer = setInterval(async () => {
-      if (document.hidden) return;
-      // A refresh that fails would swap the page, and a half-typed reason, for the browser's error.
-      const health = await fetch("/api/health").catch(() => undefined);
-      if (health?.ok) router.refresh();
-    }, LOOK_AGAIN_MS);
+    const timer = setInterval(() => document.hidden || lookAgain(router), LOOK_AGAIN_MS);
     const stopListening = listenForKeys();
     return () => {
       clearInterval(timer);
@@ -25,6 +20,12 @@ export function Shortcuts() {
   }, [router]);
 
   return null;
+}
+
+/** A refresh that fails would swap the page, and a half-typed reason, for the browser's error. */
+export async function lookAgain(router: { refresh(): void }): Promise<void> {
+  const health = await fetch("/api/health").catch(() => undefined);
+  if (health?.ok) router.refresh();
 }
 
 export function Key({ children }: { children: string }) {

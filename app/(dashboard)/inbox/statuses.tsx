@@ -35,11 +35,11 @@ const STATUSES: Record<DraftStatus, Wording> = {
   unknown: { tone: "warn", label: "Unknown", sentence: "It may have left. Check before it is proposed again." },
 };
 
-export function StatusBadge({ draft }: { draft: Draft }) {
+export function StatusBadge({ draft }: { draft: Pick<Draft, "status"> }) {
   const { tone, label } = wordingOf(draft);
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-export function wordingOf({ status }: Draft): Wording {
+export function wordingOf({ status }: Pick<Draft, "status">): Wording {
   return STATUSES[status];
 }

@@ -27,7 +27,7 @@ export interface Draft extends DraftFacts {
   edited?: { at: number; by: string; reason?: string; original: Message | null };
   /** Set where its approval overrode these checkers. */
   override?: { checkers: string[]; by: string; reason?: string };
-  closed?: { at: number; by?: string; reason?: string };
+  closed?: { seq: number; at: number; by?: string; reason?: string };
   revoked?: Draft["closed"];
   /** When its token expires. */
   expires?: number;
@@ -60,8 +60,8 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
     message: edit ? editedMessage(original, edit.text) : original,
     edited: edit && { at: edit.at, by: edit.data.by, reason: edit.text?.reason, original: original },
     override: override && { checkers: override.data.checkers, by: override.data.by, reason: override.text?.reason },
-    closed: closed && { at: closed.at, by: closed.data.by, reason: closed.text?.reason },
-    revoked: revoked && { at: revoked.at, by: revoked.data.by, reason: revoked.text?.reason },
+    closed: closed && { seq: closed.seq, at: closed.at, by: closed.data.by, reason: closed.text?.reason },
+    revoked: revoked && { seq: revoked.seq, at: revoked.at, by: revoked.data.by, reason: revoked.text?.reason },
     expires: grant?.expires,
     detail: delivery?.text?.error,
     restored: (!closed && isFromBackup(db, row.seq)) || undefined,

@@ -10,13 +10,12 @@ import type { Approval, DraftState, DraftStatus, GateAnswer, Rejection } from "@
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { grantOfDraft, mintGrant, revokeGrant } from "@/lib/services/gate/grants";
 import { laterThan } from "@/lib/services/gate/later-than";
-import { hasLateObjection } from "@/lib/services/gate/objections";
 import { type Draft, requireDraft, stateOf } from "@/lib/services/gate/read-draft";
 import { carryOut, decideSend, type LoggedDecision } from "@/lib/services/gate/release";
 import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
 import { draftContext, guardSentence, unmetGuards } from "./context";
-import { expiredInFreeze } from "./held";
+import { expiredInFreeze, mayApproveAgain } from "./held";
 
 export interface Reviewed extends DraftState {
   /** Set where the draft was planted. */
@@ -37,7 +36,8 @@ export async function approveDraft(
   const { token_ttl } = store.config().gate;
   // One transaction, so that a polling agent is never handed a token that the owner is about to spend.
   const { reveal, ruling } = inTransaction(db, () => {
-    const draft = draftAsRead(db, id, given, now, ["pending", ...heldStatus(store, id, now)]);
+    const again: DraftStatus[] = mayApproveAgain(store, id, now) ? ["approved", "expired"] : [];
+    const draft = draftAsRead(db, id, given, now, ["pending", ...again]);
     if (!draft.message) throw new UserError("This draft's text was erased, so it cannot be approved.", 409);
     const override = requireGuards(store, draft, given);
     const at = laterThan(now, draft.at, draft.edited?.at, grantOfDraft(db, id)?.minted);
@@ -53,14 +53,6 @@ export async function approveDraft(
   });
   const sent = ruling && (await carryOut(store, ruling));
   return { ...stateOf(requireDraft(db, id, now)), reveal, sent };
-}
-
-/** The status in which a draft that was approved already may be approved again, if there is one. */
-function heldStatus(store: Store, id: string, now: number): DraftStatus[] {
-  const grant = grantOfDraft(store.db, id);
-  if (!grant) return [];
-  if (expiredInFreeze(store.db, id, now)) return ["expired"];
-  return hasLateObjection(store.db, store.config(), grant) ? ["approved"] : [];
 }
 
 /** Throws unless every guard has approved or the owner says why not to wait. Gives the override, where one is needed. */

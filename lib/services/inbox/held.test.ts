@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
 import { describeEvent } from "@/lib/figures/evidence/describe";
 import { storyOf } from "@/lib/figures/evidence/story";
+import { sendEvent } from "@/lib/model/events/gate";
 import { createKey, revokeKey } from "@/lib/services/access/keys";
 import { setFreeze } from "@/lib/services/gate/freeze";
-import { waitingDrafts } from "@/lib/store/queries/drafts";
+import { requireDraft } from "@/lib/services/gate/read-draft";
+import { record } from "@/lib/store/ledger/append";
+import { attemptsAfter, waitingDrafts } from "@/lib/store/queries/drafts";
 import { inboxStore } from "@/test/support/inbox";
 import { reportOf } from "@/test/support/store";
 import { draftContext } from "./context";
@@ -56,6 +59,9 @@ test("a rejected draft that is sent anyway says so, to its own agent and in its 
   rejectDraft(store, id, {}, "me", tick());
   expect(await send({})).toMatchObject({ reason: "no_approval", message: expect.stringContaining("owner rejected") });
   expect(describeEvent(storyOf(store.db, id).at(-1)).detail).toContain("owner rejected");
+  const draft = requireDraft(store.db, id, tick());
+  record(store.db, sendEvent.create(tick(), { content_hash: draft.content_hash }));
+  expect(attemptsAfter(store.db, draft, draft.closed.seq)).toEqual({ refused: 1, left: expect.any(Number) });
   expect((await send({}, "poster")).message).not.toContain("rejected");
 });
 

@@ -1,8 +1,10 @@
 import type { Db } from "@/db/connection";
 import { freezesOf } from "@/lib/figures/gate/freezes";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
-import { hasExpired } from "@/lib/services/gate/grants";
+import { grantOfDraft, hasExpired } from "@/lib/services/gate/grants";
+import { hasLateObjection } from "@/lib/services/gate/objections";
 import { type DraftFacts, draftFacts } from "@/lib/store/queries/drafts";
+import type { Store } from "@/lib/store/store";
 import { unspentGrants } from "@/lib/store/work/grants";
 
 /**
@@ -23,4 +25,13 @@ export function unsentDrafts(db: Db, now: number): (DraftFacts & { expired: bool
 
 export function expiredInFreeze(db: Db, id: string, now: number): boolean {
   return unsentDrafts(db, now).some(({ proposal, expired }) => proposal === id && expired);
+}
+
+/** Whether an approval can no longer send its draft, because of a freeze or a checker's later no. */
+export function mayApproveAgain(store: Store, id: string, now: number): boolean {
+  const grant = grantOfDraft(store.db, id);
+  if (!grant || grant.used || grant.revoked || grant.voided) return false;
+  return hasExpired(grant, now)
+    ? expiredInFreeze(store.db, id, now)
+    : hasLateObjection(store.db, store.config(), grant);
 }
