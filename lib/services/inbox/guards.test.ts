@@ -93,6 +93,26 @@ test("a yes that is held or retracted is no yes", async () => {
   await expect(approve(draft)).rejects.toThrow("has not approved");
 });
 
+test("a yes with only `content` counts if that is the JSON which is hashed, and not if it is the body", async () => {
+  const { store, propose, approve, tick } = await inboxStore(GUARD);
+  const draft = propose({ proposal: "p1" });
+  const yes = (content) => {
+    const row = {
+      at: new Date(tick()).toISOString(),
+      maker: "drafter",
+      checker: "judge",
+      verdict: "approve",
+      proposal: "p1",
+      content,
+    };
+    return ingestRows(store, [row], { via: "request", source: "app", now: tick() });
+  };
+  await yes(letter.body);
+  await expect(approve(draft)).rejects.toThrow("has not approved");
+  await yes('{"body": "Fridya?", "subject": "Lunch", "to": ["ann@example.com"]}');
+  expect(await approve(draft)).toMatchObject({ status: "approved" });
+});
+
 test("a yes that is dated ahead does not outlast a later no", async () => {
   const { propose, judge, approve } = await inboxStore(GUARD);
   judge("approve", {}, undefined, Date.now() + 3_600_000);
