@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { apiAs, mailConfig } from "@/test/support/gate-api";
 import { attached, calendarText, LUNCH } from "@/test/support/invites";
+import { mcpClient } from "@/test/support/mcp";
 import { smtpReceiver } from "@/test/support/receivers";
 import { test as base, expect } from "./support/fixtures";
 
@@ -33,6 +34,7 @@ test("the preview of HTML runs nothing and fetches nothing", async ({ page, prod
     <style>@import "${at}/import"; @font-face { font-family: f; src: url(${at}/font) } h1 { font-family: f; color: rgb(0, 128, 0) }</style>
     </head><body background="${at}/body" onload="top.ran = true"><h1 style="background: url(${at}/style)">Big news</h1>
     <p><a href="${at}/link" ping="${at}/ping">https://bank.example.com</a></p><p style="background: url(/from-the-mail)">More</p>
+    <p hidden>One</p><p style="font-size: 0">Two</p><p style="opacity: 0">Three</p><p style="text-indent: -999px">Four</p>
     <img src="${at}/pixel" srcset="${at}/set 2x" alt="Logo" onerror="top.ran = true"><img src="/from-the-mail" name="createElement">
     <script>top.ran = true; fetch("${at}/script")</script><iframe src="${at}/frame"></iframe><video poster="${at}/poster"></video>
     <svg onload="top.ran = true"><image href="${at}/svg"/></svg><object data="${at}/object"></object>
@@ -48,6 +50,7 @@ test("the preview of HTML runs nothing and fetches nothing", async ({ page, prod
   await expect(preview.getByRole("heading", { name: "Big news" })).toHaveCSS("color", "rgb(0, 128, 0)");
   await preview.getByText("https://bank.example.com").click();
   await expect(page.getByText("The preview leaves out")).toContainText(/<script>.*Outlook/);
+  await expect(page.getByText("words that its styles hide").locator("+ div")).toHaveText("One Two Three Four");
   await page.getByText("and where each leads").click();
   await expect(page.getByRole("listitem").filter({ hasText: "bank.example.com" })).toContainText(`${at}/link`);
   await page.getByText("The exact HTML source").click();
@@ -84,4 +87,32 @@ test("a card shows real addresses, the agent's note and what an invite says", as
   await expect(page.getByText("Cancelled", { exact: true })).toBeVisible();
   await expect(page.getByText("The calendar file odd.ics cannot be read")).toBeVisible();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test("an MCP client proposes a mail, the owner edits and approves it, and it arrives once", async ({
+  page,
+  product,
+  smtp,
+}) => {
+  const key = await product.key("agent", "claude-code");
+  const { client, call, errors } = await mcpClient(["mcp", "--url", product.url], { DISSENT_KEY: key });
+  const { id } = await call("propose", { ...mail, in_reply_to: "<one@example.com>" });
+  await product.signIn(page);
+  await page.goto("/inbox");
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  await button("Edit").click();
+  await page.getByLabel("Text", { exact: true }).fill("Friday?");
+  await button("Save the edit").click();
+  await button("Approve for the agent").click();
+  await expect(page.getByText("The agent may send it once.")).toBeVisible();
+  expect(smtp.mails).toEqual([]);
+
+  expect(await call("check", { id })).toMatchObject({ status: "approved", edited: true, message: { body: "Friday?" } });
+  expect(await call("send", { id })).toMatchObject({ outcome: "sent" });
+  expect((await call("send", { id })).error).toContain("this one is sent");
+  expect(smtp.mails.map(({ parsed }) => [parsed.text?.trim(), parsed.inReplyTo])).toEqual([
+    ["Friday?", "<one@example.com>"],
+  ]);
+  await client.close();
+  expect(errors).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { Callout } from "@/app/_components/callout";
 import { Disclosure } from "@/app/_components/disclosure";
 import { counted } from "@/lib/base/format";
 import { ExactText } from "./exact-text";
-import { type InertHtml, inertHtml } from "./inert-html";
+import { hiddenWords, type InertHtml, inertHtml } from "./inert-html";
 
 /** Past this height the frame scrolls. A page that sizes itself by its frame would otherwise grow for ever. */
 const MOST_HEIGHT = 4000;
@@ -17,9 +17,7 @@ export function HtmlPreview({ html }: { html: string }) {
   const inert = made?.html === html ? made.inert : undefined;
   return (
     <div className="flex flex-col gap-2 overflow-hidden p-4">
-      <p className="text-muted text-sm">
-        The HTML part. Most mail programs show this instead of the text. Styles can hide words that the source shows.
-      </p>
+      <p className="text-muted text-sm">The HTML part. Most mail programs show this instead of the text.</p>
       {inert && inert.leftOut.length > 0 && (
         <Callout tone="warn">
           The preview leaves out <ExactText text={inert.leftOut.slice(0, 20).join(", ")} />. Read the source.
@@ -60,18 +58,31 @@ export function HtmlPreview({ html }: { html: string }) {
 function Frame({ page }: { page: string }) {
   const frame = useRef<HTMLIFrameElement>(null);
   const [height, setHeight] = useState(80);
-  const fit = () => setHeight(Math.min(frame.current?.contentDocument?.documentElement.scrollHeight ?? 0, MOST_HEIGHT));
+  const [hidden, setHidden] = useState<string[]>([]);
+  function measure() {
+    const preview = frame.current?.contentDocument;
+    if (!preview) return;
+    setHeight(Math.min(preview.documentElement.scrollHeight, MOST_HEIGHT));
+    setHidden(hiddenWords(preview));
+  }
   return (
-    <iframe
-      ref={frame}
-      title="Preview of the HTML part"
-      // The same origin lets this page measure the frame. With no allow-scripts, nothing inside can use it.
-      sandbox="allow-same-origin"
-      srcDoc={page}
-      onLoad={fit}
-      style={{ height }}
-      className="box-content w-[calc(100%-2px)] rounded-lg border bg-white"
-    />
+    <>
+      <iframe
+        ref={frame}
+        title="Preview of the HTML part"
+        // The same origin lets this page measure the frame. With no allow-scripts, nothing inside can use it.
+        sandbox="allow-same-origin"
+        srcDoc={page}
+        onLoad={measure}
+        style={{ height }}
+        className="box-content w-[calc(100%-2px)] rounded-lg border bg-white"
+      />
+      {hidden.length > 0 && (
+        <Callout tone="warn" title="The HTML also has words that its styles hide">
+          <ExactText text={hidden.join("\n")} />
+        </Callout>
+      )}
+    </>
   );
 }
 

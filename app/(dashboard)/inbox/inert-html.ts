@@ -83,3 +83,22 @@ export function inertHtml(html: string): InertHtml {
   const markup = parts.map((part) => (part instanceof Element ? part.outerHTML : "")).join("");
   return { page: HEAD + markup, links, remote: [...remote], leftOut: [...leftOut] };
 }
+
+const SMALLEST_READABLE_PX = 4;
+
+/** The text of a rendered preview that its styles remove, shrink or move off the page. A recipient still gets it. */
+export function hiddenWords(preview: Document): string[] {
+  const texts = preview.createTreeWalker(preview.body, NodeFilter.SHOW_TEXT);
+  const range = preview.createRange();
+  const hidden: string[] = [];
+  for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+    const { parentElement: parent, textContent: text } = node;
+    if (!parent || parent.localName === "style" || !text || !/[\p{L}\p{N}]/u.test(text)) continue;
+    range.selectNodeContents(node);
+    const { height, right, bottom } = range.getBoundingClientRect();
+    const isOnPage = height >= SMALLEST_READABLE_PX && right > 0 && bottom > 0;
+    if (!isOnPage || !parent.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+      hidden.push(text.trim());
+  }
+  return hidden;
+}
