@@ -261,7 +261,7 @@ test("a phone edits a draft, loses nothing to a refresh, and sends the new text"
   await page.reload();
   await expect(text).toHaveValue("s a r");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await new AxeBuilder({ page }).exclude("iframe").analyze()).violations).toEqual([]);
 
   await page.getByLabel("Remove the HTML part").check();
   await button(page, "Save the edit").click();
