@@ -11,7 +11,7 @@ export function BadAddress({ title, error, reset }: { title: string; error: unkn
       <PageHeader title={title} />
       <Callout
         tone="warn"
-        title="This address cannot be shown"
+        title={error.status === 503 ? "This page cannot be shown just now" : "This address cannot be shown"}
         actions={<ButtonLink href={reset}>Start again</ButtonLink>}
       >
         {error.message}

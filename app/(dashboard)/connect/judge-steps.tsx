@@ -17,6 +17,7 @@ import { passagesOf } from "@/lib/model/wire/request";
 import { listKeys } from "@/lib/services/access/keys";
 import { judgeKeyName } from "@/lib/services/setup/judge-setup";
 import { baseUrl } from "@/lib/store/base-url";
+import { isRetracting } from "@/lib/store/queries/retracting";
 import { PairCanaries } from "../canaries/pair-section";
 import { KeepFresh } from "../sources/keep-fresh";
 import { JudgeForm } from "./judge-form";
@@ -127,6 +128,7 @@ function Prompt({ call }: { call: StoredVerdict }) {
 
 async function Measure({ call: { data } }: { call: StoredVerdict }) {
   const { store, config, now } = await requireViewer();
+  if (isRetracting(store.db)) return null;
   const partyFor = partyNamer(config);
   const report = buildReport(store.db, config, lastDays(7, dayOf(now, config.timezone)), now);
   const pair = report.pairs.find(

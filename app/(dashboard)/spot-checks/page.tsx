@@ -12,6 +12,7 @@ import { href } from "@/lib/base/links";
 import { weekOf, windowOfWeek } from "@/lib/base/window";
 import { buildReport } from "@/lib/figures/report/report";
 import { LARGEST_SIZE, type Sample, spotCheckQuery, spotChecks, USUAL_SIZE } from "@/lib/services/spot-checks/sample";
+import { isRetracting } from "@/lib/store/queries/retracting";
 import { Estimates } from "./estimates";
 import { Labelled } from "./labelled";
 import { Labeller } from "./labeller";
@@ -32,7 +33,7 @@ export default async function SpotChecksPage(props: PageProps) {
   const { maker, checker } = query;
   const { week, size, drawn, items } = sample;
   const window = windowOfWeek(week);
-  const report = isLabeller ? undefined : buildReport(store.db, config, window, now);
+  const report = isLabeller || isRetracting(store.db) ? undefined : buildReport(store.db, config, window, now);
   const pairs = (report?.pairs ?? []).filter(
     (pair) => pair.maker === (maker ?? pair.maker) && pair.checker === (checker ?? pair.checker),
   );

@@ -4,6 +4,7 @@ import { CANARY_JOBS } from "@/lib/services/canaries/schedule";
 import { searchIndexJob } from "@/lib/services/evidence/list";
 import { gateJob } from "@/lib/services/gate/job";
 import { followJob } from "@/lib/services/ingest/follow/job";
+import { retractionJob } from "@/lib/services/ingest/retract";
 import { erasureJob } from "@/lib/services/proof/erase";
 import { verifyJob } from "@/lib/services/proof/verify-in-worker";
 import { scanJob } from "@/lib/services/scan/job";
@@ -32,6 +33,7 @@ export const JOBS: readonly Job[] = [
   searchIndexJob,
   verifyJob,
   erasureJob,
+  retractionJob,
   scanJob,
   gateJob,
   ...CANARY_JOBS,

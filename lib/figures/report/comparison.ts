@@ -8,6 +8,7 @@ import type { Comparison, ComparisonQuery } from "@/lib/model/comparison";
 import { type PairName, pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { SuggestedClaims } from "@/lib/model/suggested-claims";
+import { refuseWhileRetracting } from "@/lib/store/queries/retracting";
 import { checkerReports } from "./checkers";
 import { reportContext, reportPairs } from "./report";
 
@@ -27,6 +28,7 @@ export function buildSuggestion(db: Db, config: Config, name: PairName, now: num
 }
 
 export function reportedIn(db: Db, config: Config, window: WindowQuery, now: number): Reported {
+  refuseWhileRetracting(db);
   const context = reportContext(db, config, requestedWindow(window), now);
   const { pairs, labelsOf } = reportPairs(context);
   return { context, pairs, labelsOf, checkers: checkerReports(context, pairs) };

@@ -33,6 +33,7 @@ import type { Config } from "@/lib/model/config/schema";
 import { rateAcceptedEvent } from "@/lib/model/events/verdicts";
 import type { Finding, Report, SourceGap } from "@/lib/model/report";
 import { readEvents } from "@/lib/store/queries/events";
+import { refuseWhileRetracting } from "@/lib/store/queries/retracting";
 import { sourceGaps, streamsFedBy } from "@/lib/store/queries/source-gaps";
 import { checkerReports } from "./checkers";
 import { pairReport, withSeats } from "./pair";
@@ -82,6 +83,7 @@ export function buildWholeReport(
   { listInFull, read, gaps }: ReportOptions = {},
 ): Report {
   return inSnapshot(db, () => {
+    refuseWhileRetracting(db);
     const context = { ...reportContext(db, config, asked, now, read), listInFull };
     const { window, sampleWindow } = context;
     const { pairs, own, labelsOf, ofPairs, observed } = reportPairs(context, gaps);

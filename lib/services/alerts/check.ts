@@ -3,6 +3,7 @@ import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
 import type { ChannelHealth } from "@/lib/notify/channel-state";
 import { channelHealth } from "@/lib/notify/channel-state";
 import { deliverDue } from "@/lib/notify/deliver";
+import { afterRetraction } from "@/lib/services/ingest/load/retracting";
 import type { Store } from "@/lib/store/store";
 import type { Evaluation } from "./evaluate";
 import { pingHealth } from "./health";
@@ -31,6 +32,7 @@ export async function runCheck(store: Store, waitMs: number): Promise<CheckOutco
 }
 
 async function passBetweenImports(store: Store, waitMs: number): Promise<{ evaluation: Evaluation; at: number }> {
+  await afterRetraction(store.db);
   const deadline = performance.now() + waitMs;
   for (;;) {
     const at = Date.now();

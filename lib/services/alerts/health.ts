@@ -1,5 +1,6 @@
 import { channelHealth } from "@/lib/notify/channel-state";
 import { isErasureUnfinished } from "@/lib/store/ledger/erase-text";
+import { isRetracting } from "@/lib/store/queries/retracting";
 import type { Store } from "@/lib/store/store";
 import { lastPassNote, passProblemNote, pingNote, unstoredOf } from "./pass-notes";
 
@@ -54,6 +55,10 @@ export function healthWarnings(store: Store, now: number, uptimeMs?: number): Wa
   }
   const pingError = pingHealth(store)?.error;
   if (pingError) warnings.push({ title: "The dead-man ping is failing", detail: pingError });
+  if (isRetracting(store.db)) {
+    const detail = "Part of the import is still counted. Reports and alerts wait until it has ended.";
+    warnings.push({ title: "A retraction is under way", detail });
+  }
   if (isErasureUnfinished(store.db, now)) {
     const detail = "The database's files may still hold the text. It needs free disk of twice their size.";
     warnings.push({ title: "An erasure is unfinished", detail });

@@ -3,6 +3,7 @@ import { postHttp } from "@/lib/outbound/http";
 import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
 import { catchUpGate } from "@/lib/services/gate/job";
 import { checkpointIfDue } from "@/lib/services/proof/checkpoint";
+import { RETRACTING } from "@/lib/store/queries/retracting";
 import type { Store } from "@/lib/store/store";
 import { tidyOutbox } from "@/lib/store/work/outbox";
 import { type Evaluation, evaluate } from "./evaluate";
@@ -35,6 +36,8 @@ export async function runPass(store: Store, now: number): Promise<Evaluation | n
     unstoredOf(store).problem = null;
     return evaluation;
   } catch (error) {
+    // One began since the evaluation. The next pass queues what this one could not.
+    if (messageOf(error) === RETRACTING) return null;
     await tellOfFailure(store, `The last pass failed: ${messageOf(error)}`, now);
     throw error;
   }

@@ -6,6 +6,7 @@ import { instantsOf, type Window } from "@/lib/base/window";
 import { buildReport } from "@/lib/figures/report/report";
 import type { Leaf } from "@/lib/model/events/leaf";
 import { METHOD } from "@/lib/model/method";
+import { afterRetraction } from "@/lib/services/ingest/load/retracting";
 import { createCheckpoint, publicKeyOf } from "@/lib/services/proof/checkpoint";
 import { record } from "@/lib/store/ledger/append";
 import { recordedConfig, recordedSettings } from "@/lib/store/queries/config";
@@ -24,6 +25,7 @@ export interface Bundle {
 
 /** Records an export, signs the ledger up to it, and streams the bundle. */
 export async function writeBundle(db: Db, asked: Partial<Window>, now: number, by?: string): Promise<Bundle> {
+  await afterRetraction(db);
   // Under the write lock, so that the report is of exactly the events that the bundle will hold.
   const { report, files, size } = inTransaction(db, () => {
     const report = buildReport(db, recordedConfig(db), asked, now);

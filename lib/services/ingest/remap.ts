@@ -26,6 +26,7 @@ import { lastOf, previewsOfPart } from "./load/preview";
 import { batchesOf } from "./load/reading";
 import type { IngestResult } from "./load/result";
 import { sumResults } from "./load/result";
+import { afterRetraction } from "./load/retracting";
 import { storedInput } from "./load/stored-input";
 import { refusedGroups, retryGroup } from "./retry";
 import { sizeOf, slicesOf } from "./row/batches";
@@ -49,6 +50,7 @@ export interface Remapping extends MappingChange {
 
 /** Reads one import's rows again with a changed mapping, so that each counts once, in its new reading. */
 export async function remapImport(store: Store, id: string, remapping: Remapping): Promise<RemapResult> {
+  await afterRetraction(store.db);
   const parts = partsToRead(store.db, id, remapping.now);
   for (const part of parts) await refuseLoss(store, part, remapping);
   return readAgain(store, parts, remapping);
@@ -59,6 +61,7 @@ export async function remapImport(store: Store, id: string, remapping: Remapping
  * import that cannot be read in that way is left whole, and named.
  */
 export async function remapSource(store: Store, source: string, remapping: Remapping): Promise<RemapResult> {
+  await afterRetraction(store.db);
   const { db } = store;
   const all = standingImportsOf(db, source);
   const latest = all.at(-1);

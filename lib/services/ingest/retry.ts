@@ -22,6 +22,7 @@ import type { Preview } from "./load/preview";
 import { lastOf, previewsOfPart } from "./load/preview";
 import type { IngestResult } from "./load/result";
 import { sumResults } from "./load/result";
+import { afterRetraction } from "./load/retracting";
 import { type Batch, batches, type Refusal } from "./row/batches";
 import type { Conversion, Converted, Occurrence } from "./row/converter";
 import { splitIdentity } from "./row/identity";
@@ -32,6 +33,7 @@ import { cellText } from "./row/mapper";
  * import, and the rest stay aside with their new cause. The import and its source remember what mended them.
  */
 export async function retryRefused(store: Store, id: string, mended: Mapping, now: number): Promise<IngestResult> {
+  await afterRetraction(store.db);
   const results: IngestResult[] = [];
   for (const group of retryable(store, id, now)) {
     const { own, lasting } = await mending(store, group, mended, now);

@@ -3,9 +3,11 @@ import { inLongSnapshot } from "@/db/connection";
 import { counted } from "@/lib/base/format";
 import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
 import { Results, type Verification } from "@/lib/model/proof/verification";
+import { afterRetraction } from "@/lib/services/ingest/load/retracting";
 import { compareProjections, compareTree } from "@/lib/store/ledger/compare-tables";
 import { replay, withScratch } from "@/lib/store/ledger/replay";
 import { type LedgerRow, ledgerPages } from "@/lib/store/queries/events";
+import { isRetracting } from "@/lib/store/queries/retracting";
 import type { Store } from "@/lib/store/store";
 import { lastVerificationNote, latestCheckpointNote, publicKeyOf } from "./checkpoint";
 import { checkCanaries, checkCheckpoints, checkErasures, type Trusted } from "./ledger-checks";
@@ -43,7 +45,12 @@ export async function verifyStore(
     );
     return size;
   };
-  const size = await inLongSnapshot(db, () => withScratch(dir, check));
+  let size: number | undefined;
+  // Half way through a retraction, the tables rightly differ from the ledger.
+  while (size === undefined) {
+    await afterRetraction(db);
+    size = await inLongSnapshot(db, async () => (isRetracting(db) ? undefined : withScratch(dir, check)));
+  }
 
   const verification = results.done(size);
   // A mistyped key or another ledger's checkpoint is no reason to alert the owner, but a rewritten history is.

@@ -76,3 +76,8 @@ export function eventsStoredBy(db: Db, id: string): number[] {
     "SELECT seq FROM events WHERE origin IN (SELECT id FROM origins WHERE import = ? AND import <> '') AND NOT retracted ORDER BY seq";
   return query<number>(db, stored).pluck().all(id);
 }
+
+export function standingAmong(db: Db, seqs: number[]): number[] {
+  const standing = "SELECT seq FROM json_each(?) CROSS JOIN events ON seq = value WHERE NOT retracted";
+  return query<number>(db, standing).pluck().all(JSON.stringify(seqs));
+}

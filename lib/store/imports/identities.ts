@@ -46,3 +46,12 @@ export function idsAt(db: Db, type: string, instants: number[], last: number, li
      CROSS JOIN ledger l ON l.seq = e.seq WHERE NOT e.retracted LIMIT ?`,
   ).all(JSON.stringify(instants), type, last, limit);
 }
+
+/** The events, held ones too, that have one of these identities, with or without a number among their equals. */
+export function eventsLike(db: Db, bases: string[]): number[] {
+  const like = `SELECT seq FROM json_each(@bases) CROSS JOIN identities ON identity = value
+    UNION ALL SELECT seq FROM json_each(@bases) CROSS JOIN identities ON identity > value || '.' AND identity < value || '/'`;
+  return query<number>(db, like)
+    .pluck()
+    .all({ bases: JSON.stringify(bases) });
+}

@@ -7,13 +7,15 @@ import { UserError } from "@/lib/base/errors";
 import { retractionEvent } from "@/lib/model/events/ledger";
 import type { ImportView } from "@/lib/model/imports";
 import { readEvents } from "@/lib/store/queries/events";
+import { isRetracting } from "@/lib/store/queries/retracting";
 import { isLeased } from "@/lib/store/work/lease";
 import type { ImportRow } from "./progress";
 import { importLease } from "./progress";
 import { countRefusedRows } from "./refused-rows";
 
-/** Whether a file is half loaded, so that its figures should not be judged yet. A killed import does not count. */
+/** Whether a file is half loaded or half retracted, so that its figures should not be judged yet. A killed import does not count. */
 export function ingestInProgress(db: Db, now: number, id?: string): boolean {
+  if (id === undefined && isRetracting(db)) return true;
   const running = db.select().from(imports).where(sql`${imports.status} = 'running'`).all();
   return running.some((part) => (id ?? part.id) === part.id && isAlive(db, part.id, now));
 }

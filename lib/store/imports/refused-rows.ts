@@ -35,8 +35,9 @@ export function hasRetryableRows(db: Db, importId: string): boolean {
   return db.select({ id: refusedRows.id }).from(refusedRows).where(retryable).get() !== undefined;
 }
 
-export function dismissRefusedRows(db: Db, importId: string): number {
-  return db.delete(refusedRows).where(eq(refusedRows.import, importId)).run().changes;
+export function dismissRefusedRows(db: Db, importId: string, most = -1): number {
+  const dismiss = "DELETE FROM refused_rows WHERE id IN (SELECT id FROM refused_rows WHERE import = ? LIMIT ?)";
+  return prepared(db, dismiss).run(importId, most).changes;
 }
 
 type NewRefusedRow = typeof refusedRows.$inferInsert;

@@ -2,6 +2,7 @@ import { type Db, prepared } from "@/db/connection";
 import { HELD, RETRACTED } from "@/lib/model/events/holds";
 import type { Leaf } from "@/lib/model/events/leaf";
 import type { StoryEvent } from "@/lib/model/events/marks";
+import { type Retracting, retractionUnderWay } from "@/lib/store/queries/retracting";
 import { PROJECTIONS } from "./features";
 import { Rollup } from "./rollup";
 import { remarkStories } from "./stories";
@@ -20,7 +21,9 @@ const ROWS =
   "SELECT e.seq, e.at, e.stream, e.marks, e.proposal, e.retracted, l.leaf FROM events e JOIN ledger l USING (seq)";
 
 /** Takes an import's events out of every count, whether they stood or were held. */
-export function projectRetraction(db: Db, retraction: { import: string; first: number; last: number }): void {
+export function projectRetraction(db: Db, retraction: Retracting): void {
+  // Whoever set the note takes them out a slice at a time. A replay has no such note.
+  if (retractionUnderWay(db)?.import === retraction.import) return;
   const page = prepared<Row>(
     db,
     `${ROWS} WHERE e.seq > ? AND e.seq <= ? AND e.retracted <> ${RETRACTED}
@@ -50,14 +53,17 @@ export function projectWithdrawn(db: Db, seqs: number[]): void {
   );
 }
 
-/** A key's held events, a page at a time. */
+/** A key's held events, a page at a time. Those that a retraction has yet to reach are held no longer. */
 export function* heldPages(db: Db, key: string): Generator<Row[]> {
   const page = prepared<Row>(
     db,
     `${ROWS} WHERE e.retracted = ${HELD} AND e.seq > ? AND (SELECT key FROM origins WHERE id = e.origin) = ?
+       AND NOT (e.seq <= ? AND (SELECT import FROM origins WHERE id = e.origin) = ?)
      ORDER BY e.seq LIMIT 10000`,
   );
-  for (let rows = page.all(0, key); rows.length > 0; rows = page.all(rows.at(-1)?.seq, key)) yield rows;
+  const retracting = retractionUnderWay(db);
+  const after = (seq = 0) => page.all(seq, key, retracting?.last ?? 0, retracting?.import ?? "");
+  for (let rows = after(); rows.length > 0; rows = after(rows.at(-1)?.seq)) yield rows;
 }
 
 function withdraw(db: Db, rows: Row[], as: typeof RETRACTED | typeof HELD): void {

@@ -30,6 +30,15 @@ export function releaseLease(db: Db, name: string): void {
   prepared(db, "DELETE FROM leases WHERE name = ?").run(name);
 }
 
+/** For work that has failed, perhaps because the store cannot be written. The lease then runs out by itself. */
+export function tryToRelease(db: Db, name: string): void {
+  try {
+    releaseLease(db, name);
+  } catch {
+    // The work's own error says more.
+  }
+}
+
 export function isLeased(db: Db, name: string, now: number): boolean {
   return holderOf(db, name, now) !== undefined;
 }

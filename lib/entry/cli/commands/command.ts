@@ -57,6 +57,10 @@ export async function runOnStore(
     const problem = options.despiteConfig || options.ignoreConfig ? null : store.configProblem();
     if (problem && !store.isConfigAbsent()) throw new UserError(problem);
     if (problem) console.error(terminalSafe(`dissent: ${problem}`));
+    if (options.reads === "figures") {
+      const { afterRetraction } = await import("@/lib/services/ingest/load/retracting");
+      await afterRetraction(store.db);
+    }
     const run = async () => work(store);
     print(await (options.reads === "figures" ? store.previewConfig(Date.now(), run) : run()), options);
   } finally {

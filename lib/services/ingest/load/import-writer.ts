@@ -20,6 +20,7 @@ import { appendOrHold, holdTest, isWriter } from "./new-writer";
 import type { Matching, Placed } from "./placement";
 import { RefusedRows } from "./refused";
 import { type IngestResult, LISTED_PROBLEMS } from "./result";
+import { retractAheadOf } from "./retracting";
 import type { Match } from "./row-matcher";
 import { RowMatcher, readingOf } from "./row-matcher";
 import { supersededBy } from "./same-call";
@@ -73,6 +74,7 @@ export class ImportWriter {
   /** The caller holds the transaction, and lets any error end it. */
   write(part: ImportPart, batch: Batch, { progress, isFinal, isRetry, now }: Stage): void {
     const { db, facts, conversion, matching } = this;
+    retractAheadOf(db, batch, now);
     const writerKey =
       facts.via === "request" && !matching.again && facts.key && isWriter(db, facts.key) ? facts.key : undefined;
     const matcher = this.matchers.get(part) ?? new RowMatcher(db, conversion, { ...matching, writerKey });

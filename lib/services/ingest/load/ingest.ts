@@ -14,6 +14,7 @@ import { ImportWriter } from "./import-writer";
 import { cannotRead, conversionFor, type PlannedPart, planPart, type ReadOptions } from "./plan";
 import { batchesFromThread, batchesOf, isLarge } from "./reading";
 import type { IngestResult } from "./result";
+import { afterRetraction } from "./retracting";
 
 export interface IngestOptions extends ReadOptions {
   /** The import's id, for a caller that needs it before the import ends. */
@@ -50,6 +51,8 @@ export function ingestRows(store: Store, rows: Iterable<object>, options: Ingest
 
 async function load(store: Store, parts: PlannedPart[], conversion: Conversion, options: IngestOptions) {
   const { id = newId("imp"), via = "library", key, source } = options;
+  // A file is matched with the events that stood at its start, and a retraction adds some. A request cannot wait.
+  if (via !== "request") await afterRetraction(store.db);
   const writer = new ImportWriter(store.db, { id, via, key }, conversion);
   const turns = new WriteTurns(store.db);
   const sliceSize = () => Math.max(turns.sliceSize(), via === "request" ? WHOLE_REQUEST : 0);

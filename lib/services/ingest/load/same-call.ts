@@ -36,6 +36,11 @@ export function supersededBy(db: Db, events: Named[], writerKey?: string): numbe
   return [...new Set(joint.map(({ seq }) => seq))];
 }
 
+/** The stored events that tell of the same decisions as these. */
+export function storedCalls(db: Db, events: Named[]): number[] {
+  return events.flatMap((event) => (keyOf(event) ? storedAlike(db, event).map(({ seq }) => seq) : []));
+}
+
 function storedAlike(db: Db, event: Named) {
   const { type, data } = event;
   return eventsOn<Names, unknown>(db, (data as Names).proposal ?? "", type).filter(

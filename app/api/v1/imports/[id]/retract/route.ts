@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { route } from "@/app/_server/route";
 import { importName } from "@/lib/model/imports";
-import { retractImport } from "@/lib/services/ingest/retract";
+import { retractInTurns } from "@/lib/services/ingest/retract";
 import { importsToReload } from "@/lib/store/imports/earlier-repeats";
+import { runYielding } from "@/lib/store/imports/write-turns";
 
 export const POST = route(
   {
@@ -18,9 +19,9 @@ export const POST = route(
         .describe("Later imports, made by an earlier version, that held duplicates, and may need loading again"),
     }),
   },
-  ({ store, params: { id = "" }, body: { reason }, caller, now }) => ({
+  async ({ store, params: { id = "" }, body: { reason }, caller, now }) => ({
     import: id,
-    ...retractImport(store.db, { import: id, reason, by: caller.name }, now),
+    ...(await runYielding(store.db, retractInTurns(store.db, { import: id, reason, by: caller.name }, now))),
     reload: importsToReload(store.db, id),
   }),
 );
