@@ -268,7 +268,7 @@ test("a phone edits a draft, loses nothing to a refresh, and sends the new text"
   await button(page, "Approve and send").click();
   await expect(page.getByText("Sent.", { exact: true })).toBeVisible();
   await expect(page.getByText("elsewhere")).toHaveCount(0);
-  expect(smtp.mails.map(({ parsed }) => [parsed.text.trim(), parsed.html])).toEqual([["s a r", false]]);
+  expect(smtp.mails.map(({ parsed }) => [parsed.text.trim(), parsed.html])).toEqual([["s a r", undefined]]);
   expect(await agent(`drafts/${id}`)).toMatchObject({ edited: true, message: { body: "s a r" } });
 });
 
@@ -281,13 +281,14 @@ test("the card shows the checker's no and a revoked key, and approval takes an o
   product.write("dissent.yaml", mailConfig(smtp.url, "pairs: [{ maker: drafter, checker: judge, guards: dissent }]"));
   const { id, content_hash } = await agent("drafts", mail("one", { proposal: "p1" }));
   const writer = apiAs(await product.key("writer"), () => product.url);
-  const about = { maker: "drafter", checker: "judge", proposal: "p1" };
+  const about = { at: new Date().toISOString(), maker: "drafter", checker: "judge", proposal: "p1" };
   const yes = { ...about, verdict: "approve", content_hash };
   expect(await agent("events", [yes])).toMatchObject({ code: 403 });
-  await writer("events", [
+  const logged = await writer("events", [
     { ...yes, content_hash: "0".repeat(64) },
     { ...about, verdict: "reject", content_hash, reason: "Wrong <b>date</b>" },
   ]);
+  expect(logged).toMatchObject({ accepted: 2 });
   const owner = apiAs(await product.key("owner"), () => product.url);
   expect(await owner(`drafts/${id}/approve`, { content_hash })).toMatchObject({ code: 409 });
   expect((await owner("drafts")).drafts).toMatchObject([{ proposal: "p1", guards: [{ ruling: "disagreed" }] }]);
