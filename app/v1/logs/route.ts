@@ -7,6 +7,7 @@ const receive = route(
   {
     summary: "Receive OTLP logs, as JSON or protobuf: Claude Code's decisions and GenAI evaluation events",
     roles: ["writer"],
+    needsNoLock: true,
     accepts: ["application/json", "application/x-protobuf"],
     query: z.strictObject({ source: sourceName.optional() }),
     response: z.object({

@@ -2,6 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { RouteHandler } from "@/app/_server/route";
 import { GET as health } from "@/app/api/health/route";
 import { GET as collectDraft } from "@/app/api/v1/drafts/[id]/route";
+import { POST as sendDraft } from "@/app/api/v1/drafts/[id]/send/route";
+import { POST as withdrawDraft } from "@/app/api/v1/drafts/[id]/withdraw/route";
 import { POST as proposeDraft } from "@/app/api/v1/drafts/route";
 import { POST as postEvents } from "@/app/api/v1/events/route";
 import { GET as readFreeze, POST as setFreeze } from "@/app/api/v1/freeze/route";
@@ -18,6 +20,8 @@ const ROUTES: [RegExp, RouteHandler][] = [
   [/^POST \/api\/v1\/redeem$/, redeem],
   [/^POST \/api\/v1\/drafts$/, proposeDraft],
   [/^GET \/api\/v1\/drafts\/(?<id>[\w-]+)$/, collectDraft],
+  [/^POST \/api\/v1\/drafts\/(?<id>[\w-]+)\/send$/, sendDraft],
+  [/^POST \/api\/v1\/drafts\/(?<id>[\w-]+)\/withdraw$/, withdrawDraft],
   [/^POST \/api\/v1\/freeze$/, setFreeze],
   [/^GET \/api\/v1\/freeze$/, readFreeze],
   [/^GET \/api\/health$/, health],

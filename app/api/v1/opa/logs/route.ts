@@ -8,6 +8,7 @@ export const POST = route(
   {
     summary: "Receive OPA's decision log upload",
     roles: ["writer"],
+    needsNoLock: true,
     accepts: ["application/json"],
     query: z.strictObject({ source: sourceName.optional() }),
     response: ingestResult,

@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { existsSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { afterAll, expect, test, vi } from "vitest";
+import { createKey, removeDir, tempDir } from "./support/cli";
+import { gateSite, mail } from "./support/gate-site";
+import { httpReceiver } from "./support/receivers";
+
+const scratch = tempDir();
+const stallFile = path.join(scratch, "stalled");
+const hook = await httpReceiver();
+const site = await gateSite(
+  { gate: { transports: { email: { webhook: hook.url } } } },
+  {
+    STALL_FILE: stallFile,
+    NODE_OPTIONS: `--import ${pathToFileURL(path.join(import.meta.dirname, "support/stall.mjs"))}`,
+  },
+);
+const writer = await createKey(site.dir, "writer");
+afterAll(async () => {
+  rmSync(stallFile, { force: true });
+  await Promise.all([site.close(), hook.close()]);
+  removeDir(scratch);
+});
+
+const verdict = (id) =>
+  JSON.stringify({ id, at: "2026-03-01T10:00:00Z", maker: "m", checker: "c", verdict: "approve" });
+const call = (route, key, init = {}) =>
+  fetch(site.server.url + route, { ...init, headers: { authorization: `Bearer ${key}`, ...init.headers } });
+const post = (body) => call("/api/v1/events", writer, { method: "POST", body });
+
+test("while a page holds the main thread, posts, the gate, Freeze and health are answered", async () => {
+  const { id, request: approved } = await site.approved(mail("first"));
+  process.kill(site.server.pid, "SIGUSR2");
+  await vi.waitFor(() => expect(existsSync(stallFile)).toBe(true), 10_000);
+  let page;
+  const loading = call("/pairs", site.keys.owner).then(async (response) => (page = await response.text()));
+
+  expect(await (await post(verdict("during"))).json()).toMatchObject({ accepted: 1 });
+  expect(await site.agent("send", approved)).toMatchObject({ decision: "allow", outcome: "sent" });
+  expect(await site.agent(`drafts/${id}`)).toMatchObject({ status: "sent" });
+  const second = await site.agent("drafts", mail("second"));
+  expect(await site.agent(`drafts/${second.id}/withdraw`, {})).toMatchObject({ status: "withdrawn" });
+  expect(await site.owner("freeze", { frozen: true })).toMatchObject({ frozen: true });
+  expect(await site.agent("redeem", mail("third"))).toMatchObject({ reason: "frozen" });
+  expect(await site.owner("freeze", { frozen: false })).toMatchObject({ frozen: false });
+  expect((await fetch(`${site.server.url}/api/health`)).status).toBe(200);
+  expect(page).toBeUndefined();
+
+  rmSync(stallFile);
+  await loading;
+  expect(page).toContain("Pairs");
+});
+
+test("posts that arrive together are each stored once, and a bad one spoils no other", async () => {
+  const bodies = Array.from({ length: 60 }, (_, n) =>
+    n % 10 === 9 ? '{"verdict": "perhaps"}' : verdict(`v${n % 30}`),
+  );
+  const answers = await Promise.all(bodies.map(async (body) => (await post(body)).json()));
+  const total = (kind) => answers.reduce((sum, answer) => sum + answer[kind], 0);
+  expect([total("accepted"), total("duplicate"), total("refused")]).toEqual([27, 27, 6]);
+  expect((await site.run(["verify"])).code).toBe(0);
+});
+
+test.each([
+  ["small", 3],
+  ["large", 1500],
+])("a %s post loads alike plain, gzipped and in chunks", async (name, rows) => {
+  const body = Array.from({ length: rows }, (_, n) => verdict(`${name}${n}`)).join("\n");
+  expect(await (await post(body)).json()).toMatchObject({ accepted: rows });
+  expect(await (await post(gzipSync(body))).json()).toMatchObject({ accepted: 0, duplicate: rows });
+  const chunked = await call("/api/v1/events", writer, {
+    method: "POST",
+    body: new Blob([body]).stream(),
+    duplex: "half",
+  });
+  expect(await chunked.json()).toMatchObject({ accepted: 0, duplicate: rows });
+});
+
+test.each(["/api/v1/freeze", "/api/v1/keys"])(
+  "%s refuses a body that grows past its limit, in words",
+  async (route) => {
+    const sent = request(site.server.url + route, {
+      method: "POST",
+      headers: { authorization: `Bearer ${site.keys.owner}` },
+    });
+    sent.write(" ".repeat(3 * 2 ** 20));
+    const [response] = await once(sent, "response");
+    expect([response.statusCode, await text(response)]).toEqual([413, expect.stringContaining("larger than 1 MiB")]);
+    sent.destroy();
+  },
+);
+
+test.each(["/api/health", "/login"])("%s has the security headers, and refuses another's host name", async (route) => {
+  const { headers } = await fetch(site.server.url + route);
+  expect(headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
+  expect(headers.get("cache-control")).toContain("no-store");
+  const [response] = await once(
+    request(site.server.url + route, { headers: { host: "other.example" } }).end(),
+    "response",
+  );
+  expect(response.resume().statusCode).toBe(421);
+});
