@@ -1,4 +1,4 @@
-// Ingest beside a bare parse and insert, its growth with size, and what the gate and pages feel of it.
+// Ingest beside a bare parse and insert, and its growth with size.
 // BENCH_ROWS sets the size, and BENCH_EVENTS the larger one (0 leaves it out). A million rows need 1.6 GB of disk.
 import { createReadStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,7 +6,6 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import Database from "better-sqlite3";
 import { count } from "@/lib/base/format";
-import { latenciesDuringIngest } from "./support/during-ingest";
 import { markdownTable, timedCommand } from "./support/measure";
 import { type RowPlan, verdictRows, writeJsonLines } from "./support/verdict-rows";
 
@@ -25,11 +24,9 @@ try {
   const bare = await bareInsert();
   add(`${count(ROWS)} rows, bare parse and insert`, bare);
   add("The same through `dissent ingest`", ordered, bare, "4× bare");
-  const waits = [["During an ingest", "Requests", "Failed", "Median ms", "p95 ms", "Longest ms"]];
-  waits.push(...(await latenciesDuringIngest(log, data)));
   add("Shuffled", ingest({ count: ROWS, shuffled: true }), bare, "7× bare");
   if (MANY_ROWS > 0) add(`${count(MANY_ROWS)} rows`, ingest({ count: MANY_ROWS }), ordered, "1.5× a row");
-  console.log(`${markdownTable(table)}\n\n${markdownTable(waits)}`);
+  console.log(markdownTable(table));
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

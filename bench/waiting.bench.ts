@@ -16,7 +16,10 @@ const ROWS = Number(process.env.BENCH_ROWS ?? 1_000_000);
 const PAIRS = Number(process.env.BENCH_PAIRS ?? 5000);
 const PAUSE_MS = 40;
 const MOST_MS = 100;
-const CONFIG = { defaults: { error_rate: 0.1, catch_rate: 0.8 }, gate: { max_refusals_per_minute: 10_000 } };
+const CONFIG = {
+  defaults: { claims: { error_rate: 0.1, catch_rate: 0.8 } },
+  gate: { max_refusals_per_minute: 10_000 },
+};
 const MESSAGE = JSON.stringify({ action_class: "email", recipients: ["a@example.com"], subject: "s", body: "b" });
 
 /** Each makes one request, and says whether the answer was right. A refusal is logged just as an allow is. */

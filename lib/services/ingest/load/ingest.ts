@@ -90,5 +90,5 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
 
 function diskFault(error: unknown): UserError {
   const advice = "Make room, then load the same file again with the same mapping: only the missing rows are added.";
-  return new UserError(`The store cannot be written (${messageOf(error)}), so its disk may be full. ${advice}`, 503);
+  return new UserError(`The store cannot be written (${messageOf(error)}), so its disk may be full. ${advice}`, 507);
 }
