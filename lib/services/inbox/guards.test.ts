@@ -6,6 +6,8 @@ import { draftRequest } from "@/lib/services/gate/api";
 import { requireDraft } from "@/lib/services/gate/read-draft";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { retractImport } from "@/lib/services/ingest/retract";
+import { verifyStore } from "@/lib/services/proof/verify-store";
+import { rebuild } from "@/lib/store/ledger/rebuild";
 import { inboxStore, letter } from "@/test/support/inbox";
 import { writeConfig } from "@/test/support/store";
 import { draftContext } from "./context";
@@ -158,6 +160,15 @@ test("an edit is new content, which needs a yes of its own", async () => {
   ]);
   await approve(edited, { send: true });
   expect(findings()).toEqual([]);
+});
+
+test("a ledger with an edit and an override verifies, and gives the same findings when rebuilt", async () => {
+  const { store, propose, judge, edit, approve, findings } = await inboxStore(GUARD);
+  judge("approve");
+  await approve(edit(propose({ proposal: "p1" }), { body: "Friday?" }), { override: "Only a typo", send: true });
+  expect((await verifyStore(store, {}, Date.now())).problems).toEqual([]);
+  rebuild(store.db);
+  expect(findings()).toEqual(["rejection_overridden"]);
 });
 
 test("a no after the approval stops the send, until the owner overrides it", async () => {
