@@ -103,7 +103,7 @@ test("an MCP client proposes a mail, the owner edits and approves it, and it arr
   await button("Edit").click();
   await page.getByLabel("Text", { exact: true }).fill("Friday?");
   await button("Save the edit").click();
-  await button("Approve for the agent").click();
+  await button("Approve, and let the agent send").click();
   await expect(page.getByText("The agent may send it once.")).toBeVisible();
   expect(smtp.mails).toEqual([]);
 
