@@ -142,9 +142,10 @@ describe("nothing is delivered, and the refusal is logged, for", () => {
   test("an agent approving its own draft", async () => {
     const mail = newMail();
     const { id, content_hash } = await agent("drafts", mail);
-    for (const action of ["approve", "send"]) {
+    for (const action of ["approve", "edit"]) {
       expect((await agent(`drafts/${id}/${action}`, { content_hash })).code).toBe(403);
     }
+    expect((await agent(`drafts/${id}/send`, {})).code).toBe(409);
     expect(await agent(`drafts/${id}`)).toEqual({ code: 200, id, content_hash, status: "pending" });
     await expectRefusal({ ...mail, token: id }, "no_approval");
   });
