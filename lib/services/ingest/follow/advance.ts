@@ -19,6 +19,7 @@ import { inheritedHead } from "./headerless";
 import { recall, remember } from "./memory";
 import { type Segment, type Stillness, type Tailer, tailerOf } from "./segment";
 import { holdsWhatWasRead, statOf, tailChecksum } from "./state";
+import { SETTLED_MS, STILL_MS } from "./survey";
 
 export interface Following {
   store: Store;
@@ -27,9 +28,6 @@ export interface Following {
   stopping?: AbortSignal;
 }
 
-/** A file that is read whole must have stopped changing. */
-const SETTLED_MS = 2000;
-const STILL_MS = 60_000;
 const PAUSE_MS = 10;
 
 /** Loads whatever a file has gained. */

@@ -25,7 +25,6 @@ const row = (second: number, verdict = "approve") =>
   jsonLines([{ at: 1.75e9 + second, maker: "m", checker: "c", verdict }]);
 const rows = (...seconds: number[]) => seconds.map((second) => row(second)).join("");
 
-/** Each pass starts from the store alone, so every one of them is also a restart. */
 function following(glob = "app.log") {
   const store = tempStore(`sources: { app: { follow: "${glob}" } }`);
   return {
@@ -243,4 +242,40 @@ test("a header of wholly new names is known by the mapping", async () => {
   writeConfig(store, "sources: { app: { follow: app.log, map: { at: w, maker: x, checker: y, verdict: z } } }");
   writeFileSync(log, `w,x,y,z\n${cells(2)}`);
   expect(await pass()).toEqual([1, 2]);
+});
+
+test("among many idle files, every kind of change is noticed within a round, and nothing is written meanwhile", async () => {
+  const { store, pass, findings } = following("*.log");
+  const file = (name: string) => path.join(store.dir, `${name}.log`);
+  for (const [second, name] of ["grows", "rotates", "rewritten"].entries()) {
+    writeFileSync(file(name), rows(second, 10 + second));
+    utimesSync(file(name), 1e9, 1e9);
+  }
+  for (let index = 0; index < 1300; index++) writeFileSync(file(`empty-${index}`), "");
+  writeFileSync(file("busy"), rows(3));
+  utimesSync(file("busy"), new Date(), Date.now() / 1000 + 1);
+  const round = async () => [await pass(), await pass(), await pass()][2];
+  await round();
+  await round();
+  const writes = () => store.db.$client.prepare("SELECT total_changes()").pluck().get();
+  const before = writes();
+  expect(await round()).toEqual([0, 1, 2, 3, 10, 11, 12]);
+  expect(writes()).toBe(before);
+
+  appendFileSync(file("grows"), row(20));
+  appendFileSync(file("rotates"), row(21));
+  renameSync(file("rotates"), `${file("rotates")}.1`);
+  writeFileSync(file("rotates"), row(22));
+  // Of the same length and time, so that only the inode's own time tells.
+  writeFileSync(file("rewritten"), rows(2, 23));
+  utimesSync(file("rewritten"), 1e9, 1e9);
+  writeFileSync(file("new"), row(24));
+  writeFileSync(file("empty-0"), row(25));
+  expect(await round()).toEqual([0, 1, 2, 3, 10, 11, 12, 20, 21, 22, 23, 24, 25]);
+  expect(findings()).toHaveLength(1);
+
+  for (const second of [30, 31, 32]) {
+    appendFileSync(file("busy"), row(second));
+    expect(await pass()).toContain(second);
+  }
 });

@@ -1,14 +1,13 @@
-import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import type { Db } from "@/db/connection";
 import { type FollowedFile, updateFollowed } from "@/lib/store/imports/followed-files";
 import { MIB } from "../input/limits";
 import { holdsWhatWasRead, statOf } from "./state";
+import { namesIn } from "./survey";
 
 /** A larger file is checked in full only now and then, or when it changes without growing. */
 const ALWAYS_VERIFIED_BYTES = 8 * MIB;
 const VERIFY_EVERY_MS = 3_600_000;
-const ROTATION_SUFFIX = /^[._-]\d[\d_-]*(?:\.gz)?$/;
 
 /** Whether a followed file is where it was, and has at most grown. */
 export async function isInPlace(db: Db, file: FollowedFile, now: number): Promise<boolean> {
@@ -27,6 +26,11 @@ export async function isInPlace(db: Db, file: FollowedFile, now: number): Promis
  * of the files that are accounted for.
  */
 export async function findMoved(file: FollowedFile, taken: Set<string>): Promise<string | undefined> {
+  // The usual rename is tried first, since thousands of logs in one folder may have been rotated at once.
+  for (const other of filesBeside(file.path, (name) => name.startsWith(path.basename(file.matched)))) {
+    const isRenamed = other.inode === file.inode && !taken.has(other.inode);
+    if (isRenamed && (await holdsWhatWasRead(file, other.path))) return other.path;
+  }
   const stem = path.basename(file.matched).split(".")[0] ?? "";
   const free = filesBeside(file.path).filter((other) => !taken.has(other.inode));
   const renamed = free.filter((other) => other.inode === file.inode);
@@ -37,19 +41,12 @@ export async function findMoved(file: FollowedFile, taken: Set<string>): Promise
   return undefined;
 }
 
-/** Files such as app.log.1 and app.log.2.gz that were written since a time: rotation may have outrun us. */
-export function rotatedSince(log: string, since: number): string[] {
-  const name = path.basename(log);
-  const isRotation = (other: string) => other.startsWith(name) && ROTATION_SUFFIX.test(other.slice(name.length));
-  return filesBeside(log, isRotation)
-    .filter((other) => other.modified >= since)
-    .map((other) => other.path);
-}
-
 function filesBeside(file: string, isWanted = (_name: string) => true) {
   const folder = path.dirname(file);
-  return (existsSync(folder) ? readdirSync(folder) : []).filter(isWanted).flatMap((name) => {
-    const stats = statOf(path.join(folder, name));
-    return stats ? [{ path: path.join(folder, name), inode: stats.inode, modified: stats.mtimeMs }] : [];
-  });
+  return namesIn(folder)
+    .filter(isWanted)
+    .flatMap((name) => {
+      const stats = statOf(path.join(folder, name));
+      return stats ? [{ path: path.join(folder, name), inode: stats.inode, modified: stats.mtimeMs }] : [];
+    });
 }
