@@ -46,7 +46,10 @@ export function checkpoint({ $client: sqlite }: Db): void {
 
 function connect(file: string, options: Database.Options = {}): Database.Database {
   try {
-    return new Database(file, { timeout: 30_000, ...options });
+    const sqlite = new Database(file, { timeout: 30_000, ...options });
+    // Erasure counts on every connection zeroing what it frees, and on every copy being made in the same way.
+    sqlite.pragma("secure_delete = ON");
+    return sqlite;
   } catch (error) {
     const message = messageOf(error);
     if (!/NODE_MODULE_VERSION|did not self-register|Could not locate the bindings file/.test(message)) throw error;
@@ -146,6 +149,8 @@ function migrate(sqlite: Database.Database): void {
         throw new UserError(`${sqlite.name} was written by a newer version of Dissent. Upgrade to open it.`);
       }
       for (const migration of migrations.slice(applied())) sqlite.exec(migration.sql.join("\n"));
+      // An older store may hold stray copies of text until it has been rewritten. See lib/store/ledger/erase-text.ts.
+      if (applied() === 0) sqlite.exec("INSERT INTO notes VALUES ('no-stray-copies', 'true')");
       sqlite.pragma(`user_version = ${migrations.length}`);
     })
     .immediate();

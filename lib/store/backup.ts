@@ -35,9 +35,8 @@ export function writeBackup(db: Db, file: string, disarm: (copy: Db) => Mark): v
     prepared(db, "VACUUM INTO ?").run(partial);
     const copy = openDatabase(partial);
     try {
-      // One file with nothing beside it, and no trace of the secrets that are taken out.
+      // One file with nothing beside it.
       copy.$client.pragma("journal_mode = DELETE");
-      copy.$client.pragma("secure_delete = ON");
       inTransaction(copy, () => {
         copy.delete(leases).run();
         if (!marks.get(copy, "mark")) marks.put(copy, "mark", disarm(copy));

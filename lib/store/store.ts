@@ -6,6 +6,7 @@ import type { Config } from "@/lib/model/config/schema";
 import { recordRestore } from "./backup";
 import { LiveConfig } from "./config/live";
 import { addRowKeysIfOwed } from "./imports/row-keys";
+import { runBlocking } from "./imports/write-turns";
 import { finishErasure } from "./ledger/erase-text";
 import { rebuildIfOwed } from "./ledger/rebuild";
 import { locate, type StoreLocation } from "./location";
@@ -87,7 +88,7 @@ function openPrivately(dir: string, file: string): Db {
 /** A store on a full disk must still open, to be read and frozen. */
 function tryToFinishErasure(db: Db): void {
   try {
-    finishErasure(db, Date.now());
+    runBlocking(finishErasure(db, Date.now()));
   } catch (error) {
     console.error(`An erasure is unfinished, and will be tried again: ${messageOf(error)}`);
   }

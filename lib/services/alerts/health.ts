@@ -60,7 +60,7 @@ export function healthWarnings(store: Store, now: number, uptimeMs?: number): Wa
     warnings.push({ title: "A retraction is under way", detail });
   }
   if (isErasureUnfinished(store.db, now)) {
-    const detail = "The database's files may still hold the text. It needs free disk of twice their size.";
+    const detail = "The database's files may still hold the text. It may need free disk of twice their size.";
     warnings.push({ title: "An erasure is unfinished", detail });
   }
   return warnings;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Db, inTransaction } from "@/db/connection";
+import { checkpoint, type Db, inTransaction } from "@/db/connection";
 import { whenWritable } from "@/db/write-lock";
 import { holdLease, isServed, type Lease } from "@/lib/store/work/lease";
 
@@ -187,7 +187,7 @@ export class WriteTurns {
     let length = this.isShared() ? SHORT_GAP_MS : 0;
     if (ended - this.lastLongGap > LONG_GAP_EVERY_MS) {
       // This work is due anyway, needs no write lock, and would otherwise fall to whoever commits next.
-      this.db.$client.pragma("wal_checkpoint(PASSIVE)");
+      checkpoint(this.db);
       length = LONG_GAP_MS;
     }
     while (performance.now() < ended + length) yield ended + length - performance.now();

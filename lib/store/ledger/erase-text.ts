@@ -1,28 +1,59 @@
 import { z } from "zod";
-import type { Db } from "@/db/connection";
-import { prepared, query } from "@/db/connection";
+import { type Db, prepared, query, withWait } from "@/db/connection";
 import { erasureEvent } from "@/lib/model/events/ledger";
-import { proposalKey } from "@/lib/store/queries/events";
-import { holdLease, isLeased, type Lease, releaseLease } from "@/lib/store/work/lease";
+import { type LongWrite, WriteTurns } from "@/lib/store/imports/write-turns";
+import { proposalKey, readEvents } from "@/lib/store/queries/events";
+import { isLeased, isServed, type Lease, releaseLease, tryToRelease } from "@/lib/store/work/lease";
 import { note } from "@/lib/store/work/notes";
+import { forgetSearchIndex } from "@/lib/store/work/search-index";
+import { dropRetiredIndex, freshenWorkTables } from "./freshen";
 
 export interface ErasureScope {
   events?: number[];
   before?: number;
 }
 
-/** The number of the latest erasure after which the file was written afresh, and after which its log was emptied. */
+/** The number of the latest erasure after which the file held no copy of its text, and after which its log was emptied. */
 const rewrittenAfter = note("erasure-rewritten", z.int());
 const flushedAfter = note("erasure-flushed", z.int());
 
-const REWRITING: Lease = { name: "erasure", lastsMs: 6 * 3_600_000 };
+/**
+ * Whether the ledger's pages hold each text in one place only, and free pages hold nothing. That is so in a new store and
+ * after a VACUUM, and stays so because SQLite zeroes what it frees and the ledger's rows never move.
+ */
+const hasNoStrayCopies = note("no-stray-copies", z.boolean());
 
-/** Drops the text beside some leaves. Gives how many had one. */
-export function eraseText(db: Db, { events = [], before }: ErasureScope): number {
-  const erase = "UPDATE ledger SET text = NULL WHERE text IS NOT NULL AND seq IN";
-  const listed = prepared(db, `${erase} (SELECT value FROM json_each(?))`).run(JSON.stringify(events)).changes;
-  if (before === undefined) return listed;
-  return listed + prepared(db, `${erase} (SELECT seq FROM events WHERE at < ?)`).run(before).changes;
+export const ERASURE_LEASE: Lease = { name: "erasure", lastsMs: 6 * 3_600_000 };
+
+/** The events in a scope that still have their text. Of those before a time, only the ones numbered within `span`. */
+export function textsIn(
+  db: Db,
+  { events = [], before }: ErasureScope,
+  span: { after: number; upTo: number },
+): number[] {
+  const listed = "SELECT seq FROM json_each(?) CROSS JOIN ledger ON seq = value WHERE text IS NOT NULL";
+  const old = `SELECT seq FROM events NOT INDEXED CROSS JOIN ledger USING (seq)
+    WHERE events.seq > @after AND events.seq <= @upTo AND at < @before AND text IS NOT NULL`;
+  return [
+    ...query<number>(db, listed).pluck().all(JSON.stringify(events)),
+    ...(before === undefined
+      ? []
+      : query<number>(db, old)
+          .pluck()
+          .all({ ...span, before })),
+  ];
+}
+
+/** Drops the text beside some leaves. Gives how many had one. Call it in a transaction. */
+export function eraseTexts(db: Db, seqs: number[]): number {
+  const chosen = "text IS NOT NULL AND seq IN (SELECT value FROM json_each(@seqs))";
+  const given = { seqs: JSON.stringify(seqs), page: db.$client.pragma("page_size", { simple: true }) };
+  // A row too long for a page may keep as little as an eighth of one there. If its leaf is longer than that, the row can grow
+  // on the page by losing its text, and push its neighbours to other pages. SQLite does not zero the places that they leave.
+  const mayGrow = `SELECT 1 FROM ledger WHERE ${chosen}
+    AND octet_length(leaf) + octet_length(text) > @page - 100 AND octet_length(leaf) > @page / 8 - 100`;
+  if (query(db, mayGrow).get(given)) hasNoStrayCopies.set(db, false);
+  return prepared(db, `UPDATE ledger SET text = NULL WHERE ${chosen}`).run(given).changes;
 }
 
 /** Those of `proposals` that have an event in the scope. */
@@ -37,40 +68,73 @@ export function proposalsIn(db: Db, { events = [], before }: ErasureScope, propo
   return proposals.filter((proposal) => eventsOf.all(proposalKey(proposal), proposal).some(isInScope));
 }
 
-/**
- * Copies of a row linger in pages that it once moved out of, and only writing the file afresh is sure to drop them. Gives
- * false where another process's open read kept the old pages in the write-ahead log.
- */
-export function dropOldPages(db: Db, now: number): boolean {
-  const erasure = latestErasure(db);
-  if (rewrittenAfter.get(db) !== erasure) {
-    holdLease(db, REWRITING, now);
-    try {
-      db.$client.exec("VACUUM");
-      rewrittenAfter.set(db, erasure);
-    } finally {
-      releaseLease(db, REWRITING.name);
-    }
-  }
-  const [{ busy }] = db.$client.pragma("wal_checkpoint(TRUNCATE)") as [{ busy: number }];
-  if (busy === 0) flushedAfter.set(db, erasure);
-  return busy === 0;
-}
-
 /** Whether an erasure is on the record while the files may still hold its text, and nobody is at work on that. */
 export function isErasureUnfinished(db: Db, now: number): boolean {
-  return latestErasure(db) > (flushedAfter.get(db) ?? 0) && !isLeased(db, REWRITING.name, now);
+  return latestErasure(db) > (flushedAfter.get(db) ?? 0) && !isLeased(db, ERASURE_LEASE.name, now);
 }
 
-/** Finishes an erasure that a crash, a full disk or a long read cut short. It waits only briefly for other processes. */
-export function finishErasure(db: Db, now: number): void {
-  if (!isErasureUnfinished(db, now)) return;
-  const usualWait = db.$client.pragma("busy_timeout", { simple: true });
-  db.$client.pragma("busy_timeout = 2000");
+/** Finishes an erasure that a crash, a full disk or a long read cut short. It waits only briefly for readers. */
+export function* finishErasure(db: Db, now: number): LongWrite {
+  if (isErasureUnfinished(db, now)) yield* clearFiles(db, 2000);
+}
+
+/**
+ * Takes the text of every erasure on the record out of the files. Gives false where another process's read stayed open
+ * for `waitMs`, and so kept the old pages in the write-ahead log.
+ */
+export function* clearFiles(db: Db, waitMs: number): LongWrite<boolean> {
+  const erasure = latestErasure(db);
+  const turns = new WriteTurns(db, ERASURE_LEASE);
+  const advance = (mark: typeof flushedAfter) => mark.set(db, Math.max(erasure, mark.get(db) ?? 0));
   try {
-    dropOldPages(db, now);
-  } finally {
-    db.$client.pragma(`busy_timeout = ${usualWait}`);
+    const afterSeq = rewrittenAfter.get(db) ?? 0;
+    if (afterSeq < erasure) {
+      for (const { seq, data } of readEvents(db, erasureEvent, { afterSeq }))
+        yield* turns.each(textsIn(db, data, { after: 0, upTo: seq - 1 }), (seqs) => eraseTexts(db, seqs));
+      if (hasNoStrayCopies.get(db) && isServed(db)) yield* freshenWorkTables(db, turns);
+      else yield* rewriteFile(db, turns, erasure);
+      yield* turns.once(() => advance(rewrittenAfter));
+    }
+    const isFlushed = yield* emptyLog(db, waitMs);
+    yield* turns.once(() => {
+      if (isFlushed) advance(flushedAfter);
+      releaseLease(db, ERASURE_LEASE.name);
+    });
+    return isFlushed;
+  } catch (error) {
+    tryToRelease(db, ERASURE_LEASE.name);
+    throw error;
+  }
+}
+
+/** It holds the lock throughout, but drops stray copies wherever they are, and gives the freed space back. */
+function* rewriteFile(db: Db, turns: WriteTurns, erasure: number): LongWrite {
+  yield* turns.once(() => {
+    dropRetiredIndex(db);
+    forgetSearchIndex(db);
+  });
+  db.$client.exec("VACUUM");
+  yield* turns.once(() => {
+    // A later erasure may have moved rows since.
+    if (latestErasure(db) === erasure) hasNoStrayCopies.set(db, true);
+  });
+}
+
+const RETRY_MS = 10;
+const FEW_PAGES = 200;
+
+/** SQLite would keep writers out while it copied the log and waited for readers. Here both are done without the lock. */
+function* emptyLog(db: Db, waitMs: number): LongWrite<boolean> {
+  const checkpoint = (mode: string) => {
+    const [outcome] = withWait(db, 0, () => db.$client.pragma(`wal_checkpoint(${mode})`)) as [
+      { busy: number; log: number; checkpointed: number },
+    ];
+    return !outcome.busy && outcome.log - outcome.checkpointed <= FEW_PAGES;
+  };
+  for (const deadline = performance.now() + waitMs; ; yield RETRY_MS) {
+    // The second copies what was written during the first.
+    if (checkpoint("PASSIVE") && checkpoint("PASSIVE") && checkpoint("TRUNCATE")) return true;
+    if (performance.now() >= deadline) return false;
   }
 }
 

@@ -25,18 +25,29 @@ const leafShape = z.looseObject({
 
 /** Gives `work` an empty database of its own under `parent`, and removes it afterwards. */
 export async function withScratch<Result>(parent: string, work: (scratch: Db) => Promise<Result>): Promise<Result> {
+  const { scratch, remove } = openScratch(parent);
+  return work(scratch).finally(remove);
+}
+
+export function openScratch(parent: string): { scratch: Db; remove(): void } {
   const dir = mkdtempSync(path.join(parent, SCRATCH_PREFIX));
+  let scratch: Db | undefined;
+  const remove = () => {
+    scratch?.$client.close();
+    rmSync(dir, { recursive: true, force: true });
+  };
   try {
-    const scratch = openDatabase(path.join(dir, "scratch.db"));
+    scratch = openDatabase(path.join(dir, "scratch.db"));
     scratch.$client.pragma("synchronous = OFF");
     scratch.$client.exec("CREATE TABLE textless (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL)");
-    return await work(scratch).finally(() => scratch.$client.close());
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
+    return { scratch, remove };
+  } catch (error) {
+    remove();
+    throw error;
   }
 }
 
-/** A verification that was killed leaves a scratch database as large as the store. */
+/** A verification or a rebuild that was killed leaves a scratch database as large as the store. */
 export function removeStaleScratch(parent: string, now: number): void {
   const dirs = readdirSync(parent).filter((name) => name.startsWith(SCRATCH_PREFIX));
   for (const dir of dirs.map((name) => path.join(parent, name))) {
@@ -127,13 +138,24 @@ function outOfOrder(seq: number, why: string): Problem {
 function store(scratch: Db, batch: { row: LedgerRow; leaf: Leaf }[], size: number): void {
   inTransaction(scratch, () => {
     for (const { row, leaf } of batch) {
-      prepared(scratch, "INSERT INTO ledger (seq, leaf, hash) VALUES (?, ?, ?)").run(row.seq, row.leaf, row.hash);
       if (leaf.text && row.text === null) prepared(scratch, "INSERT INTO textless VALUES (?, ?)").run(row.seq, leaf.at);
     }
-    project(
+    projectRows(
       scratch,
+      batch.map(({ row }) => row),
       batch.map(({ leaf }) => leaf),
     );
     growTree(scratch, size);
   });
+}
+
+/** Stores rows in a scratch database, without their text, and projects them. */
+export function projectRows(
+  scratch: Db,
+  rows: LedgerRow[],
+  leaves = rows.map((row): Leaf => JSON.parse(row.leaf)),
+): void {
+  const insert = prepared(scratch, "INSERT INTO ledger (seq, leaf, hash) VALUES (?, ?, ?)");
+  for (const { seq, leaf, hash } of rows) insert.run(seq, leaf, hash);
+  project(scratch, leaves);
 }

@@ -111,10 +111,10 @@ export interface LedgerRow {
   text: string | null;
 }
 
-/** The whole ledger up to `last`, a page at a time. The connection is free for other statements between pages. */
-export function* ledgerPages(db: Db, last = ledgerSize(db)): Generator<LedgerRow[]> {
+/** The ledger up to `last`, a page at a time. The connection is free for other statements between pages. */
+export function* ledgerPages(db: Db, last = ledgerSize(db), after = 0): Generator<LedgerRow[]> {
   const page = query<LedgerRow>(db, "SELECT * FROM ledger WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 5000");
-  for (let rows = page.all(0, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) {
+  for (let rows = page.all(after, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) {
     yield rows.map((row) => ({ ...row, text: wholeText(row) }));
   }
 }

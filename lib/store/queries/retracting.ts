@@ -22,7 +22,7 @@ export function isRetracting(db: Db): boolean {
   return retractionUnderWay(db) !== undefined;
 }
 
-export const RETRACTING = "A retraction is under way, and there are no figures until it has ended. Try again shortly.";
+export const RETRACTING = "A retraction is under way, so the figures are not final. Try again when it has ended.";
 
 export function refuseWhileRetracting(db: Db): void {
   if (isRetracting(db)) throw new UserError(RETRACTING, 503);

@@ -27,7 +27,7 @@ export function indexReasons(db: Db, limit: number): number {
   });
 }
 
-/** Erased text must not survive as its trigrams. Call it in the transaction that erases. */
+/** Erased text must not survive as its trigrams. Call it in a transaction, once the text has gone. */
 export function forgetSearchIndex(db: Db): void {
   prepared(db, "INSERT INTO reason_search (reason_search) VALUES ('delete-all')").run();
   indexedThrough.set(db, 0);

@@ -20,6 +20,8 @@ export function addLedgerCommands(program: Command): void {
     // Without a look at the config, which would write through the very tables that may be damaged.
     runOnStore({ ...options, ignoreConfig: true }, async ({ db }) => {
       const { rebuild } = await import("@/lib/store/ledger/rebuild");
+      const { afterRetraction } = await import("@/lib/services/ingest/load/retracting");
+      await afterRetraction(db);
       const events = rebuild(db);
       return { json: { events }, text: `Rebuilt from ${counted(events, "event")}.` };
     }),
