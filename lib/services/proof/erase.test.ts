@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
+import { statSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { inTransaction } from "@/db/connection";
@@ -135,6 +136,16 @@ test("a copy that is made half way through an erasure goes too", async () => {
   expect(runBlocking(work)).toMatchObject({ erased: 1501, flushed: true });
   expect([secretsIn(store), vacuums()]).toEqual([new Set([2000]), 0]);
   expect((await verifyStore(store, {}, now)).problems).toEqual([]);
+});
+
+test("a long log is cut a piece at a time, down to nothing", () => {
+  const { store } = servedStore();
+  const logSize = () => statSync(`${store.db.$client.name}-wal`).size;
+  append(store.db, [verdict(1)]);
+  store.db.$client.exec("CREATE TABLE filler AS SELECT zeroblob(70e6)");
+  const sizes = new Set(Array.from(eraseInTurns(store, { proposal: "p1" }, now), () => logSize() >> 24));
+  expect([...sizes].slice(0, 4)).toEqual([4, 3, 2, 1]);
+  expect([secretsIn(store), logSize() < 1e5]).toEqual([new Set(), true]);
 });
 
 test("wherever an erasure stops, the store is sound and the next to open it finishes", () => {

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { type Db, prepared, query, withWait } from "@/db/connection";
+import { type Db, prepared, query } from "@/db/connection";
 import { erasureEvent } from "@/lib/model/events/ledger";
 import { type LongWrite, WriteTurns } from "@/lib/store/imports/write-turns";
 import { proposalKey, readEvents } from "@/lib/store/queries/events";
-import { isLeased, isServed, type Lease, releaseLease, tryToRelease } from "@/lib/store/work/lease";
+import { holdLease, isLeased, isServed, type Lease, releaseLease, tryToRelease } from "@/lib/store/work/lease";
 import { note } from "@/lib/store/work/notes";
 import { forgetSearchIndex } from "@/lib/store/work/search-index";
+import { emptyLog } from "./empty-log";
 import { dropRetiredIndex, freshenWorkTables } from "./freshen";
 
 export interface ErasureScope {
@@ -95,7 +96,7 @@ export function* clearFiles(db: Db, waitMs: number): LongWrite<boolean> {
       else yield* rewriteFile(db, turns, erasure);
       yield* turns.once(() => advance(rewrittenAfter));
     }
-    const isFlushed = yield* emptyLog(db, waitMs);
+    const isFlushed = yield* emptyLog(db, waitMs, () => holdLease(db, ERASURE_LEASE, Date.now()));
     yield* turns.once(() => {
       if (isFlushed) advance(flushedAfter);
       releaseLease(db, ERASURE_LEASE.name);
@@ -118,24 +119,6 @@ function* rewriteFile(db: Db, turns: WriteTurns, erasure: number): LongWrite {
     // A later erasure may have moved rows since.
     if (latestErasure(db) === erasure) hasNoStrayCopies.set(db, true);
   });
-}
-
-const RETRY_MS = 10;
-const FEW_PAGES = 200;
-
-/** SQLite would keep writers out while it copied the log and waited for readers. Here both are done without the lock. */
-function* emptyLog(db: Db, waitMs: number): LongWrite<boolean> {
-  const checkpoint = (mode: string) => {
-    const [outcome] = withWait(db, 0, () => db.$client.pragma(`wal_checkpoint(${mode})`)) as [
-      { busy: number; log: number; checkpointed: number },
-    ];
-    return !outcome.busy && outcome.log - outcome.checkpointed <= FEW_PAGES;
-  };
-  for (const deadline = performance.now() + waitMs; ; yield RETRY_MS) {
-    // The second copies what was written during the first.
-    if (checkpoint("PASSIVE") && checkpoint("PASSIVE") && checkpoint("TRUNCATE")) return true;
-    if (performance.now() >= deadline) return false;
-  }
 }
 
 function latestErasure(db: Db): number {
