@@ -6,6 +6,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DAY_MS } from "@/lib/base/days";
+import { wholeText } from "@/lib/model/events/stored-text";
 import { verdictEvent } from "@/lib/model/events/verdicts";
 import { createKey } from "@/lib/services/access/keys";
 import { canaryStatusOf } from "@/lib/services/canaries/status";
@@ -57,7 +58,9 @@ async function relaySite({ judge = {}, pairs = [] } = {}) {
   const ledger = () => store.db.$client.prepare("SELECT leaf, text FROM ledger").all();
   const stored = () =>
     ledger().flatMap(({ leaf, text }) =>
-      verdictEvent.is(JSON.parse(leaf)) ? { ...JSON.parse(leaf).data, ...JSON.parse(text ?? "{}") } : [],
+      verdictEvent.is(JSON.parse(leaf))
+        ? { ...JSON.parse(leaf).data, ...JSON.parse(wholeText({ leaf, text }) ?? "{}") }
+        : [],
     );
   const site = {
     ...{ store, received, key, keyFor, ledger, stored, url },
