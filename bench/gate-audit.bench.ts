@@ -1,7 +1,9 @@
 // Times the gate audit over a year of a busy hook, a mail gate and its Sent folder.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { Clock } from "@/lib/base/clock";
 import { addDays, DAY_MS } from "@/lib/base/days";
 import { auditGates } from "@/lib/figures/gate/audit";
 import { approvalEvent, gateEvent, sendEvent } from "@/lib/model/events/gate";
@@ -26,11 +28,10 @@ try {
       db: store.db,
       config: store.config(),
       window: { from: addDays(to, 1 - days), to },
-      now: Date.now(),
     };
     const runs = Array.from({ length: 5 }, () => {
       const started = performance.now();
-      const { findings } = auditGates(context);
+      const { findings } = auditGates({ ...context, clock: new Clock(Date.now()) });
       return { ms: performance.now() - started, found: findings.map(({ kind, count }) => `${kind} ${count}`) };
     }).sort((a, b) => a.ms - b.ms);
     console.log(`${days} days: ${runs[2]?.ms.toFixed(0)} ms (${runs[2]?.found.join(", ")})`);

@@ -8,10 +8,9 @@ import { SignOut } from "@/app/_components/shell/sign-out";
 import type { Viewer } from "@/app/_server/viewer";
 import { requireViewerOrLabeller } from "@/app/_server/viewer";
 import { someOf } from "@/lib/base/format";
-import { healthWarnings } from "@/lib/services/alerts/health";
+import { healthWarnings, openAlertCount } from "@/lib/services/alerts/health";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { interruptedImports } from "@/lib/store/imports/shortfalls";
-import { readAlerts } from "@/lib/store/queries/alerts";
 import { countWaiting } from "@/lib/store/queries/drafts";
 import { demoNote } from "@/lib/store/work/notes";
 import { RestoredBanner } from "./access/restored-banner";
@@ -35,7 +34,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       counts={{
         "/gate": { count: isFrozen(store.dir) ? "frozen" : 0 },
         "/inbox": { count: countWaiting(store.db), meaning: "waiting" },
-        "/alerts": { count: readAlerts(store.db).filter(({ state }) => state === "open").length, meaning: "open" },
+        "/alerts": { count: openAlertCount(store.db, config, null, viewer.now), meaning: "open" },
       }}
       banners={<Banners viewer={viewer} />}
       footer={<SignOut name={name} role={role} />}

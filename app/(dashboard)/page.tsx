@@ -5,11 +5,13 @@ import { ButtonLink } from "@/app/_components/button";
 import { PageHeader } from "@/app/_components/section";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
+import { dayOf } from "@/lib/base/days";
 import { spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { weekOf } from "@/lib/base/window";
 import { addWeeks } from "@/lib/services/review/calendar";
-import { buildReview, type Review } from "@/lib/services/review/review";
+import { buildReview, latestWeek, type Review } from "@/lib/services/review/review";
+import { type Sample, spotChecks } from "@/lib/services/spot-checks/sample";
 import { Changes } from "./_review/changes";
 import { FirstRun } from "./_review/first-run";
 import { Items } from "./_review/items";
@@ -26,8 +28,12 @@ export default async function ReviewPage(props: PageProps) {
   const { store, config, now } = await requireViewer();
   const { week: asked } = await queryOf(props);
   let review: Review;
+  let sample: Sample;
   try {
-    review = buildReview(store.db, config, asked, now);
+    // A week's first draw is a write, which would end the reuse of a review that was built before it.
+    const week = asked ?? latestWeek(store.db, config.timezone, dayOf(now, config.timezone));
+    sample = spotChecks(store.db, config, { week }, now);
+    review = buildReview(store.db, config, week, now);
   } catch (error) {
     return <BadAddress title="Weekly review" error={error} reset="/" />;
   }
@@ -63,7 +69,7 @@ export default async function ReviewPage(props: PageProps) {
       <Items review={review} />
       <Changes changes={review.changes} />
       <StandingUses review={review} />
-      <SpotChecks week={week} />
+      <SpotChecks sample={sample} />
       <TheRest review={review} />
       <SignOff review={review} />
     </>

@@ -4,11 +4,10 @@ import { Section } from "@/app/_components/section";
 import { requireViewer } from "@/app/_server/viewer";
 import { count } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
-import { spotChecks } from "@/lib/services/spot-checks/sample";
+import type { Sample } from "@/lib/services/spot-checks/sample";
 
-export async function SpotChecks({ week }: { week: string }) {
-  const { store, config, now, isOwner } = await requireViewer();
-  const { items, labelled } = spotChecks(store.db, config, { week }, now);
+export async function SpotChecks({ sample: { week, items, labelled } }: { sample: Sample }) {
+  const { isOwner } = await requireViewer();
   if (items.length === 0) {
     return <Section title="Spot checks" description="This week has no verdict with a proposal id to draw." />;
   }

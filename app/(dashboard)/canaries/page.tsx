@@ -16,10 +16,10 @@ import { href, pairHref } from "@/lib/base/links";
 import { requestedWindow, windowQuery } from "@/lib/base/window";
 import { canaryPairs } from "@/lib/figures/canaries/tallies";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { buildReport } from "@/lib/figures/report/report";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { PairReport, Report } from "@/lib/model/report";
 import { pauseOf } from "@/lib/services/canaries/planting/pause";
+import { currentReport } from "@/lib/services/review/report";
 import { Notices } from "./notices";
 import { PairCanaries } from "./pair-section";
 import { PairsTable } from "./pairs-table";
@@ -33,7 +33,7 @@ export default async function CanariesPage(props: PageProps) {
   const { maker, checker, week, from, to, page } = await queryOf(props);
   let report: Report;
   try {
-    report = buildReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
+    report = currentReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
   } catch (error) {
     return <BadAddress title="Canaries" error={error} reset="/canaries" />;
   }

@@ -8,13 +8,13 @@ import { dayOf } from "@/lib/base/days";
 import { pairHref } from "@/lib/base/links";
 import { lastDays } from "@/lib/base/window";
 import { latestVerdict, type StoredVerdict } from "@/lib/figures/evidence/latest-verdict";
-import { buildReport } from "@/lib/figures/report/report";
 import type { JudgeSettings } from "@/lib/model/config/judges";
 import { partyNamer } from "@/lib/model/config/pairs";
 import { relaySource } from "@/lib/model/events/judge-calls";
 import { isDecided } from "@/lib/model/events/verdicts";
 import { passagesOf } from "@/lib/model/wire/request";
 import { listKeys } from "@/lib/services/access/keys";
+import { currentReport } from "@/lib/services/review/report";
 import { judgeKeyName } from "@/lib/services/setup/judge-setup";
 import { baseUrl } from "@/lib/store/base-url";
 import { isRetracting } from "@/lib/store/queries/retracting";
@@ -130,7 +130,7 @@ async function Measure({ call: { data } }: { call: StoredVerdict }) {
   const { store, config, now } = await requireViewer();
   if (isRetracting(store.db)) return null;
   const partyFor = partyNamer(config);
-  const report = buildReport(store.db, config, lastDays(7, dayOf(now, config.timezone)), now);
+  const report = currentReport(store.db, config, lastDays(7, dayOf(now, config.timezone)), now);
   const pair = report.pairs.find(
     ({ maker, checker }) => maker === partyFor(data.maker) && checker === partyFor(data.checker),
   );

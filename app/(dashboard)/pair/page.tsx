@@ -14,8 +14,8 @@ import { dayName, pairName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { requestedWindow, windowQuery } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { buildReport } from "@/lib/figures/report/report";
 import type { Report } from "@/lib/model/report";
+import { currentReport } from "@/lib/services/review/report";
 import { CanariesSection } from "../canaries/pair-section";
 import { CatchSection } from "./catch-section";
 import { DisagreementsSection } from "./disagreements-section";
@@ -34,7 +34,7 @@ export default async function PairPage(props: PageProps) {
   const { maker = "", checker = "", week, from, to } = await queryOf(props);
   let report: Report;
   try {
-    report = buildReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
+    report = currentReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
   } catch (error) {
     return <BadAddress title="Pair" error={error} reset={href("/pair", { maker, checker })} />;
   }

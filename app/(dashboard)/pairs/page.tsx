@@ -15,9 +15,9 @@ import { validate } from "@/lib/base/errors";
 import { href } from "@/lib/base/links";
 import { requestedWindow } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { buildReport } from "@/lib/figures/report/report";
 import { namedPairs, type PairsQuery, pairsQuery } from "@/lib/figures/wording/list";
 import type { Report } from "@/lib/model/report";
+import { currentReport } from "@/lib/services/review/report";
 import { PairGrid } from "./pair-grid";
 import { PairList } from "./pair-list";
 import { type HrefWith, StateFilter } from "./state-filter";
@@ -34,7 +34,7 @@ export default async function PairsPage(props: PageProps) {
   let report: Report;
   try {
     query = validate(pairsQuery, await queryOf(props));
-    report = buildReport(store.db, config, requestedWindow(query), now);
+    report = currentReport(store.db, config, requestedWindow(query), now);
   } catch (error) {
     return <BadAddress title="Pairs" error={error} reset="/pairs" />;
   }

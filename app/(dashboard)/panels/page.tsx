@@ -13,8 +13,8 @@ import { href } from "@/lib/base/links";
 import { requestedWindow, windowQuery } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
 import { buildPanelCosts } from "@/lib/figures/report/comparison";
-import { buildReport } from "@/lib/figures/report/report";
 import type { Report } from "@/lib/model/report";
+import { currentReport } from "@/lib/services/review/report";
 import { PanelSection } from "./panel-section";
 
 export const metadata = { title: "Panels" };
@@ -26,7 +26,7 @@ export default async function PanelsPage(props: PageProps) {
   const query = await queryOf(props);
   let report: Report;
   try {
-    report = buildReport(store.db, config, requestedWindow(validate(windowQuery, query)), now);
+    report = currentReport(store.db, config, requestedWindow(validate(windowQuery, query)), now);
   } catch (error) {
     return <BadAddress title="Panels" error={error} reset="/panels" />;
   }

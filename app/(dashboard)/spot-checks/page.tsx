@@ -10,7 +10,7 @@ import { validate } from "@/lib/base/errors";
 import { spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { weekOf, windowOfWeek } from "@/lib/base/window";
-import { buildReport } from "@/lib/figures/report/report";
+import { currentReport } from "@/lib/services/review/report";
 import { LARGEST_SIZE, type Sample, spotCheckQuery, spotChecks, USUAL_SIZE } from "@/lib/services/spot-checks/sample";
 import { isRetracting } from "@/lib/store/queries/retracting";
 import { Estimates } from "./estimates";
@@ -33,7 +33,7 @@ export default async function SpotChecksPage(props: PageProps) {
   const { maker, checker } = query;
   const { week, size, drawn, items } = sample;
   const window = windowOfWeek(week);
-  const report = isLabeller || isRetracting(store.db) ? undefined : buildReport(store.db, config, window, now);
+  const report = isLabeller || isRetracting(store.db) ? undefined : currentReport(store.db, config, window, now);
   const pairs = (report?.pairs ?? []).filter(
     (pair) => pair.maker === (maker ?? pair.maker) && pair.checker === (checker ?? pair.checker),
   );

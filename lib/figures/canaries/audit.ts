@@ -14,8 +14,8 @@ const SUBJECT = "canaries";
 
 /** Whether a known-bad canary got out, and whether every commitment was honoured. A store with no canaries has no checks. */
 export function auditCanaries(context: ReportContext): Audit {
-  const { db, config, window, sampleWindow, now } = context;
-  const commitments = checkCommitments(db, Math.min(now, instantsOf(window, config.timezone).end));
+  const { db, config, window, sampleWindow, clock } = context;
+  const commitments = checkCommitments(db, clock, instantsOf(window, config.timezone).end);
   const { revealed, pending, overdue } = commitments;
   if (revealed + pending + overdue.length === 0) return { findings: [], checks: [] };
 

@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
+import { Clock } from "@/lib/base/clock";
 
 export interface CommitmentCheck {
   /** How many reveals there are. */
@@ -13,18 +14,21 @@ export interface CommitmentCheck {
 }
 
 /** Holds reveals against commitments. A miss that was dropped leaves an overdue commitment; an invented catch has none. */
-export function checkCommitments(db: Db, now: number): CommitmentCheck {
+export function checkCommitments(db: Db, time: number | Clock, end = Number.POSITIVE_INFINITY): CommitmentCheck {
   const number = (source: string, ...values: number[]) =>
     query<number>(db, source)
       .pluck()
       .get(...values) ?? 0;
-  return {
-    revealed: number("SELECT count(*) FROM canaries"),
+  const dueAt = (now: number) => ({
     pending: number("SELECT count(*) FROM canary_commitments WHERE due >= ?", now),
     overdue: query<CommitmentCheck["overdue"][number]>(
       db,
       "SELECT seq, count(*) AS missing, due FROM canary_commitments WHERE due < ? GROUP BY seq ORDER BY seq",
     ).all(now),
+  });
+  return {
+    revealed: number("SELECT count(*) FROM canaries"),
+    ...Clock.at(time).ask((now) => dueAt(Math.min(now, end))),
     unmatched: query<number>(
       db,
       `SELECT seq FROM canaries WHERE NOT committed

@@ -1,4 +1,3 @@
-import { dayOf } from "@/lib/base/days";
 import { counted, shellWord } from "@/lib/base/format";
 import { href, pairHref } from "@/lib/base/links";
 import { catchEvidence, measuredCatch } from "@/lib/figures/canaries/claim";
@@ -28,7 +27,7 @@ export function suggestClaims(pair: PairReport, fields: readonly Field[]): Sugge
   const measured = isUseless ? null : catchClaim(pair, scoredOn("labels"));
   const successor = measured && unmeasuredSuccessor(context, scoredOn(measured.source), maker);
   const [error, caught] = [errorClaim(pair), successor ? null : measured];
-  const today = dayOf(context.now, context.config.timezone);
+  const today = context.clock.today(context.config.timezone);
   const steps = successor
     ? [successorStep(pair, successor)]
     : error && caught

@@ -13,7 +13,7 @@ const kind = "log_rewritten";
 const ALERTS_FOR_MS = 7 * DAY_MS;
 
 /** A log is evidence only while nobody edits it. Each source that was ever rewritten is checked in every later window. */
-export function auditRewrites({ db, config, window, now }: ReportContext): Audit {
+export function auditRewrites({ db, config, window, clock }: ReportContext): Audit {
   const { start, end } = instantsOf(window, config.timezone);
   const loaded = query<number>(
     db,
@@ -37,7 +37,7 @@ export function auditRewrites({ db, config, window, now }: ReportContext): Audit
         events: rewrites.map(({ seq }) => seq),
         evidence: { finding: kind, subject, ...window },
         summary: `Rows that were already read from ${names} were changed or removed ${times}on ${dayName(dayOf(last.at, config.timezone))}.`,
-        isDue: now - last.at < ALERTS_FOR_MS,
+        isDue: clock.ask((now) => now - last.at < ALERTS_FOR_MS),
       });
       return checkResult(check, [finding]);
     }),

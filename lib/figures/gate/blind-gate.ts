@@ -11,7 +11,7 @@ const BLIND_AFTER = 1000;
 
 /** A gate that never says no is probably not where the sends happen. */
 export function checkBlindness(context: AuditContext, gate: GateLog): Audit {
-  const { db, config, window, now } = context;
+  const { db, config, window, clock } = context;
   const about = { kind: "blind_gate", subject: gate.name } as const;
   const checked = total(gate.counts, "external");
   if (checked === 0) return checkResult({ ...about, checked, missing: "external decisions in this window" });
@@ -40,7 +40,7 @@ export function checkBlindness(context: AuditContext, gate: GateLog): Audit {
       events: opening.map(({ seq }) => seq),
       evidence: { gate: gate.name, scope: "external", decision: "allow", after, to: window.to },
       summary: `${gate.name} has allowed ${count(run)} actions in a row since ${since}, and refused none.`,
-      isDue: opening.every((allow) => isPastGrace(allow, now)),
+      isDue: opening.every((allow) => isPastGrace(allow, clock)),
     }),
   ]);
 }

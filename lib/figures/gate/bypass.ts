@@ -78,7 +78,7 @@ function uncoveredDays({ config }: AuditContext, { covers, ends }: GateLog, send
 function recurring(context: AuditContext, gate: string, group: UnmatchedGroup, period: number): Finding {
   const { sends, inWindow, latest } = group;
   const since = dayName(dayOf((sends[0] ?? latest).at, context.config.timezone));
-  const pastGrace = sends.filter((send) => isPastGrace(send, context.now));
+  const pastGrace = sends.filter((send) => isPastGrace(send, context.clock));
   const about = {
     kind,
     subject: gate,
@@ -99,7 +99,7 @@ function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Find
     severity: page_one_offs ? undefined : "warning",
     summary: `${counted(sends.length, "one-off message")} left without passing ${gate}.`,
     next: "Look through the unmatched messages. A reconcile.by_hand rule sets aside the mail that you write yourself.",
-    isDue: page_one_offs && sends.some((send) => isPastGrace(send, context.now)),
+    isDue: page_one_offs && sends.some((send) => isPastGrace(send, context.clock)),
   } as const;
   return findingOf(context, about, sends);
 }

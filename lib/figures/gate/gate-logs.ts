@@ -7,7 +7,7 @@ import type { ReportContext } from "@/lib/figures/pairs/context";
 import type { DecisionScope } from "@/lib/model/events/gate";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 
-export type AuditContext = Pick<ReportContext, "db" | "config" | "window" | "now">;
+export type AuditContext = Pick<ReportContext, "db" | "config" | "window" | "clock">;
 
 /** A gate, and what its log lets the audit check. */
 export interface GateLog {
@@ -72,7 +72,7 @@ function gateLog(context: AuditContext, name: string): GateLog {
   };
 }
 
-function coveredDays({ db, config, now }: AuditContext, gate: string): Window | null {
+function coveredDays({ db, config, clock }: AuditContext, gate: string): Window | null {
   const ends = <Value>(table: string, column: string) =>
     ["min", "max"].flatMap(
       (end) => query<Value | null>(db, `SELECT ${end}(${column}) FROM ${table} WHERE gate = ?`).pluck().get(gate) ?? [],
@@ -84,7 +84,7 @@ function coveredDays({ db, config, now }: AuditContext, gate: string): Window | 
   ].sort();
   if (from === undefined) return null;
   // The built-in gate writes straight to the ledger, so its log is never behind.
-  return { from, to: latest(from, ...later, gate === BUILT_IN_GATE ? dayOf(now, config.timezone) : undefined) };
+  return { from, to: latest(from, ...later, gate === BUILT_IN_GATE ? clock.today(config.timezone) : undefined) };
 }
 
 function endsOf(db: Db, gate: string): GateLog["ends"] {

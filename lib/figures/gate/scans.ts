@@ -42,19 +42,19 @@ function checkOutcome(context: AuditContext, scan: LastScan | undefined): Audit 
 }
 
 function checkAge(context: AuditContext, scan: LastScan | undefined): Audit {
-  const { config, window, now } = context;
+  const { config, window, clock } = context;
   const isScheduled = config.scan.paths.length > 0;
   const since = scan ?? (isScheduled ? firstScheduled(context) : undefined);
-  const asOf = Math.min(now, instantsOf(window, config.timezone).end);
+  const { end } = instantsOf(window, config.timezone);
   const checked = scan ? 1 : 0;
-  if (!since || asOf - since.at <= 2 * config.scan.every) {
+  if (!since || !clock.hasPassed(2 * config.scan.every, since.at, end)) {
     return checkResult({ ...STALE, checked, missing: scan ? undefined : "scan events" });
   }
   const day = dayName(dayOf(since.at, config.timezone));
   const wording = {
     summary: scan ? `No bypass scan has run since ${day}.` : `No bypass scan has run since it was set up on ${day}.`,
     // A single scan run by hand does not mean that more are expected.
-    isDue: (isScheduled || since.origin.import !== undefined) && isPastGrace(since, now),
+    isDue: (isScheduled || since.origin.import !== undefined) && isPastGrace(since, clock),
   };
   return checkResult({ ...STALE, checked }, [findingOf(context, { ...STALE, ...wording }, [since])]);
 }

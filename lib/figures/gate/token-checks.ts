@@ -49,7 +49,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
       lacking("token_id", false),
       {
         summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
-        isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.now)).length > 1),
+        isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.clock)).length > 1),
       },
       unnamed > 0
         ? `an id on ${counted(unnamed, "posted allow")}, without which a replay looks like a retry`

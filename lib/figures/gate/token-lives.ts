@@ -41,7 +41,7 @@ export function tokensIn({ db, config, window }: AuditContext, audit: GateAudit,
 }
 
 /** What became of each token, from its approval to the message's leaving. */
-export function tokenLives({ db, now }: AuditContext, audit: GateAudit, gate: string, tokens: string[]): TokenLife[] {
+export function tokenLives({ db, clock }: AuditContext, audit: GateAudit, gate: string, tokens: string[]): TokenLife[] {
   const faultsOf = new Map<number, FindingKind[]>();
   for (const { kind, events } of audit.findings) {
     if (isAboutTokens(kind)) for (const seq of events) pushTo(faultsOf, seq, kind);
@@ -70,7 +70,7 @@ export function tokenLives({ db, now }: AuditContext, audit: GateAudit, gate: st
     ].sort((a, b) => latestTime(a) - latestTime(b));
     const expires = approvals.at(-1)?.expires ?? Infinity;
     const hasEnded = steps.some(({ what }) => what === "allowed" || what === "revoked");
-    return { token, steps, lapsed: expires < now && !hasEnded ? expires : null };
+    return { token, steps, lapsed: clock.hasPassed(0, expires) && !hasEnded ? expires : null };
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
+import { Clock } from "@/lib/base/clock";
 import { dayOf, earliest, latest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import { instantsOf } from "@/lib/base/window";
@@ -23,9 +24,9 @@ export function dataExtent(db: Db, zone: string): Window | null {
 }
 
 /** Closes the open ends of a window. All history runs up to today, so that a silence since the last event shows. */
-export function resolveWindow(db: Db, asked: Partial<Window>, zone: string, now: number): Window {
+export function resolveWindow(db: Db, asked: Partial<Window>, zone: string, time: number | Clock): Window {
   const extent = dataExtent(db, zone);
-  const to = asked.to ?? latest(dayOf(now, zone), extent?.to, asked.from);
+  const to = asked.to ?? latest(Clock.at(time).today(zone), extent?.to, asked.from);
   return { from: asked.from ?? earliest(to, extent?.from), to };
 }
 

@@ -77,24 +77,24 @@ export const LONGEST_SILENCE_MS = 7 * DAY_MS;
 const GAPS_SEEN_MS = 56 * DAY_MS;
 
 /** Null unless the pair has gone too long without a decided verdict. */
-export function silenceOf({ db, config, window, now }: ReportContext, pair: PairHistory): Recent["silence"] {
+export function silenceOf({ db, config, window, clock }: ReportContext, pair: PairHistory): Recent["silence"] {
   const zone = config.timezone;
   const { silent_after: set } = pair.settings;
   const active = pair.days.filter(({ decided }) => decided > 0);
   const [first, last] = [active[0]?.day, active.at(-1)?.day];
   if (!first || !last) return { since: null, limit_ms: set ?? LONGEST_SILENCE_MS };
 
-  const end = Math.min(now, instantsOf(window, zone).end);
+  const { end } = instantsOf(window, zone);
   const lastDay = instantsOf({ from: last, to: last }, zone);
-  if (end - lastDay.start <= (set ?? SHORTEST_SILENCE_MS)) return null;
+  if (!clock.hasPassed(set ?? SHORTEST_SILENCE_MS, lastDay.start, end)) return null;
   const heard = verdictTimes(db, pair, DECIDED, { before: lastDay.end })[0] ?? lastDay.start;
-  if (end - heard <= (set ?? SHORTEST_SILENCE_MS)) return null;
+  if (!clock.hasPassed(set ?? SHORTEST_SILENCE_MS, heard, end)) return null;
 
   // Before its first weekend, a pair's gaps say nothing about its next one.
   const isKnown = set === undefined && daysBetween(first, last) >= 6;
   const usual = isKnown ? Math.max(SHORTEST_SILENCE_MS, 3 * longestGap(db, pair, heard)) : LONGEST_SILENCE_MS;
   const limit_ms = set ?? Math.min(usual, LONGEST_SILENCE_MS);
-  return end - heard > limit_ms ? { since: new Date(heard).toISOString(), limit_ms } : null;
+  return clock.hasPassed(limit_ms, heard, end) ? { since: new Date(heard).toISOString(), limit_ms } : null;
 }
 
 /**
@@ -114,19 +114,25 @@ function longestGap(db: Db, pair: PooledPair, heard: number): number {
 
 /** The times of a pair's nearest verdicts that have one of these marks, going back or forward from an instant. */
 function verdictTimes(db: Db, pair: PooledPair, bits: number, bound: { before: number } | { from: number }, limit = 1) {
-  const [range, order] = "before" in bound ? ["at < @before", "DESC"] : ["at >= @from", "ASC"];
+  const [range, order] = "before" in bound ? ["at < @edge", "DESC"] : ["at >= @edge", "ASC"];
+  // SQLite would plan the statement again at each call if the limit were a parameter.
   const nearest = (rows: string) =>
     query<number>(
       db,
-      `SELECT at FROM ${rows} AND ${range} AND marks & @bits ORDER BY at ${order} LIMIT @limit`,
+      `SELECT at FROM ${rows} AND ${range} AND marks & @bits ORDER BY at ${order} LIMIT ${limit}`,
     ).pluck();
-  const given = { ...bound, bits, limit };
+  const edge = "before" in bound ? bound.before : bound.from;
   const times = pair.panel
     ? [...new Set(pair.panel.streams.map(({ maker }) => maker))].flatMap((maker) =>
-        nearest("panel_verdicts WHERE panel = @panel AND maker = @maker").all({ ...given, panel: pair.checker, maker }),
+        nearest("panel_verdicts WHERE panel = @panel AND maker = @maker").all({
+          edge,
+          bits,
+          panel: pair.checker,
+          maker,
+        }),
       )
     : pair.streams.flatMap(({ id }) =>
-        nearest("events INDEXED BY events_by_stream WHERE stream = @id").all({ ...given, id }),
+        nearest("events INDEXED BY events_by_stream WHERE stream = @id").all({ edge, bits, id }),
       );
   return times.sort((a, b) => (order === "ASC" ? a - b : b - a)).slice(0, limit);
 }

@@ -19,10 +19,13 @@ export interface PooledPair extends PairName {
 export function pooledPairs(db: Db, config: Config): PooledPair[] {
   const partyFor = partyNamer(config);
   const pairs = new Map<string, PooledPair>();
+  const listed = groupBy(config.pairs, pairKey);
   const pairOf = (name: PairName, configured = false) => {
     const known = pairs.get(pairKey(name));
     if (known) return known;
-    const pair: PooledPair = { ...name, settings: settingsOf(config, name), configured, streams: [] };
+    // Given only its own entry, so that thousands of pairs do not each search the whole list.
+    const settings = settingsOf({ ...config, pairs: listed.get(pairKey(name)) ?? [] }, name);
+    const pair: PooledPair = { maker: name.maker, checker: name.checker, settings, configured, streams: [] };
     pairs.set(pairKey(name), pair);
     return pair;
   };

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/connection";
 import { inSnapshot } from "@/db/connection";
+import { Clock } from "@/lib/base/clock";
 import { compareText } from "@/lib/base/collections";
 import { addDays, dayOf, earliest, latest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
@@ -63,10 +64,10 @@ export function buildReport(
   db: Db,
   config: Config,
   asked: Partial<Window>,
-  now: number,
+  time: number | Clock,
   options: ReportOptions = {},
 ): Report {
-  const report = buildWholeReport(db, config, asked, now, options);
+  const report = buildWholeReport(db, config, asked, time, options);
   const findings = report.findings.map((finding) => ({ ...finding, events: finding.events.slice(0, LISTED_EVENTS) }));
   return { ...report, checks: foldedChecks(report), findings };
 }
@@ -79,12 +80,12 @@ export function buildWholeReport(
   db: Db,
   config: Config,
   asked: Partial<Window>,
-  now: number,
+  time: number | Clock,
   { listInFull, read, gaps }: ReportOptions = {},
 ): Report {
   return inSnapshot(db, () => {
     refuseWhileRetracting(db);
-    const context = { ...reportContext(db, config, asked, now, read), listInFull };
+    const context = { ...reportContext(db, config, asked, time, read), listInFull };
     const { window, sampleWindow } = context;
     const { pairs, own, labelsOf, ofPairs, observed } = reportPairs(context, gaps);
     const gateAudit = auditGates(context);
@@ -157,14 +158,15 @@ export function reportContext(
   db: Db,
   config: Config,
   asked: Partial<Window>,
-  now: number,
+  time: number | Clock,
   read?: PairHistory[],
 ): ReportContext {
   const zone = config.timezone;
-  const window = resolveWindow(db, asked, zone, now);
+  const clock = Clock.at(time);
+  const window = resolveWindow(db, asked, zone, clock);
   const sampleWindow = { from: earliest(window.from, addDays(window.to, 1 - SAMPLE_DAYS)), to: window.to };
   const histories = read ? historiesThrough(read, window.to) : pairHistories(db, config, window.to);
-  const lastDay = earliest(window.to, latest(dayOf(now, zone), ...histories.map(({ days }) => days.at(-1)?.day)));
+  const lastDay = earliest(window.to, latest(clock.today(zone), ...histories.map(({ days }) => days.at(-1)?.day)));
   const accepted = readEvents(db, rateAcceptedEvent, { end: instantsOf(window, zone).end });
   const acceptedOn: ReportContext["acceptedOn"] = ({ maker, checker }) =>
     accepted.flatMap(({ at, data: { about } }) =>
@@ -176,7 +178,7 @@ export function reportContext(
     window,
     sampleWindow,
     lastDay,
-    now,
+    clock,
     histories,
     changesOf: changeFinder(db, config, window.to),
     acceptedOn,

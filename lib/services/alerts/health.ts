@@ -1,6 +1,8 @@
 import { channelHealth } from "@/lib/notify/channel-state";
 import { isErasureUnfinished } from "@/lib/store/ledger/erase-text";
+import { openOf, readAlerts } from "@/lib/store/queries/alerts";
 import { isRetracting } from "@/lib/store/queries/retracting";
+import { reusable } from "@/lib/store/reuse";
 import type { Store } from "@/lib/store/store";
 import { lastPassNote, passProblemNote, pingNote, unstoredOf } from "./pass-notes";
 
@@ -26,6 +28,9 @@ export interface Warning {
   title: string;
   detail: string;
 }
+
+/** Every page shows it, and there may be thousands of alerts to read. */
+export const openAlertCount = reusable("open alerts", (db) => openOf(readAlerts(db)).length);
 
 export function passHealth({ db }: Store, now: number, uptimeMs = process.uptime() * 1000): PassHealth {
   const lastPass = lastPassNote.get(db) ?? null;

@@ -1,10 +1,10 @@
 import { dayOf } from "@/lib/base/days";
 import { lastDays } from "@/lib/base/window";
-import { buildReport } from "@/lib/figures/report/report";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
 import { STATES } from "@/lib/model/catalogue/states";
 import type { PairReport } from "@/lib/model/report";
 import { type ChannelHealth, channelHealth } from "@/lib/notify/channel-state";
+import { currentReport } from "@/lib/services/review/report";
 import { openOf, readAlerts } from "@/lib/store/queries/alerts";
 import { ledgerSize } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
@@ -17,7 +17,7 @@ type Sample = [labels: Record<string, string>, value: number | boolean | null | 
 export function metrics(store: Store, now: number): string {
   const { db } = store;
   const config = store.config();
-  const { pairs, findings } = buildReport(db, config, lastDays(7, dayOf(now, config.timezone)), now);
+  const { pairs, findings } = currentReport(db, config, lastDays(7, dayOf(now, config.timezone)), now);
   const open = openOf(readAlerts(db));
   const channels = channelHealth(store);
   const { lastPass } = passHealth(store, now);

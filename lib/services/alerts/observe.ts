@@ -1,11 +1,13 @@
 import type { Db } from "@/db/connection";
 import type { Window } from "@/lib/base/window";
+import { pairHistories } from "@/lib/figures/pairs/history";
 import { buildWholeReport, reportContext } from "@/lib/figures/report/report";
 import { worstFirst } from "@/lib/model/alerts";
 import type { Kind, WatchedKind } from "@/lib/model/catalogue/alerts";
 import { isFindingKind } from "@/lib/model/catalogue/findings";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
+import { reusable } from "@/lib/store/reuse";
 import { watchCatch } from "./watches/catch";
 import type { Observation } from "./watches/condition";
 import { watchFindings } from "./watches/findings";
@@ -41,6 +43,11 @@ const WATCHES: Record<WatchedKind, Watch> = {
   source_unreadable: watchSources,
 };
 
+const watchedReport = reusable("watched report", (db, config, window: Window, clock) => {
+  const read = pairHistories(db, config, window.to);
+  return { read, report: buildWholeReport(db, config, window, clock, { read }) };
+});
+
 /** Everything that is wrong in a window that ends today, worst first. */
 export function observe(
   db: Db,
@@ -48,8 +55,8 @@ export function observe(
   window: Window,
   given: Pick<WatchContext, "now" | "open" | "openedOn" | "configProblem">,
 ): Observation {
-  const base = reportContext(db, config, window, given.now);
-  const report = buildWholeReport(db, config, window, given.now, { read: base.histories });
+  const { report, read } = watchedReport(db, config, window, given.now);
+  const base = reportContext(db, config, window, given.now, read);
   const histories = new Map(base.histories.map((history) => [pairKey(history), history]));
   const pairs = new Map<string, WatchedPair>();
   for (const pair of report.pairs) {

@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import { DAY_MS } from "@/lib/base/days";
+import { heartbeatNote } from "@/lib/store/reuse";
 import { note } from "@/lib/store/work/notes";
 
 /** When the last pass finished. One that was put off or that failed does not count. */
-export const lastPassNote = note("last-pass", z.number());
+export const lastPassNote = heartbeatNote("last-pass", z.number());
 
 /** Why the latest attempt at a pass did not finish, or null if it did. */
-export const passProblemNote = note("pass-problem", z.string().nullable());
+export const passProblemNote = heartbeatNote("pass-problem", z.string().nullable());
 
-export const pingNote = note("ping", z.object({ at: z.number(), error: z.string().nullable() }));
+export const pingNote = heartbeatNote("ping", z.object({ at: z.number(), error: z.string().nullable() }));
 
 /** The last pass before the clock was set back. Once the clock is right again, the time since then is all that is new. */
 const beforeSetBackNote = note("last-pass-before-set-back", z.number());

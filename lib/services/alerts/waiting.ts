@@ -1,3 +1,4 @@
+import { Clock } from "@/lib/base/clock";
 import { addDays, dayOf } from "@/lib/base/days";
 
 import { auditGates } from "@/lib/figures/gate/audit";
@@ -22,7 +23,7 @@ export function waitingFindings(store: Store, open: readonly Alert[], now: numbe
   const config = store.config();
   const today = dayOf(now, config.timezone);
   const window = { from: addDays(today, 1 - RECENT_DAYS), to: today };
-  const findingsAt = (time: number) => auditGates({ db, config, window, now: time }).findings;
+  const findingsAt = (time: number) => auditGates({ db, config, window, clock: new Clock(time) }).findings;
 
   const alerted = new Set(open.map(({ facts }) => facts.key));
 

@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/base/collections";
 import type { Day } from "@/lib/base/days";
 import { daysBetween } from "@/lib/base/days";
 import { counted, dayName, pairName } from "@/lib/base/format";
@@ -66,9 +67,10 @@ export function entriesOf(report: Report): ReviewEntry[] {
     const pair = pairs.get(pairKey({ maker, checker }));
     return isRestated(kind, pair?.state) || (pair?.state === "not_independent" && pair.recent.caps.includes(kind));
   };
+  const pairsOf = groupBy(report.pairs, ({ checker }) => checker);
   return [
-    ...report.pairs.flatMap((pair) => pairEntry(pair, report) ?? []),
-    ...report.checkers.flatMap((row) => checkerEntry(row, report) ?? []),
+    ...pairEntries(report.pairs, report),
+    ...report.checkers.flatMap((row) => checkerEntry(row, pairsOf.get(row.checker) ?? [], report.window) ?? []),
     ...report.findings.flatMap((finding) => (isCovered(finding) ? [] : findingEntry(finding, report.window))),
   ];
 }
@@ -77,15 +79,19 @@ export function mostUrgentFirst(a: ReviewEntry, b: ReviewEntry): number {
   return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency);
 }
 
-export function pairEntry(pair: PairReport, report: Report): ReviewEntry | undefined {
+/** An entry for each of these pairs that needs the owner. */
+export function pairEntries(pairs: readonly PairReport[], report: Report): ReviewEntry[] {
+  const findingsOf = groupBy(report.findings, ({ maker = "", checker = "" }) => pairKey({ maker, checker }));
+  return pairs.flatMap((pair) => pairEntry(pair, findingsOf.get(pairKey(pair)) ?? [], report) ?? []);
+}
+
+function pairEntry(pair: PairReport, findings: Finding[], report: Report): ReviewEntry | undefined {
   const { maker, checker, state } = pair;
   const urgency = urgencyOf(state);
   if (!urgency) return undefined;
   const { cause, next } = adviceFor(pair);
   const alarms = [pair.alarm.since ?? pair.drop_alarm.since, pair.catch_alarm.since];
-  const caps = report.findings.filter(
-    (one) => one.maker === maker && one.checker === checker && pair.recent.caps.includes(one.kind),
-  );
+  const caps = findings.filter(({ kind }) => pair.recent.caps.includes(kind));
   return {
     key: JSON.stringify([state, maker, checker, ...alarms]),
     kind: state,
@@ -103,11 +109,11 @@ export function pairEntry(pair: PairReport, report: Report): ReviewEntry | undef
 }
 
 /** For what shows only in all of a checker's verdicts together. */
-function checkerEntry(row: CheckerReport, { pairs, window }: Report): ReviewEntry | undefined {
+function checkerEntry(row: CheckerReport, pairs: PairReport[], window: Window): ReviewEntry | undefined {
   const { checker, pooled_state: state, makers, alarm, drop_alarm } = row;
   const urgency = state && urgencyOf(state);
   const since = alarm.since ?? drop_alarm.since;
-  if (!urgency || pairs.some((pair) => pair.checker === checker && explainsPooled(pair, row))) return undefined;
+  if (!urgency || pairs.some((pair) => explainsPooled(pair, row))) return undefined;
   const page = href("/pairs", { checker, ...window });
   return {
     key: JSON.stringify([`checker_${state}`, checker, since]),
@@ -145,8 +151,18 @@ function findingEntry(finding: Finding, window: Window): ReviewEntry {
   };
 }
 
-/** An entry for an open alert, unless one of these says the same. */
-export function alertEntry({ id, facts, described }: Alert, entries: readonly ReviewEntry[]): ReviewEntry | undefined {
+/** An entry for each open alert, unless one of these says the same. */
+export function alertEntries(alerts: Alert[], entries: readonly ReviewEntry[]): ReviewEntry[] {
+  const byChecker = groupBy(entries, ({ checker }) => checker);
+  const bySubject = groupBy(entries, ({ subject }) => subject);
+  return alerts.flatMap((alert) => {
+    const { subject, about } = alert.facts;
+    const alike = about.checker === undefined ? bySubject.get(subject) : byChecker.get(about.checker);
+    return alertEntry(alert, alike ?? []) ?? [];
+  });
+}
+
+function alertEntry({ id, facts, described }: Alert, entries: readonly ReviewEntry[]): ReviewEntry | undefined {
   const { kind, subject, severity, title, about, state = "silent" } = facts;
   const saysTheSame = (entry: ReviewEntry) =>
     about.checker === undefined

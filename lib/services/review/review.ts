@@ -1,5 +1,5 @@
 import type { Db } from "@/db/connection";
-import { inSnapshot } from "@/db/connection";
+import { Clock } from "@/lib/base/clock";
 import type { Day } from "@/lib/base/days";
 import { dayOf, daysBetween, earliest, latest, startOfDay } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
@@ -21,6 +21,7 @@ import { openOf, readAlerts } from "@/lib/store/queries/alerts";
 import type { StoredEvent } from "@/lib/store/queries/events";
 import { readEvents } from "@/lib/store/queries/events";
 import { standingTotals } from "@/lib/store/queries/standing";
+import { inReusingSnapshot, reusable } from "@/lib/store/reuse";
 import type { AnsweredItem } from "./answers";
 import { withAnswers } from "./answers";
 import type { WeekState } from "./calendar";
@@ -28,7 +29,7 @@ import { addWeeks, daysOfWeek, weeksAround } from "./calendar";
 import type { Change, Difference } from "./changes";
 import { changesSince, differencesFrom } from "./changes";
 import type { ReviewEntry } from "./entries";
-import { alertEntry, entriesOf, pairEntry, staleEntry } from "./entries";
+import { alertEntries, entriesOf, pairEntries, staleEntry } from "./entries";
 import { figuresOf } from "./figures";
 import { idOf, reviewItems } from "./items";
 import type { Rest } from "./rest";
@@ -71,34 +72,43 @@ const QUIET_DAYS = 3;
 
 /** The review of an ISO week, or else of the latest week with data. */
 export function buildReview(db: Db, config: Config, asked: string | undefined, now: number): Review {
-  return inSnapshot(db, () => {
-    const zone = config.timezone;
-    const today = dayOf(now, zone);
-    const extent = dataExtent(db, zone);
-    const shown = asked ?? weekOf(earliest(extent?.to ?? today, today));
-    const read = pairHistories(db, config, latest(windowOfWeek(shown).to, today));
-    const agenda = buildAgenda(db, config, shown, now, read);
-    const { week, report, figures } = agenda;
-    const watched = { from: extent?.from ?? today, to: today };
-    const lastWeek = windowOfWeek(addWeeks(week, -1));
-    const signOffs = readEvents(db, signOffEvent, { start: startOfDay(lastWeek.to, zone), week, newestFirst: true });
-    rememberDrawn(agenda, today);
-    return {
-      ...agenda,
-      today,
-      lastData: extent?.to ?? null,
-      ...shortfalls(db, config, now),
-      days: daysOfWeek(db, report.window, watched, zone),
-      weeks: weeksAround(db, week, watched, zone),
-      changes:
-        lastWeek.to < watched.from
-          ? null
-          : changesSince(figuresOf(buildReport(db, config, lastWeek, now, { read })), figures),
-      standing: standingTotals(db, instantsOf(report.window, zone)),
-      signOffs,
-      differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
-    };
+  return inReusingSnapshot(db, () => {
+    const review = storedReview(db, config, asked ?? latestWeek(db, config.timezone, dayOf(now, config.timezone)), now);
+    rememberDrawn(review, review.today);
+    return { ...review, ...shortfalls(db, config, now) };
   });
+}
+
+/** All of a review but its shortfalls, which also depend on files and on which processes are alive. */
+const storedReview = reusable("review", (db, config, shown: string, clock) => {
+  const zone = config.timezone;
+  const today = clock.today(zone);
+  const extent = dataExtent(db, zone);
+  const read = pairHistories(db, config, latest(windowOfWeek(shown).to, today));
+  const agenda = buildAgenda(db, config, shown, clock, read);
+  const { week, report, figures } = agenda;
+  const watched = { from: extent?.from ?? today, to: today };
+  const lastWeek = windowOfWeek(addWeeks(week, -1));
+  const signOffs = readEvents(db, signOffEvent, { start: startOfDay(lastWeek.to, zone), week, newestFirst: true });
+  return {
+    ...agenda,
+    today,
+    lastData: extent?.to ?? null,
+    days: daysOfWeek(db, report.window, watched, zone),
+    weeks: weeksAround(db, week, watched, zone),
+    changes:
+      lastWeek.to < watched.from
+        ? null
+        : changesSince(figuresOf(buildReport(db, config, lastWeek, clock, { read })), figures),
+    standing: standingTotals(db, instantsOf(report.window, zone)),
+    signOffs,
+    differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
+  };
+});
+
+/** The week that a review shows unless another is asked for. */
+export function latestWeek(db: Db, zone: string, today: Day): string {
+  return weekOf(earliest(dataExtent(db, zone)?.to ?? today, today));
 }
 
 /** Whether something outside the report forbids an all clear. */
@@ -106,29 +116,30 @@ export function isInDoubt(review: Review): boolean {
   return review.alerts.length > 0 || shortfallLines(review).length > 0;
 }
 
-export function buildAgenda(db: Db, config: Config, asked: string, now: number, read?: PairHistory[]): Agenda {
+export function buildAgenda(db: Db, config: Config, asked: string, time: number | Clock, read?: PairHistory[]): Agenda {
+  const clock = Clock.at(time);
   const window = windowOfWeek(asked);
   const week = weekOf(window.from);
-  const today = dayOf(now, config.timezone);
+  const today = clock.today(config.timezone);
   if (window.from > today) throw new UserError(`The week ${week} has not begun.`);
-  const report = buildReport(db, config, window, now, { read });
+  const report = buildReport(db, config, window, clock, { read });
   const lastData = dataExtent(db, config.timezone)?.to;
   const isLatest = window.to >= earliest(lastData ?? today, today);
   const alerts = openOf(readAlerts(db));
 
   const entries = entriesOf(report);
   // The week's end may be long past. A pair that was well then is shown as it is today, as every other page shows it.
-  const present = isLatest && window.to < today ? buildReport(db, config, lastDays(7, today), now, { read }) : report;
+  const present = isLatest && window.to < today ? buildReport(db, config, lastDays(7, today), clock, { read }) : report;
   const raised = new Set(entries.flatMap(({ pair }) => (pair && severityOf(pair.state) ? pairKey(pair) : [])));
   const others = present.pairs.filter((pair) => !raised.has(pairKey(pair)));
-  const wentBad =
-    present === report ? [] : others.flatMap((pair) => (severityOf(pair.state) && pairEntry(pair, present)) || []);
-  const isReplaced = ({ pair }: ReviewEntry) =>
-    pair && wentBad.some((entry) => entry.pair && pairKey(entry.pair) === pairKey(pair));
+  const failing = present === report ? [] : others.filter(({ state }) => severityOf(state));
+  const wentBad = pairEntries(failing, present);
+  const replaced = new Set(failing.map(pairKey));
+  const isReplaced = ({ pair }: ReviewEntry) => pair && replaced.has(pairKey(pair));
   const all = [...entries.filter((entry) => !isReplaced(entry)), ...wentBad];
   if (isLatest) {
     if (lastData && daysBetween(lastData, today) > QUIET_DAYS) all.push(staleEntry(lastData, today));
-    all.push(...alerts.flatMap((alert) => alertEntry(alert, all) ?? []));
+    all.push(...alertEntries(alerts, all));
   }
 
   const figures = figuresOf(report);

@@ -7,6 +7,7 @@ import { UserError } from "@/lib/base/errors";
 import { instantsOf, weekOf, windowOfWeek } from "@/lib/base/window";
 import { pooledPairs } from "@/lib/figures/pairs/pooling";
 import type { Caller } from "@/lib/model/access";
+import type { PairName } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { ingestInProgress } from "@/lib/store/imports/imports";
 import {
@@ -20,6 +21,7 @@ import {
   stillCounts,
 } from "@/lib/store/queries/spot-checks";
 import { idsOf } from "@/lib/store/queries/streams";
+import { reusable } from "@/lib/store/reuse";
 import { note, notesStartingWith } from "@/lib/store/work/notes";
 import { storeSecret } from "@/lib/store/work/sealed";
 import { type SpotCheck, spotCheckOf } from "./item";
@@ -58,6 +60,14 @@ const keptSample = z.object({
 });
 const NOTE_PREFIX = "spot-checks ";
 
+const streamsOf = reusable("sampled streams", (db, config, { maker, checker }: Partial<PairName>) =>
+  idsOf(
+    pooledPairs(db, config)
+      .filter((pair) => pair.maker === (maker ?? pair.maker) && pair.checker === (checker ?? pair.checker))
+      .flatMap((pair) => pair.panel?.streams ?? pair.streams),
+  ),
+);
+
 /**
  * A week's random sample of approvals and of disagreements, mixed so that the order tells nothing. It never looks at
  * unrevealed canaries: until its reveal, one is drawn and shown like any other proposal.
@@ -71,11 +81,7 @@ export function spotChecks(
 ): Sample {
   const { maker, checker, size = USUAL_SIZE } = request;
   const panel = checker !== undefined && Object.hasOwn(config.panels, checker) ? checker : null;
-  const streams = idsOf(
-    pooledPairs(db, config)
-      .filter((pair) => pair.maker === (maker ?? pair.maker) && pair.checker === (checker ?? pair.checker))
-      .flatMap((pair) => pair.panel?.streams ?? pair.streams),
-  );
+  const streams = streamsOf(db, config, { maker, checker }, now);
   const window = windowOfWeek(request.week ?? weekOf(lastActiveDay(db, streams, dayOf(now, config.timezone))));
   const week = weekOf(window.from);
   const { start, end } = instantsOf(window, config.timezone);

@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
 import { requestedWindow, windowQuery } from "@/lib/base/window";
-import { buildReport } from "@/lib/figures/report/report";
 import { reportSchema } from "@/lib/model/report";
+import { currentReport } from "@/lib/services/review/report";
 
 export const GET = route(
   {
@@ -10,5 +10,5 @@ export const GET = route(
     query: windowQuery.strict(),
     response: reportSchema,
   },
-  ({ store, query, now }) => buildReport(store.db, store.config(), requestedWindow(query), now),
+  ({ store, query, now }) => currentReport(store.db, store.config(), requestedWindow(query), now),
 );

@@ -1,3 +1,4 @@
+import { Clock } from "@/lib/base/clock";
 import { counted, spanName } from "@/lib/base/format";
 import { isPastGrace } from "@/lib/figures/gate/finding";
 import type { AlertFacts } from "@/lib/model/alerts";
@@ -42,7 +43,7 @@ export function keyOf({ kind, subject, group }: Finding): string {
 
 function latestPastGrace({ db, now }: WatchContext, events: number[]): number | undefined {
   const newestFirst = events.toSorted((a, b) => b - a);
-  return newestFirst.find((seq) => isPastGrace({ recorded: recordedAt(db, seq) }, now)) ?? newestFirst[0];
+  return newestFirst.find((seq) => isPastGrace({ recorded: recordedAt(db, seq) }, new Clock(now))) ?? newestFirst[0];
 }
 
 function ending({ db, report }: WatchContext, { kind, subject, incident }: AlertFacts): Ending | null {

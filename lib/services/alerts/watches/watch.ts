@@ -11,6 +11,7 @@ export interface WatchedPair {
 }
 
 export interface WatchContext extends ReportContext {
+  now: number;
   today: Day;
   report: Report;
   /** By `pairKey`. */
