@@ -4,12 +4,16 @@ import { checkOutput } from "@/lib/entry/cli/text/check";
 import { deliverDue } from "@/lib/notify/deliver";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { createCheckpoint } from "@/lib/services/proof/checkpoint";
+import { readAlerts } from "@/lib/store/queries/alerts";
+import { openStore } from "@/lib/store/store";
+import { deliveriesOf } from "@/lib/store/work/outbox";
 import { alertingStore } from "@/test/support/alerting-store";
 import { DEFAULTS, daysAgo, HOSTILE_NAME } from "@/test/support/alerts";
 import { setImportStatus } from "@/test/support/ingest";
 import { httpReceiver } from "@/test/support/receivers";
 import { approvingAll } from "@/test/support/verdicts";
 import { runCheck } from "./check";
+import { evaluate } from "./evaluate";
 import { healthWarnings, passHealth } from "./health";
 import { metrics } from "./metrics";
 import { runPass } from "./pass";
@@ -118,3 +122,29 @@ it("gives metrics with names escaped, and no rate where there were no verdicts",
   ]);
   for (const line of lines) expect(line).toMatch(/^(# (HELP|TYPE) \w+ .+|\w+(\{.+\})? [\d.]+)$/);
 });
+
+it.each(["fails", "is overtaken"])(
+  "opens and queues many alerts once each, if a pass %s between its turns",
+  async (what) => {
+    const { store, load } = await watched();
+    const now = Date.parse("2026-03-04T18:00Z");
+    load(...Array.from({ length: 60 }, (_, index) => ({ day: "2026-03-04", checker: `judge-${index}`, error: 30 })));
+    const other = openStore({ data: store.dir });
+    onTestFinished(other.close);
+    const sqlite = store.db.$client;
+    const exec = sqlite.exec.bind(sqlite);
+    let afterFirstTurn = 0;
+    sqlite.exec = (source) => {
+      exec(source);
+      if (source !== "COMMIT" || afterFirstTurn > 0) return sqlite;
+      afterFirstTurn = readAlerts(other.db).length;
+      if (what === "fails") throw new Error("Cut short");
+      evaluate(other, now);
+      return sqlite;
+    };
+    if (what === "fails") expect(() => evaluate(store, now)).toThrow("Cut short");
+    const { open } = evaluate(store, now);
+    expect(afterFirstTurn).toBe(25);
+    expect(open.map(({ id }) => deliveriesOf(store.db, id).length)).toEqual(new Array(60).fill(1));
+  },
+);

@@ -26,9 +26,14 @@ export interface Alert {
 
 /** Every alert, oldest first. They are few enough to be read from the ledger, with no table of their own. */
 export function readAlerts(db: Db): Alert[] {
+  return alertsFrom(readEvents(db, alertEvent));
+}
+
+/** The alerts that these events tell of. Each one's events must all be there. */
+export function alertsFrom(events: AlertEvent[]): Alert[] {
   const alerts = new Map<string, Alert>();
   // In the ledger's order, which a clock set back cannot disturb.
-  for (const event of readEvents(db, alertEvent).sort((a, b) => a.seq - b.seq)) {
+  for (const event of events.toSorted((a, b) => a.seq - b.seq)) {
     const { alert: id, outcome, resolution, by: _by, ...facts } = event.data;
     const alert = alerts.get(id) ?? {
       id,
