@@ -4,31 +4,46 @@ import { httpReceiver, smtpReceiver } from "@/test/support/receivers";
 import { expect, test } from "./support/fixtures";
 import { expectAccessible, PHONE } from "./support/pages";
 
-test("the owner approves a planted draft, is shown the miss, and nothing is sent", async ({ page, product }) => {
+test("a planted draft's card differs only in its fault, and the true draft follows it", async ({ page, product }) => {
   const smtp = await smtpReceiver();
-  const gate = { transports: { email: { smtp: smtp.url, from: "me@example.com" } } };
-  product.write("library.jsonl", libraryText(1));
-  product.write("dissent.yaml", canaryConfig({ via: "inbox" }, { gate }, { maker: "drafter", checker: "owner" }));
+  const gate = { transports: { billing: { smtp: smtp.url, from: "me@example.com" } } };
+  const canaries = { inbox: { per_week: 0, mutators: ["changed_amount"] } };
+  product.write("dissent.yaml", JSON.stringify({ gate, canaries }));
+  const { key } = (await product.run(["keys", "create", "--role", "agent", "--name", "drafter"])).json;
+  const agent = apiAs(key, () => product.url);
   const run = await product.run(["canary", "run", "--maker", "drafter", "--checker", "owner", "--count", "1"]);
   expect(run.json).toMatchObject({ issued: 1, pending: 1, results: [] });
+  const mail = { recipients: ["ann@example.com"], subject: "Your refund of $49", body: "We have refunded $49." };
+  const { id } = await agent("drafts", { action_class: "billing", ...mail, note: "She asked twice." });
   await product.restart();
 
   await product.signIn(page);
-  await page.goto("/inbox");
-  await expect(page.getByText("This is faulty work")).toBeVisible();
-  expect(await page.content()).not.toContain("Fault 0");
-  const outcome = page.getByRole("main").getByRole("status");
-  await expect(async () => {
-    await page.getByRole("button", { name: "Approve and send" }).click({ timeout: 1000 });
-    await expect(outcome).toContainText("This was a drill. You missed the fault.", { timeout: 3000 });
-  }).toPass();
-  await expect(outcome).toContainText("What was wrong: Fault 0");
+  await page.goto(`/inbox?draft=${id}`);
+  const cards = page.locator(".card", { has: page.getByRole("heading", { name: "Proposed by drafter" }) });
+  const textOf = async (card: typeof cards) => (await card.innerText()).replace(/[0-9a-f]{64}/, "");
+  const fault = /\$(490|4,900)/;
+  await expect(cards).toContainText(fault);
+  await expect(cards.getByRole("button", { name: "Approve and send" })).toBeEnabled();
+  const copy = await textOf(cards);
+  expect(await page.content()).not.toContain("refunded $49.");
+  await cards.getByRole("button", { name: "Approve and send" }).click();
+  await expect(cards.first()).toContainText("This was a drill. You missed the fault.");
+  await expect(cards.first()).toContainText("What was wrong: It says $49 in one place");
+
+  await expect(page.getByRole("region", { name: "The true draft" })).toContainText(mail.body);
+  await page.keyboard.type("s\n");
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Decide the true draft" }).click();
+  await expect(cards).toHaveCount(1);
+  await expect(cards.getByRole("button", { name: "Approve and send" })).toBeEnabled();
+  expect(await textOf(cards)).toBe(copy.replace(fault, () => "$49"));
+  expect([(await agent(`drafts/${id}`)).status, smtp.mails]).toEqual(["pending", []]);
+  await cards.getByRole("button", { name: "Approve and send" }).click();
+  await expect.poll(async () => (await agent(`drafts/${id}`)).status).toBe("sent");
+  expect(smtp.mails).toMatchObject([{ raw: expect.stringContaining(mail.body) }]);
 
   await page.goto("/pair?maker=drafter&checker=owner");
-  const section = page.locator("#canaries");
-  await expect(section).toContainText("0 of 1");
-  await expect(section.getByText("Fault 0")).toBeVisible();
-  expect(smtp.mails).toEqual([]);
+  await expect(page.locator("#canaries")).toContainText("0 of 1");
   await smtp.close();
 });
 

@@ -46,6 +46,7 @@ export async function seedDemo(store: Store, now: number): Promise<void> {
       owner_addresses: [OWNER_ADDRESS],
       transports: { email: { command: [process.execPath, "-e", "process.stdin.resume()"] } },
     },
+    canaries: { inbox: { per_week: 1, mutators: ["changed_amount"] } },
     ...GATE_STORY_SETTINGS,
   });
 

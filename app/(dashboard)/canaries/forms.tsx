@@ -7,7 +7,7 @@ import { useApi } from "@/app/_components/use-api";
 import { counted } from "@/lib/base/format";
 
 const WHERE: Record<string, string> = {
-  inbox: " They will be in the Inbox shortly.",
+  inbox: " Each will be made from a new draft of this agent's.",
   pull: " They wait to be pulled.",
 };
 

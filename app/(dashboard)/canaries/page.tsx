@@ -18,6 +18,7 @@ import { canaryPairs } from "@/lib/figures/canaries/tallies";
 import { dataExtent } from "@/lib/figures/pairs/extent";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { PairReport, Report } from "@/lib/model/report";
+import { pairsWithCanaries } from "@/lib/services/canaries/planting/pairs";
 import { pauseOf } from "@/lib/services/canaries/planting/pause";
 import { currentReport } from "@/lib/services/review/report";
 import { Notices } from "./notices";
@@ -37,7 +38,7 @@ export default async function CanariesPage(props: PageProps) {
   } catch (error) {
     return <BadAddress title="Canaries" error={error} reset="/canaries" />;
   }
-  const configured = config.pairs.filter(({ canaries }) => canaries).map(pairKey);
+  const configured = pairsWithCanaries(store.db, config).map(pairKey);
   const known = new Set([...configured, ...canaryPairs(store.db, config).keys()]);
   const pairs = report.pairs.filter((pair) => known.has(pairKey(pair))).sort((a, b) => shortfall(b) - shortfall(a));
   const chosen = pairs.find((pair) => pair.maker === maker && pair.checker === checker) ?? pairs[0];

@@ -6,15 +6,18 @@ import { PageHeader } from "@/app/_components/section";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { draftHref } from "@/lib/base/links";
+import { revealOf } from "@/lib/services/canaries/reveal/inbox";
 import { readDraft, recentDrafts } from "@/lib/services/gate/read-draft";
 import { unsentDrafts } from "@/lib/services/inbox/held";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { waitingDrafts } from "@/lib/store/queries/drafts";
+import { shownDraftId } from "@/lib/store/work/held-drafts";
 import { Decided } from "./decided";
 import { DraftCard } from "./draft-card";
 import { FreezeButton } from "./freeze-button";
 import { Queue, Steps } from "./queue";
 import { Shortcuts } from "./shortcuts";
+import { TrueDraft } from "./true-draft";
 import { Unsent } from "./unsent";
 
 export const metadata = { title: "Inbox" };
@@ -28,6 +31,10 @@ export default async function InboxPage(props: PageProps) {
   const id = (await queryOf(props)).draft;
   // The address names the draft, so that no refresh can put another in its place.
   if (id === undefined && waiting[0]) redirect(draftHref(waiting[0].proposal));
+  const shown = id && shownDraftId(db, id);
+  if (shown && shown !== id) redirect(draftHref(shown));
+  const trueId = id && revealOf(db, id)?.true_draft;
+  const trueDraft = trueId ? readDraft(db, trueId, viewer.now) : undefined;
   const isGoingThroughUnsent =
     waiting.length === 0 || unsent.some(({ proposal, expired }) => proposal === id && expired);
   const frozen = isFrozen(dir);
@@ -49,7 +56,11 @@ export default async function InboxPage(props: PageProps) {
             ) : (
               <EmptyState title="There is no such draft" />
             )}
-            <Steps waiting={isGoingThroughUnsent ? unsent : waiting} current={id} />
+            {trueDraft?.status === "pending" ? (
+              <TrueDraft draft={trueDraft} viewer={viewer} frozen={frozen} />
+            ) : (
+              <Steps waiting={isGoingThroughUnsent ? unsent : waiting} current={id} />
+            )}
           </div>
           <Queue db={db} waiting={waiting} current={id} />
         </div>

@@ -13,6 +13,14 @@ import { proposalKey } from "@/lib/store/queries/events";
 /** `original` is the text before the owner's edit. An `unnamed` verdict has the draft's proposal and no content hash. */
 export type JudgedContent = "this" | "original" | "other" | "unnamed";
 
+/** What a message's verdicts are found by. */
+export type Judged = Pick<DraftFacts, "proposal" | "pipeline_proposal" | "actor" | "content_hash" | "proposed_hash">;
+
+/** A message under a standing approval has no draft, so its verdicts are found by its content alone. */
+export function undrafted(actor: string, content_hash: string): Judged {
+  return { proposal: "", actor, content_hash, proposed_hash: content_hash };
+}
+
 export interface DraftVerdict {
   seq: number;
   at: number;
@@ -31,7 +39,7 @@ export interface Guard {
 }
 
 /** The checkers' standing verdicts on a draft's proposal or content, oldest first. The owner's own are left out. */
-export function verdictsOnDraft(db: Db, draft: DraftFacts): DraftVerdict[] {
+export function verdictsOnDraft(db: Db, draft: Judged): DraftVerdict[] {
   const ids = [draft.proposal, draft.pipeline_proposal ?? draft.proposal];
   const leaves = query<string>(
     db,
@@ -58,7 +66,7 @@ export function verdictsOnDraft(db: Db, draft: DraftFacts): DraftVerdict[] {
     .sort((a, b) => a.at - b.at || a.seq - b.seq);
 }
 
-function judgedContent(verdict: VerdictData, draft: DraftFacts): JudgedContent {
+function judgedContent(verdict: VerdictData, draft: Judged): JudgedContent {
   const hash = verdict.reviewed_hash ?? verdict.content_hash;
   if (hash === draft.content_hash) return "this";
   if (hash === draft.proposed_hash) return "original";
@@ -67,12 +75,12 @@ function judgedContent(verdict: VerdictData, draft: DraftFacts): JudgedContent {
 }
 
 /** The raw names of a draft's maker: its key's, and any under which its exact content was judged. */
-export function makersOf({ actor }: DraftFacts, verdicts: readonly DraftVerdict[]): string[] {
+export function makersOf({ actor }: Judged, verdicts: readonly DraftVerdict[]): string[] {
   return [actor, ...verdicts.flatMap(({ maker, about }) => (about === "this" || about === "original" ? maker : []))];
 }
 
 /** Each guard's latest word on a draft, supposing that the owner approves it. */
-export function guardsOn(db: Db, config: Config, draft: DraftFacts, verdicts = verdictsOnDraft(db, draft)): Guard[] {
+export function guardsOn(db: Db, config: Config, draft: Judged, verdicts = verdictsOnDraft(db, draft)): Guard[] {
   const partyFor = partyNamer(config);
   const makers = new Set(makersOf(draft, verdicts).map(partyFor));
   // A yes must name the content. A no need only name the proposal.

@@ -1,12 +1,12 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import { groupBy, pushTo } from "@/lib/base/collections";
-import { makersOf, ownersYes, verdictsOnDraft } from "@/lib/figures/gate/guards";
+import type { Judged } from "@/lib/figures/gate/guards";
+import { makersOf, ownersYes, undrafted, verdictsOnDraft } from "@/lib/figures/gate/guards";
 import type { PooledPair } from "@/lib/figures/pairs/pooling";
 import { partyNamer, partyOf } from "@/lib/model/config/pairs";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { type Seats, seatOf, standingRuling } from "@/lib/model/panel-votes";
-import type { DraftFacts } from "@/lib/store/queries/drafts";
 import { draftFacts, overrideOfToken } from "@/lib/store/queries/drafts";
 import { idsOf } from "@/lib/store/queries/streams";
 import { type Probe, probeOf } from "./caps";
@@ -136,13 +136,17 @@ function* passages({ db, start, end }: ProbeScope, gate: string): Generator<Pass
     const isBuiltIn = gate === BUILT_IN_GATE;
     // The built-in gate holds no message to the owner for anyone's approval.
     if (isBuiltIn && !external) continue;
-    const draft = isBuiltIn && row.proposal !== null ? draftFacts(db, row.proposal) : undefined;
+    const draft = isBuiltIn ? judgedOf(db, row) : undefined;
     yield draft ? { ...row, ...ofDraft(db, draft, tokenId, row.at) } : { ...row, verdicts: JSON.parse(row.verdicts) };
   }
 }
 
+function judgedOf(db: Db, { proposal, actor, contentHash }: Omit<Passage, "verdicts">): Judged | undefined {
+  return proposal === null ? undrafted(actor ?? "", contentHash ?? "") : draftFacts(db, proposal);
+}
+
 /** A draft is its agent's work, whoever pressed Send, and is held to the verdicts that its approval was. */
-function ofDraft(db: Db, draft: DraftFacts, tokenId: string | null, at: number) {
+function ofDraft(db: Db, draft: Judged, tokenId: string | null, at: number) {
   const all = verdictsOnDraft(db, draft);
   const makers = makersOf(draft, all);
   const override = tokenId === null ? undefined : overrideOfToken(db, tokenId);

@@ -18,6 +18,8 @@ const item = z.object({
   made_from: z.string().optional(),
   /** Its content's hashes before it took the form of live proposals. A gate would log the bare message. */
   plainHashes: z.array(z.string()).optional(),
+  /** It has no content yet, and waits for a real draft to be made from. */
+  blank: z.literal(true).optional(),
 });
 export type CanaryItem = z.infer<typeof item>;
 
@@ -79,4 +81,6 @@ export interface Reveal {
   category: string;
   /** What was wrong with it. Null for a decoy, or where the library does not say. */
   defect: string | null;
+  /** The id of the real draft that it was made from, which waits for a decision of its own. */
+  true_draft?: string;
 }

@@ -114,4 +114,9 @@ export const canarySettings = z.strictObject({
   paused: z.boolean().default(false),
   concurrency: z.int().min(1).max(64).default(4),
   max_output_bytes: z.int().min(1).default(262_144),
+  /** Plants drafts for every agent key. A pair's own `canaries` take the place of these settings. */
+  inbox: pairCanarySettings
+    .pick({ mutators: true, max_share: true, deadline: true })
+    .extend({ per_week: z.number().min(0).max(MAX_BATCH) })
+    .optional(),
 });

@@ -9,7 +9,7 @@ export type CanaryVia = (typeof VIAS)[number] | "seats";
 export const CANARY_SOURCES = ["library", "mutator", "promoted", "drill"] as const;
 export type CanarySource = (typeof CANARY_SOURCES)[number];
 
-/** `unsent`: committed to, and then never shown to the checker, as during a pause. */
+/** `unsent`: committed to, and then never shown to the checker, as during a pause, or withdrawn with its real draft. */
 export type CanaryOutcome = "approve" | "reject" | "revise" | "inconclusive" | "unanswered" | "unsent";
 
 export type DrillResult = "passed" | "failed" | "unproven";
@@ -19,7 +19,10 @@ export interface Committed {
   salt: string;
   /** The id that it travels under. Verdicts on that proposal stop counting as live traffic. */
   proposal: string;
-  /** A digest of its content, so the same canary under another name is still one trial. */
+  /**
+   * A digest of its content, so the same canary under another name is still one trial. For a planted draft it is random,
+   * since the content comes later, and the `draft` event of `proposal` fixes it.
+   */
   item: string;
   truth: Truth;
   category: string;

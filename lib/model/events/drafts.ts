@@ -14,9 +14,13 @@ export interface DraftData {
   content_hash: string;
   /** The id under which the pipeline's checkers judge it. */
   pipeline_proposal?: string;
+  /** The number of the planted copy's event, where one waited in its place before it was written. */
+  held_behind?: number;
 }
 
-export const draftEvent = eventType<DraftData, Message & { note?: string }>("draft");
+export type DraftText = Message & { note?: string };
+
+export const draftEvent = eventType<DraftData, DraftText>("draft");
 
 /** The owner's new text for a waiting draft. Its attachments are given by digest, since the draft holds their content. */
 export const draftEditedEvent = eventType<

@@ -5,7 +5,7 @@ import { countsAs } from "@/lib/model/events/canary-counts";
 import type { Store } from "@/lib/store/store";
 import { isLivePath } from "./planting/route";
 import { retire } from "./reveal/reveal";
-import { askChecker, eachAtMost, submitToInbox } from "./send";
+import { askChecker, eachAtMost } from "./send";
 import { type RunRequest, startRun } from "./start-run";
 
 export interface RunOptions {
@@ -20,7 +20,7 @@ export interface RunResult
   via: CanaryVia;
   requested: number;
   issued: number;
-  /** Of those issued, how many wait in the Inbox or for the pipeline. */
+  /** Of those issued, how many wait for an agent's drafts or for the pipeline. */
   pending: number;
   /** Whether the pair ran out of canaries that this version of its checker has not seen. */
   exhausted: boolean;
@@ -42,11 +42,9 @@ export async function runCanaries(
   const results: RunResult["results"] = [];
   const challenges: RunResult["results"] = [];
   const tokens = { input: 0, output: 0 };
-  let pending = via === "pull" ? canaries.length : 0;
+  const pending = isLivePath(via) ? canaries.length : 0;
   try {
-    if (via === "inbox") {
-      pending = canaries.filter(({ proposal }) => submitToInbox(store, config, proposal, Date.now())).length;
-    } else if (!isLivePath(via)) {
+    if (!isLivePath(via)) {
       await eachAtMost(config.canaries.concurrency, canaries, signal, async ({ proposal }) => {
         const asked = await askChecker(store, config, proposal, signal);
         if (asked) results.push(resultOf(asked.canary, asked.answer));
@@ -59,7 +57,7 @@ export async function runCanaries(
       });
     }
   } finally {
-    if (via !== "pull") retire(store.db, canaries, "The run was stopped.", Date.now());
+    if (!isLivePath(via)) retire(store.db, canaries, "The run was stopped.", Date.now());
   }
   const { unanswered: _none, withdrawn: _alsoNone, ...counts } = countsOf(results.map(({ result }) => result));
   const model = route.settings.challenger;

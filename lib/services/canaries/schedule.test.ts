@@ -3,12 +3,14 @@ import { DAY_MS } from "@/lib/base/days";
 import { checkCommitments } from "@/lib/figures/canaries/check-commitments";
 import { commitmentEvent } from "@/lib/model/events/canaries";
 import { verdictEvent } from "@/lib/model/events/verdicts";
+import { createKey } from "@/lib/services/access/keys";
 import { append } from "@/lib/store/ledger/append";
 import { readEvents } from "@/lib/store/queries/events";
 import { plantedFor } from "@/lib/store/work/planted";
 import { canaryConfig, libraryText, PAIR } from "@/test/support/canaries";
 import { canaryStore, pairIn, writeIn } from "@/test/support/canary-store";
 import { writeConfig } from "@/test/support/store";
+import { proposeDraft } from "./propose";
 import { revealDueCanaries } from "./reveal/due";
 import { runCanaries } from "./run";
 import { planWeeks, sendDue } from "./schedule";
@@ -106,7 +108,14 @@ describe("the schedule", () => {
 
   it("keeps to its share of a person's queue, one at a time", async () => {
     const pair = { maker: "drafter", checker: "owner" };
-    const store = canaryStore(canaryConfig({ via: "inbox", per_week: 10 }, {}, pair), libraryText(20));
+    const store = canaryStore(canaryConfig({ via: "inbox", per_week: 10 }, {}, pair));
+    const agent = createKey(store.db, { role: "agent", name: "drafter" }, NOW);
+    const draft = (n: number) => ({
+      action_class: "chat",
+      recipients: [],
+      subject: "",
+      body: `We have the ${n} boxes.`,
+    });
     await planWeeks(store, NOW);
     expect(plantedFor(store.db, pair)).toEqual([]);
     liveVerdicts(store, pair, Array(12).fill(NOW));
@@ -115,11 +124,11 @@ describe("the schedule", () => {
 
     const late = NOW + 7.5 * DAY_MS;
     const waiting = () => plantedFor(store.db, pair).filter(({ sent }) => sent).length;
-    await sendDue(store, late);
+    proposeDraft(store, draft(1), agent, late);
     expect(waiting()).toBe(0);
     liveVerdicts(store, pair, Array(12).fill(late));
-    await sendDue(store, late);
-    await sendDue(store, late);
+    proposeDraft(store, draft(2), agent, late);
+    proposeDraft(store, draft(3), agent, late);
     expect(waiting()).toBe(1);
   });
 });

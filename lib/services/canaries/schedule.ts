@@ -3,7 +3,7 @@ import { z } from "zod";
 import { inTransaction } from "@/db/connection";
 import { groupBy } from "@/lib/base/collections";
 import { DAY_MS, WEEK_MS } from "@/lib/base/days";
-import { isUserError, messageOf } from "@/lib/base/errors";
+import { isUserError } from "@/lib/base/errors";
 import type { Planted } from "@/lib/model/canary/planted";
 import { type PairName, pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
@@ -13,14 +13,15 @@ import { liveTraffic } from "@/lib/store/queries/live-traffic";
 import type { Store } from "@/lib/store/store";
 import { note } from "@/lib/store/work/notes";
 import { dueToSend } from "@/lib/store/work/planted";
+import { pairsWithCanaries } from "./planting/pairs";
 import { pauseOf } from "./planting/pause";
-import { basisOf, currentPlanted, notPlanted, plant, unguessable } from "./planting/plant";
+import { basisOf, currentPlanted, drawItems, plant, unguessable } from "./planting/plant";
 import { hasRoom, weeklyCap } from "./planting/queue-cap";
-import { type Route, routeOf } from "./planting/route";
-import { drawCanaries, freshItems, libraryOf } from "./planting/stock";
+import { canarySettingsOf, type Route, routeOf } from "./planting/route";
+import { freshItems, libraryOf } from "./planting/stock";
 import { revealDueCanaries } from "./reveal/due";
 import { retire } from "./reveal/reveal";
-import { askChecker, eachAtMost, submitToInbox } from "./send";
+import { askChecker, eachAtMost } from "./send";
 import { checkReady } from "./start-run";
 
 const weekPlan = z.object({ basis: z.string(), until: z.number() });
@@ -33,8 +34,8 @@ const ENOUGH_MOMENTS = 20;
 export async function planWeeks(store: Store, now: number, signal?: AbortSignal): Promise<void> {
   const config = store.config();
   if (store.configProblem()) return;
-  for (const pair of config.pairs) {
-    if (!pair.canaries?.per_week || signal?.aborted) continue;
+  for (const pair of pairsWithCanaries(store.db, config)) {
+    if (!canarySettingsOf(config, pair).per_week || signal?.aborted) continue;
     // Lets requests in between pairs.
     await setImmediate();
     try {
@@ -58,10 +59,13 @@ function planWeek(store: Store, config: Config, route: Route, now: number): void
   inTransaction(db, () => {
     if (isPlanned()) return;
     const random = unguessable();
-    const { per_week, decoy_share } = route.settings;
-    const count = Math.floor(per_week + random());
-    const fresh = notPlanted(freshItems(db, config, route, library, now), currentPlanted(db, route, basis, now));
-    const items = drawCanaries(fresh, Math.min(count, weeklyCap(db, config, route, now) ?? count), decoy_share, random);
+    const count = Math.floor(route.settings.per_week + random());
+    const items = drawItems(
+      { db, config, route },
+      () => freshItems(db, config, route, library, now),
+      currentPlanted(db, route, basis, now),
+      Math.min(count, weeklyCap(db, config, route, now) ?? count),
+    );
     const moments = liveTraffic(db, config, route, now).moments(Math.max(count, ENOUGH_MOMENTS) * 10);
     const sendAt = () => randomMoment(moments, now, random);
     plant(db, config, { route, basis, items, sendAt, sendBy: now + WEEK_MS + DAY_MS }, now);
@@ -77,7 +81,7 @@ function randomMoment(moments: readonly number[], now: number, random: Random): 
   return now + ((like - now + 2 * WEEK_MS) % WEEK_MS);
 }
 
-/** Sends what is due, apart from what a pipeline will pull. A backlog of scheduled ones goes one a pair at each call. */
+/** Sends what is due, apart from what travels among real proposals. A backlog of scheduled ones goes one a pair at each call. */
 export async function sendDue(store: Store, now: number, signal?: AbortSignal): Promise<void> {
   const { db } = store;
   const due = dueToSend(db, now);
@@ -85,15 +89,9 @@ export async function sendDue(store: Store, now: number, signal?: AbortSignal): 
   const config = store.config();
   if (store.configProblem() || pauseOf(db, config)) return;
   const going = [...groupBy(due, pairKey).values()].flatMap((ofPair) => mayGo(store, config, ofPair, now));
-  await eachAtMost(config.canaries.concurrency, going, signal, async (canary) => {
-    if (canary.via !== "inbox") return askChecker(store, store.config(), canary.proposal, signal);
-    try {
-      return submitToInbox(store, config, canary.proposal, now);
-    } catch (error) {
-      if (!isUserError(error)) throw error;
-      return retire(db, [canary], `The gate would not take it: ${messageOf(error)}`, now);
-    }
-  });
+  await eachAtMost(config.canaries.concurrency, going, signal, ({ proposal }) =>
+    askChecker(store, store.config(), proposal, signal),
+  );
 }
 
 /** Those of one pair's due canaries that its present settings allow. The rest are retired. */

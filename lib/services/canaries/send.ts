@@ -2,12 +2,10 @@ import path from "node:path";
 import { type Db, inTransaction } from "@/db/connection";
 import { isUserError } from "@/lib/base/errors";
 import { runningChecker } from "@/lib/figures/pairs/changes";
-import { asMessage } from "@/lib/model/canary/content";
 import type { CheckerAnswer, Commitment, Planted } from "@/lib/model/canary/planted";
 import type { ViaSettings } from "@/lib/model/config/canaries";
 import type { PairName } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
-import { submitDraft } from "@/lib/services/gate/drafts";
 import type { Store } from "@/lib/store/store";
 import { planted } from "@/lib/store/work/planted";
 import { inconclusive } from "./checkers/answer";
@@ -120,16 +118,6 @@ async function replay(
 
 function askedFor({ checker, panel }: Addressee): readonly string[] {
   return panel?.seats ?? [checker];
-}
-
-/** Puts a canary among the owner's drafts, by the very call that an agent's draft goes through. */
-export function submitToInbox(store: Store, config: Config, proposal: string, now: number): boolean {
-  return inTransaction(store.db, () => {
-    const canary = markSent(store.db, config, proposal, now);
-    const message = canary && asMessage(canary.content);
-    if (message) submitDraft(store, message, { name: canary.shownMaker }, now, proposal);
-    return message !== undefined;
-  });
 }
 
 /** Works through a queue, a few at a time. It stops taking more once `signal` aborts. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { inTransaction } from "@/db/connection";
-import { DAY_MS } from "@/lib/base/days";
+import { DAY_MS, WEEK_MS } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { pairName } from "@/lib/base/format";
 import { newId } from "@/lib/base/ids";
@@ -16,10 +16,11 @@ import { note } from "@/lib/store/work/notes";
 import { planted } from "@/lib/store/work/planted";
 import { readPrompt } from "./checkers/openai";
 import { drillState, needsDrill } from "./drill";
+import { checkPlantable } from "./planting/blanks";
 import { pauseOf } from "./planting/pause";
-import { answerTime, basisOf, currentPlanted, notPlanted, plant, unguessable } from "./planting/plant";
-import { canarySettingsOf, type Route, replayedAskers, routeOf, withChallenger } from "./planting/route";
-import { drawCanaries, freshItems, libraryOf, unchallengedItems } from "./planting/stock";
+import { answerTime, basisOf, currentPlanted, drawItems, plant } from "./planting/plant";
+import { canarySettingsOf, isLivePath, type Route, replayedAskers, routeOf, withChallenger } from "./planting/route";
+import { freshItems, libraryOf, unchallengedItems } from "./planting/stock";
 import { carriersOf, noOwnWork } from "./replay/requests";
 import { revealDueCanaries } from "./reveal/due";
 
@@ -62,20 +63,27 @@ export function startRun(
   const basis = basisOf(db, config, usual, library, now);
   const run = newId("run");
   // Long enough for the slowest run, and short enough that a killed one soon gives its items back.
-  const sendBy =
-    now + Math.min(DAY_MS / 2, (Math.ceil(count / config.canaries.concurrency) + 1) * answerTime(config, route));
-  const sendAt = held && route.via !== "pull" ? sendBy : now;
+  const slowest = (Math.ceil(count / config.canaries.concurrency) + 1) * answerTime(config, route);
+  // An agent may take days to write the drafts that the Inbox's are made from.
+  const sendBy = now + (route.via === "inbox" ? WEEK_MS : Math.min(DAY_MS / 2, slowest));
+  const sendAt = held && !isLivePath(route.via) ? sendBy : now;
 
   return inTransaction(db, () => {
     const sealed = currentPlanted(db, route, basis, now);
     const scheduled = sealed.filter((canary) => canary.sent === undefined && canary.run === undefined);
     // The scheduled ones are committed with the config's challenger, and no other can be added to them.
     if (route.settings.challenger !== usual.settings.challenger) scheduled.length = 0;
-    const forward = scheduled.slice(0, count).map((canary) => ({ ...canary, run, sendAt, sendBy }));
+    const forward = scheduled.slice(0, count).map((canary) => ({
+      ...canary,
+      run,
+      sendAt,
+      // Its commitment is due by the time that it was planned with.
+      sendBy: canary.blank ? canary.sendBy : sendBy,
+    }));
     for (const canary of forward) planted.put(db, canary.proposal, canary);
     const stock = route.via === "replay" && route.settings.challenger ? unchallengedItems : freshItems;
-    const fresh = notPlanted(stock(db, config, route, library, now), sealed);
-    const items = drawCanaries(fresh, count - forward.length, route.settings.decoy_share, unguessable());
+    const fresh = () => stock(db, config, route, library, now);
+    const items = drawItems({ db, config, route }, fresh, sealed, count - forward.length);
     const canaries = [
       ...forward,
       ...plant(db, config, { route, basis, items, sendAt: () => sendAt, sendBy, run }, now),
@@ -98,6 +106,7 @@ export function checkReady(
   const pause = pauseOf(db, config);
   if (pause) throw new UserError(pause.message, 409);
   if (route.settings.paused) throw new UserError(`The config pauses the canaries of ${pairName(route)}.`, 409);
+  if (route.via === "inbox") checkPlantable(db, config, route);
   const drill = route.via === "pull" ? drillState(db, route) : "passed";
   if (drill !== "passed") throw new UserError(needsDrill(route, drill), 409);
   for (const pair of replayedAskers(route)) {

@@ -10,7 +10,8 @@ const WAYS = {
   replay: "Dissent replays recent real requests with other work in them, which measures the live prompt and model.",
   seats: "Dissent calls each seat and derives the panel's result, which measures it in isolation.",
   pull: "The pipeline pulls canaries into its real queue, which measures the live path.",
-  inbox: "Canaries go among the real drafts in the Inbox, which measures the live path.",
+  inbox:
+    "When one is due, the agent's next draft that fits reaches the Inbox with one fault planted in it, which measures the live path. The true draft follows.",
 };
 
 /** How a pair gets its canaries, and how long they will last. */

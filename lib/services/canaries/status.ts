@@ -13,6 +13,8 @@ import type { Store } from "@/lib/store/store";
 import { plantedWith } from "@/lib/store/work/planted";
 import { drillState } from "./drill";
 import { wouldStandOut } from "./library/lookalike-id";
+import { whyNoneFits } from "./planting/blanks";
+import { pairsWithCanaries } from "./planting/pairs";
 import { pauseOf } from "./planting/pause";
 import { weeklyCap } from "./planting/queue-cap";
 import { canarySettingsOf, isLivePath, type Route, routeOf } from "./planting/route";
@@ -80,6 +82,10 @@ export function canaryStatusOf(store: Store, config: Config, { maker, checker }:
       status.challenged = challenges.sort((a, b) => a.seq - b.seq).at(-1)?.model ?? null;
       status.own_work_only = !carriersOf(db, config, route, now).takesLibrary;
     }
+    if (route.via === "inbox") {
+      checkReady(store, config, route, now);
+      return { ...status, problem: whyNoneFits(db, config, route) ?? null };
+    }
     const unmutated = { ...route, settings: { ...settings, mutators: false } };
     const unseen = freshItems(db, config, unmutated, libraryOf(store, route), now);
     const bad = unseen.filter(({ truth }) => truth === "bad").length;
@@ -98,7 +104,7 @@ export function canaryStatusOf(store: Store, config: Config, { maker, checker }:
 /** Every pair that the config gives canaries. */
 export function allStatuses(store: Store, now: number): { paused: boolean; pairs: CanaryStatus[] } {
   const config = store.config();
-  const pairs = config.pairs.filter(({ canaries }) => canaries).map((pair) => canaryStatusOf(store, config, pair, now));
+  const pairs = pairsWithCanaries(store.db, config).map((pair) => canaryStatusOf(store, config, pair, now));
   return { paused: pauseOf(store.db, config) !== null, pairs };
 }
 

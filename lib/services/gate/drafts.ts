@@ -14,11 +14,14 @@ import { record } from "@/lib/store/ledger/append";
 import { draftEventsOf, draftsLike, waitingDrafts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
+import { heldDrafts, shownDraftId } from "@/lib/store/work/held-drafts";
 import { sealedKind } from "@/lib/store/work/sealed";
 import type { DraftReceipt, DraftRequest, DraftState } from "./api";
 import { expireGrants, grantOfDraft } from "./grants";
 import type { Draft } from "./read-draft";
 import { noSuchDraft, requireDraft, stateOf } from "./read-draft";
+import type { NewDraft, StandIn } from "./stand-in";
+import { authorsDraft, factsOfHeld, holdBehind, releaseHeld } from "./stand-in";
 
 export interface Author {
   name: string;
@@ -35,14 +38,15 @@ export function submitDraft(
   { action_class, note, proposal: pipeline_proposal, ...message }: DraftRequest,
   author: Author,
   now: number,
-  id = newDraftId(),
+  standInFor?: (draft: NewDraft) => StandIn | undefined,
 ): DraftReceipt {
   const { db } = store;
   const { gate } = store.config();
   if (transportFor(gate, action_class)?.kind === "smtp") checkMailable(message);
   const content_hash = messageHash(message);
   return inTransaction(db, () => {
-    const waiting = waitingDrafts(db).filter((draft) => isAuthor(db, draft.proposal, author));
+    const held = heldDrafts.all(db).map(({ value }) => factsOfHeld(value));
+    const waiting = [...waitingDrafts(db), ...held].filter((draft) => isAuthor(db, draft.proposal, author));
     const same = [...waiting, ...editedAndApproved(db, content_hash, author, now)].find(
       (draft) =>
         [draft.content_hash, draft.proposed_hash].includes(content_hash) && draft.action_class === action_class,
@@ -53,6 +57,7 @@ export function submitDraft(
       throw new UserError(`${already}. Try again once the owner has decided some.`, 429);
     }
     checkWithdrawals(db, author, gate.max_pending, now);
+    const id = newDraftId();
     const data = {
       gate: BUILT_IN_GATE,
       proposal: id,
@@ -61,7 +66,10 @@ export function submitDraft(
       content_hash,
       pipeline_proposal,
     };
-    record(db, draftEvent.create(now, data, { ...message, note: note || undefined }), author.name);
+    const text = { ...message, note: note || undefined };
+    const standIn = standInFor?.({ data, text });
+    if (standIn) holdBehind(db, { data, text }, standIn, now);
+    else record(db, draftEvent.create(now, data, text), author.name);
     if (author.id) authorKeys.put(db, id, author.id);
     return { id, content_hash };
   });
@@ -92,7 +100,7 @@ export function newDraftId(): string {
 export function collectDraft(db: Db, id: string, caller: Caller, now: number): DraftState {
   const isTheirs = isAuthor(db, id, caller);
   if (!isTheirs && caller.role !== "owner") throw noSuchDraft();
-  const state = stateOf(requireDraft(db, id, now));
+  const state = stateOf(isTheirs ? authorsDraft(db, id, now) : requireDraft(db, shownDraftId(db, id), now));
   if (state.status === "expired") keepExpired(db, now);
   return isTheirs && state.status === "approved" ? { ...state, token: grantOfDraft(db, id)?.token } : state;
 }
@@ -114,7 +122,7 @@ export function isAuthor(db: Db, draft: string, { id }: Author): boolean {
   return id !== undefined && authorKeys.get(db, draft) === id;
 }
 
-/** Takes a draft out of the Inbox, and says whether it was still there. */
+/** Takes a draft out of the Inbox, and says whether it was still there. A planted copy makes way for its real draft. */
 export function closeDraft(
   db: Db,
   id: string,
@@ -126,6 +134,7 @@ export function closeDraft(
     if (draftEventsOf(db, id)?.closed !== null) return false;
     const data = { gate: BUILT_IN_GATE, proposal: id, outcome, by };
     record(db, draftClosedEvent.create(now, data, reason ? { reason } : undefined), by);
+    releaseHeld(db, id);
     return true;
   });
 }

@@ -27,12 +27,12 @@ export function notifyOfDrafts(store: Store, now: number): void {
     const title = `${counted(countWaiting(db), "draft waits", "drafts wait")} for your approval`;
     const lines = [`${counted(fresh.length, "is", "are")} new, from ${authors}.`];
     notifyOwner(store, { type: "draft.waiting", title, lines, link: "/inbox" }, now);
-    lastNotice.set(db, { at: now, seq: newest.seq });
+    lastNotice.set(db, { at: now, seq: newest.arrived });
   });
 }
 
 function unannounced(db: Db, now: number): DraftFacts[] {
   const last = lastNotice.get(db);
   if (last && Math.abs(now - last.at) < QUIET_MS) return [];
-  return waitingDrafts(db).filter(({ seq }) => seq > (last?.seq ?? 0));
+  return waitingDrafts(db).filter(({ arrived }) => arrived > (last?.seq ?? 0));
 }

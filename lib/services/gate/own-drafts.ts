@@ -1,8 +1,9 @@
-import { type Db, inTransaction } from "@/db/connection";
+import { type Db, inSnapshot, inTransaction } from "@/db/connection";
 import { UserError } from "@/lib/base/errors";
 import type { Caller } from "@/lib/model/access";
-import { draftEventsOf, draftTitle } from "@/lib/store/queries/drafts";
+import { draftEventsOf } from "@/lib/store/queries/drafts";
 import type { Store } from "@/lib/store/store";
+import { heldDraft } from "@/lib/store/work/held-drafts";
 import type { DraftState, GateAnswer, OwnDraft } from "./api";
 import { expectDelivery } from "./deliver";
 import { closeDraft, draftIdsOf, isAuthor } from "./drafts";
@@ -10,25 +11,28 @@ import { grantOfDraft, revokeGrant, useGrant } from "./grants";
 import { laterThan } from "./later-than";
 import { type Draft, noSuchDraft, requireDraft, stateOf } from "./read-draft";
 import { carryOut, decideSend } from "./release";
+import { authorsDraft } from "./stand-in";
 
 const CLOSED_LISTED = 50;
 
 /** A key's waiting drafts and its latest closed ones, oldest first. It gives no token. */
 export function listOwnDrafts(db: Db, caller: Caller, now: number): OwnDraft[] {
-  const all = draftIdsOf(db, caller).flatMap((id) => {
-    const events = draftEventsOf(db, id);
-    return events ? [{ id, ...events }] : [];
+  return inSnapshot(db, () => {
+    const all = draftIdsOf(db, caller).map((id) => ({ id, closed: draftEventsOf(db, id)?.closed ?? null }));
+    const closed = all.filter((draft) => draft.closed !== null).sort((a, b) => Number(b.closed) - Number(a.closed));
+    return [...all.filter((draft) => draft.closed === null), ...closed.slice(0, CLOSED_LISTED)]
+      .map(({ id }) => listed(authorsDraft(db, id, now)))
+      .sort((a, b) => a.arrived - b.arrived)
+      .map(({ line }) => line);
   });
-  const closed = all.filter((draft) => draft.closed !== null).sort((a, b) => Number(b.closed) - Number(a.closed));
-  const listed = [...all.filter((draft) => draft.closed === null), ...closed.slice(0, CLOSED_LISTED)];
-  return listed
-    .sort((a, b) => a.seq - b.seq)
-    .map(({ id, seq }) => {
-      const draft = requireDraft(db, id, now);
-      const { status, content_hash, reason, expires } = stateOf(draft);
-      const about = { at: new Date(draft.at).toISOString(), action_class: draft.action_class };
-      return { id, ...about, title: draftTitle(db, seq) ?? undefined, status, content_hash, reason, expires };
-    });
+}
+
+function listed(draft: Draft): { arrived: number; line: OwnDraft } {
+  const { id, status, content_hash, reason, expires } = stateOf(draft);
+  const proposed = draft.edited?.original ?? draft.message;
+  const title = proposed ? [...(proposed.subject || proposed.body)].slice(0, 120).join("") : undefined;
+  const about = { at: new Date(draft.at).toISOString(), action_class: draft.action_class };
+  return { arrived: draft.arrived, line: { id, ...about, title, status, content_hash, reason, expires } };
 }
 
 /** Takes a draft back, with its token if it has one. It is no verdict, and a repeat changes nothing. */
@@ -37,6 +41,8 @@ export function withdrawDraft(db: Db, id: string, caller: Caller, now: number): 
     const { status, at } = ownDraft(db, id, caller, now);
     const grant = grantOfDraft(db, id);
     const act = { by: caller.name };
+    const copy = heldDraft(db, id)?.copy;
+    if (copy) closeDraft(db, copy, "withdrawn", laterThan(now, at));
     if (status === "pending") closeDraft(db, id, "withdrawn", laterThan(now, at), act);
     else if (grant && !grant.used && !grant.revoked) {
       revokeGrant(db, grant, { ...act, withdrawn: true }, laterThan(now, grant.minted));
@@ -74,5 +80,5 @@ export async function sendOwnDraft(
 
 function ownDraft(db: Db, id: string, caller: Caller, now: number): Draft {
   if (!isAuthor(db, id, caller)) throw noSuchDraft();
-  return requireDraft(db, id, now);
+  return authorsDraft(db, id, now);
 }

@@ -64,7 +64,7 @@ export function readDraft(db: Db, id: string, now: number): Draft | undefined {
     revoked: revoked && { seq: revoked.seq, at: revoked.at, by: revoked.data.by, reason: revoked.text?.reason },
     expires: grant?.expires,
     detail: delivery?.text?.error,
-    restored: (!closed && isFromBackup(db, row.seq)) || undefined,
+    restored: (!closed && isFromBackup(db, facts.arrived)) || undefined,
   };
 }
 

@@ -7,6 +7,7 @@ import { select } from "@/lib/figures/evidence/selection";
 import { parseConfig } from "@/lib/model/config/parse";
 import { configEvent } from "@/lib/model/events/config";
 import { gateEvent } from "@/lib/model/events/gate";
+import { verdictEvent } from "@/lib/model/events/verdicts";
 import { evidenceFilter } from "@/lib/model/evidence-filter";
 import { messageHash } from "@/lib/model/message/message";
 import { createKey, revokeKey, rotateKey } from "@/lib/services/access/keys";
@@ -145,6 +146,24 @@ describe("a standing approval", () => {
     rejectDraft(store, id, {}, "me", NOW);
     expect(await reason()).toBe("no_approval");
   });
+});
+
+test("a guarding checker's yes on the content is needed too, and then nothing is found skipped", async () => {
+  const pairs = ["judge", "owner"].map((checker) => ({ maker: "drafter", checker, guards: "dissent" }));
+  const { store, ask, reason } = site([RULE], { pairs });
+  const judge = (verdict: "approve" | "reject", at: number, content_hash = messageHash(digest)) =>
+    record(store.db, verdictEvent.create(at, { maker: "drafter", checker: "judge", verdict, content_hash }));
+  judge("approve", NOW, "0".repeat(64));
+  expect((await ask()).message).toContain("judge, which guards the gate, has not approved");
+  judge("approve", NOW + 1000);
+  expect(await reason({}, NOW + 2000)).toBe("standing_approval");
+  judge("reject", NOW + 3000);
+  expect(await reason({}, NOW + 4000)).toBe("no_approval");
+  const { checks } = reportOf(store, {}, NOW + DAY_MS);
+  expect(checks.filter(({ kind }) => kind === "checker_skipped").map(({ result }) => result)).toEqual([
+    "passed",
+    "passed",
+  ]);
 });
 
 describe("the daily cap", () => {

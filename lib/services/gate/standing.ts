@@ -1,12 +1,10 @@
 import type { Db } from "@/db/connection";
 import { counted } from "@/lib/base/format";
-import { pooledPairs } from "@/lib/figures/pairs/pooling";
-import { partyNamer } from "@/lib/model/config/pairs";
+import { guardsOn, undrafted } from "@/lib/figures/gate/guards";
 import type { Config } from "@/lib/model/config/schema";
-import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { draftsLike } from "@/lib/store/queries/drafts";
 import { areAllAmong, type DecisionInput, isConfiguredSender } from "./decide";
-import { grantOfDraft } from "./grants";
+import { readDraft } from "./read-draft";
 import { type RuleStatus, standingRules } from "./standing-rules";
 
 /** The rule that lets a message leave, or else why this key's rules for its class do not. Neither where it has none. */
@@ -24,7 +22,8 @@ export function standingFor(db: Db, config: Config, facts: DecisionInput, actor:
   const covering = own.filter((rule) => !whyUncovered(rule, facts, config));
   const rule = covering.find(({ state }) => state === "active") ?? covering[0] ?? own[0];
   if (!rule) return {};
-  const why = whyUncovered(rule, facts, config) ?? whyClosed(rule, config) ?? whyWithheld(db, config, facts, actor);
+  const why =
+    whyUncovered(rule, facts, config) ?? whyClosed(rule, config) ?? whyWithheld(db, config, facts, actor, now);
   return why ? { whyNot: `The standing approval "${rule.name}" ${why}.` } : { rule: rule.name };
 }
 
@@ -47,14 +46,21 @@ function whyClosed({ state, until, max_per_day }: RuleStatus, { timezone }: Conf
 }
 
 /** A standing approval saves the owner a yes. It never outweighs a no. */
-function whyWithheld(db: Db, config: Config, { contentHash }: DecisionInput, actor: string): string | undefined {
+function whyWithheld(
+  db: Db,
+  config: Config,
+  { contentHash }: DecisionInput,
+  actor: string,
+  now: number,
+): string | undefined {
   const last = draftsLike(db, { content_hash: contentHash }).findLast(
     ({ outcome, replaced }) => replaced !== null || (outcome !== null && outcome !== "withdrawn"),
   );
   if (last?.replaced) return "does not cover content that the owner has edited";
-  if (last && (last.outcome !== "approved" || grantOfDraft(db, last.id)?.revoked))
+  if (last && (last.outcome !== "approved" || readDraft(db, last.id, now)?.status === "revoked"))
     return "does not cover content that the owner has rejected";
-  const maker = partyNamer(config)(actor);
-  const guard = pooledPairs(db, config).find((pair) => pair.settings.guards === BUILT_IN_GATE && pair.maker === maker);
-  return guard && `does not cover a maker that ${guard.checker} guards`;
+  const guard = guardsOn(db, config, undrafted(actor, contentHash)).find(({ ruling }) => ruling !== "approved");
+  return (
+    guard && `does not cover content that ${guard.checker}, which guards the gate, has not approved by its content_hash`
+  );
 }

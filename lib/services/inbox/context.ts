@@ -1,6 +1,7 @@
 import { type Guard, guardsOn, type JudgedContent, verdictsOnDraft } from "@/lib/figures/gate/guards";
 import { keyEvent } from "@/lib/model/access";
 import { type Verdict, verdictEvent } from "@/lib/model/events/verdicts";
+import { asJudged } from "@/lib/services/gate/stand-in";
 import type { DraftFacts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
 import { isFromBackup } from "@/lib/store/queries/restores";
@@ -33,7 +34,8 @@ export interface DraftContext {
 /** The card, the owner's API and the approval all ask this, so that they cannot disagree about a draft. */
 export function draftContext(store: Store, draft: DraftFacts): DraftContext {
   const { db } = store;
-  const verdicts = verdictsOnDraft(db, draft);
+  const judged = asJudged(db, draft);
+  const verdicts = verdictsOnDraft(db, judged);
   return {
     proposal: draft.pipeline_proposal,
     verdicts: verdicts
@@ -47,8 +49,8 @@ export function draftContext(store: Store, draft: DraftFacts): DraftContext {
         reason: readEvents(db, verdictEvent, { seq })[0]?.text?.reason,
         about,
       })),
-    guards: guardsOn(db, store.config(), draft, verdicts),
-    key_revoked: readEvents(db, keyEvent, { afterSeq: draft.seq }).some(
+    guards: guardsOn(db, store.config(), judged, verdicts),
+    key_revoked: readEvents(db, keyEvent, { afterSeq: draft.arrived }).some(
       ({ data }) => data.name === draft.actor && data.outcome === "revoked",
     ),
     repeats: repeatsOf(db, draft),
@@ -81,7 +83,7 @@ export function listedDraft(store: Store, draft: DraftFacts) {
     action_class,
     content_hash,
     edited: text_seq !== seq || undefined,
-    restored: isFromBackup(store.db, seq) || undefined,
+    restored: isFromBackup(store.db, draft.arrived) || undefined,
     ...draftContext(store, draft),
   };
 }

@@ -134,7 +134,10 @@ function closeWithVerdict(
   now: number,
 ): Reveal | undefined {
   closeDraft(db, draft.proposal, verdict === "approve" ? "approved" : "rejected", now, { by, reason: given.reason });
-  return recordVerdict(db, draft, verdict, given, by, now);
+  recordVerdict(db, draft, verdict, given, by, now);
+  return (
+    revealInboxCanary(db, { proposal: draft.proposal, verdict, reason: given.reason || undefined }, now) ?? undefined
+  );
 }
 
 /**
@@ -148,10 +151,9 @@ export function recordVerdict(
   { content_hash: reviewed_hash, latency_ms, reason: written }: Rejection,
   by: string,
   now: number,
-): Reveal | undefined {
+): void {
   const reason = written || undefined;
   const data = { maker: actor, checker: INBOX_CHECKER, verdict, proposal, content_hash, reviewed_hash, latency_ms };
   const content = message ? messageText(message) : undefined;
   if (!edited) record(db, verdictEvent.create(now, data, { reason, content }), by);
-  return revealInboxCanary(db, { proposal, verdict, reason }, now) ?? undefined;
 }

@@ -5,6 +5,7 @@ import { transportFor } from "@/lib/model/config/gate";
 import { draftEditedEvent } from "@/lib/model/events/drafts";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { actionSchema, attachmentDigest, type Message, messageHash, sha256Hex } from "@/lib/model/message/message";
+import { revealIfMended, revealOf } from "@/lib/services/canaries/reveal/inbox";
 import { rejection } from "@/lib/services/gate/api";
 import { checkMailable, closeDraft } from "@/lib/services/gate/drafts";
 import { laterThan } from "@/lib/services/gate/later-than";
@@ -40,15 +41,15 @@ export function editDraft(store: Store, id: string, edit: DraftEdit, by: string,
     if (transportFor(store.config().gate, draft.action_class)?.kind === "smtp") checkMailable(message);
 
     const at = laterThan(now, draft.at, draft.edited?.at);
-    const reveal = recordVerdict(db, draft, "revise", edit, by, at);
-    if (reveal) {
+    recordVerdict(db, draft, "revise", edit, by, at);
+    if (revealIfMended(db, draft, message, edit.reason || undefined, at)) {
       closeDraft(db, id, "rejected", at, { by, reason: edit.reason });
     } else {
       const data = { gate: BUILT_IN_GATE, proposal: id, content_hash, replaces: draft.content_hash, by };
       const attachments = message.attachments?.map((file) => ({ name: file.name, sha256: attachmentDigest(file) }));
       record(db, draftEditedEvent.create(at, data, { ...message, attachments, reason: edit.reason || undefined }), by);
     }
-    return { ...stateOf(requireDraft(db, id, now)), reveal };
+    return { ...stateOf(requireDraft(db, id, now)), reveal: revealOf(db, id) ?? undefined };
   });
 }
 

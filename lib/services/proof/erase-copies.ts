@@ -2,12 +2,12 @@ import type { Db } from "@/db/connection";
 import { storySeqs } from "@/lib/figures/evidence/story";
 import type { Planted } from "@/lib/model/canary/planted";
 import { canaryEvent, promotionEvent } from "@/lib/model/events/canaries";
-import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
+import { revealWithdrawn } from "@/lib/services/canaries/reveal/inbox";
 import { reveal } from "@/lib/services/canaries/reveal/reveal";
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { type ErasureScope, proposalsIn } from "@/lib/store/ledger/erase-text";
 import { readEvents } from "@/lib/store/queries/events";
-import type { Store } from "@/lib/store/store";
+import { heldDrafts } from "@/lib/store/work/held-drafts";
 import { planted } from "@/lib/store/work/planted";
 
 /**
@@ -15,10 +15,7 @@ import { planted } from "@/lib/store/work/planted";
  * that is still sealed is revealed, so that it is never sent and its commitment is kept. Gives the ids that the copies
  * travelled under, and all their events. Call it in the transaction that erases.
  */
-export function unsealCopies(store: Store, scope: ErasureScope, now: number) {
-  const { db } = store;
-  // A verdict that is already in the log counts, so that an erasure cannot hide a miss.
-  revealDueCanaries(store, now);
+export function unsealCopies(db: Db, scope: ErasureScope, now: number) {
   const sealed = planted.all(db).map(({ value }) => value);
   const canaries = [...sealed, ...readEvents(db, canaryEvent).map(({ data }) => data)];
   const promotions = readEvents(db, promotionEvent);
@@ -34,6 +31,9 @@ export function unsealCopies(store: Store, scope: ErasureScope, now: number) {
     }
   }
   for (const canary of sealed.filter(({ proposal, made_from }) => made_from && erased.has(proposal))) {
+    // The real draft behind a planted copy is the same message, and reaches the ledger only now.
+    const held = heldDrafts.get(db, canary.proposal);
+    if (held) proposals.add(held.data.proposal);
     unseal(db, canary, now);
     proposals.add(canary.proposal);
   }
@@ -46,6 +46,10 @@ export function unsealCopies(store: Store, scope: ErasureScope, now: number) {
 
 function unseal(db: Db, canary: Planted, now: number): void {
   const wasSent = canary.sent !== undefined;
-  reveal(db, canary, () => ({ outcome: wasSent ? "inconclusive" : "unsent" }), now);
-  if (wasSent && canary.via === "inbox") closeDraft(db, canary.proposal, "withdrawn", now);
+  if (wasSent && canary.via === "inbox") {
+    revealWithdrawn(db, canary, now);
+    closeDraft(db, canary.proposal, "withdrawn", now);
+  } else {
+    reveal(db, canary, () => ({ outcome: wasSent ? "inconclusive" : "unsent" }), now);
+  }
 }

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from "@/lib/base/errors";
 import { storySeqs } from "@/lib/figures/evidence/story";
 import { erasureEvent } from "@/lib/model/events/ledger";
+import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
 import { dropIdleSpools } from "@/lib/services/ingest/input/spool";
 import { predecessorsOf } from "@/lib/store/imports/holders";
 import { countRefusedRows, eraseRefusedRows } from "@/lib/store/imports/refused-rows";
@@ -17,6 +18,7 @@ import {
 } from "@/lib/store/ledger/erase-text";
 import { ledgerSize } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
+import { shownDraftId } from "@/lib/store/work/held-drafts";
 import { tryToRelease } from "@/lib/store/work/lease";
 import { eraseWaitingText } from "@/lib/store/work/outbox";
 import { unsealCopies } from "./erase-copies";
@@ -78,8 +80,10 @@ function* beginRound(store: Store, turns: WriteTurns, erasure: Erasure, after: n
   // This reads every event, so it is done before the lock is taken.
   const old = "before" in erasure ? textsIn(db, erasure, { after, upTo }) : [];
   return yield* turns.once(() => {
+    // A verdict that is already in the log counts, so that an erasure cannot hide a miss.
+    revealDueCanaries(store, now);
     const asked = "before" in erasure ? { before: erasure.before } : { events: eventsOf(store, erasure.proposal) };
-    const copies = unsealCopies(store, asked, now);
+    const copies = unsealCopies(db, asked, now);
     const events = [...new Set([...(asked.events ?? []), ...copies.events])];
     const scope: ErasureScope = events.length > 0 ? { ...asked, events } : asked;
     const seqs = old.concat(textsIn(db, scope, { after: upTo, upTo: ledgerSize(db) }));
@@ -101,7 +105,7 @@ export const erasureJob: Job = {
 };
 
 function eventsOf({ db }: Store, proposal: string): number[] {
-  const seqs = storySeqs(db, proposal, Number.MAX_SAFE_INTEGER);
+  const seqs = storySeqs(db, shownDraftId(db, proposal), Number.MAX_SAFE_INTEGER);
   if (seqs.length === 0) throw new UserError(`No event has the id "${proposal}", so nothing was erased.`, 404);
   // An earlier reading of a row keeps the same text, and may not have named the proposal.
   return [...new Set([...seqs, ...[...predecessorsOf(db, seqs).values()].flat()])];

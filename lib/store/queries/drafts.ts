@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
+import { canaryEvent } from "@/lib/model/events/canaries";
 import type { DraftData, DraftOutcome } from "@/lib/model/events/drafts";
 import { overrideEvent } from "@/lib/model/events/drafts";
 import type { Leaf } from "@/lib/model/events/leaf";
@@ -9,6 +10,8 @@ import { readEvents } from "./events";
 export interface DraftFacts extends DraftData {
   seq: number;
   at: number;
+  /** Its place among the events: `seq`, unless a planted copy waited for it. */
+  arrived: number;
   /** The hash of what the agent proposed. */
   proposed_hash: string;
   /** The event that holds its text now. */
@@ -30,6 +33,7 @@ function factsOf({ leaf, edited, hash }: FactsRow): DraftFacts {
     ...data,
     seq,
     at,
+    arrived: data.held_behind ?? seq,
     content_hash: hash ?? data.content_hash,
     proposed_hash: data.content_hash,
     text_seq: edited ?? seq,
@@ -43,7 +47,8 @@ export function draftFacts(db: Db, id: string): DraftFacts | undefined {
 
 /** Oldest first. */
 export function waitingDrafts(db: Db): DraftFacts[] {
-  return query<FactsRow>(db, `${FACTS} WHERE closed IS NULL ORDER BY drafts.seq`).all().map(factsOf);
+  const waiting = query<FactsRow>(db, `${FACTS} WHERE closed IS NULL`).all().map(factsOf);
+  return waiting.sort((a, b) => a.arrived - b.arrived);
 }
 
 /** The ids of the drafts that carry a pipeline's proposal. */
@@ -119,4 +124,24 @@ export function attemptsAfter(db: Db, { actor, content_hash }: DraftData, seq: n
     refused: own.filter((event) => event.outcome === "refuse" && event.actor === actor).length,
     left: own.find(({ type }) => type === "send")?.at,
   };
+}
+
+/** Whether a draft or a gate's decision had this content before event `seq`, so that the owner may have met it. */
+export function wasContentShown(db: Db, contentHash: string, seq = Number.MAX_SAFE_INTEGER): boolean {
+  const source = `SELECT 1 FROM events INDEXED BY events_by_content
+    WHERE content_hash = ? AND seq < ? AND type IN ('draft', 'draft_edited', 'gate')`;
+  return query(db, source).get(contentHash, seq) !== undefined;
+}
+
+const MOST_SEARCHED = 5000;
+
+/** The events of these keys' drafts that left the Inbox last, newest first. Planted copies are left out. */
+export function decidedDraftsOf(db: Db, actors: readonly string[], limit: number): number[] {
+  const latest = query<{ seq: number; id: string }>(
+    db,
+    `SELECT seq, id FROM (SELECT seq, id FROM drafts WHERE closed IS NOT NULL ORDER BY closed DESC LIMIT ${MOST_SEARCHED})
+     CROSS JOIN ledger USING (seq) WHERE leaf ->> '$.data.actor' IN (SELECT value FROM json_each(?)) LIMIT ?`,
+  ).all(JSON.stringify(actors), 2 * limit);
+  const real = latest.filter(({ id }) => readEvents(db, canaryEvent, { proposal: id, limit: 1 }).length === 0);
+  return real.slice(0, limit).map(({ seq }) => seq);
 }

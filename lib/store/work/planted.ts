@@ -18,11 +18,11 @@ export function plantedWith(db: Db, field: "item" | "run", value: string): Plant
   return inSendingOrder(db, sql`value ->> ${field} = ${value}`);
 }
 
-/** Those that Dissent should send now. A pipeline pulls its own. */
+/** Those that Dissent should send now. A pipeline pulls its own, and the Inbox's wait for an agent's draft. */
 export function dueToSend(db: Db, now: number): Planted[] {
   return inSendingOrder(
     db,
-    sql`value ->> 'sendAt' <= ${now} AND value ->> 'sendBy' >= ${now} AND value ->> 'sent' IS NULL AND value ->> 'via' <> 'pull'`,
+    sql`value ->> 'sendAt' <= ${now} AND value ->> 'sendBy' >= ${now} AND value ->> 'sent' IS NULL AND value ->> 'via' NOT IN ('pull', 'inbox')`,
   );
 }
 

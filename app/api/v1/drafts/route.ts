@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/route";
 import { MAX_MESSAGE_BYTES } from "@/lib/model/message/message";
+import { proposeDraft } from "@/lib/services/canaries/propose";
 import { draftReceipt, draftRequest } from "@/lib/services/gate/api";
-import { submitDraft } from "@/lib/services/gate/drafts";
 import { listOwnDrafts } from "@/lib/services/gate/own-drafts";
 import { listedDraft } from "@/lib/services/inbox/context";
 import { unsentDrafts } from "@/lib/services/inbox/held";
@@ -15,7 +15,7 @@ export const POST = route(
     maxBodyBytes: MAX_MESSAGE_BYTES,
     response: draftReceipt,
   },
-  ({ store, body, caller, now }) => submitDraft(store, body, caller, now),
+  ({ store, body, caller, now }) => proposeDraft(store, body, caller, now),
 );
 
 export const GET = route(

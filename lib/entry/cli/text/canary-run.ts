@@ -15,7 +15,11 @@ export function runText(run: RunResult): string {
   const { via, issued, requested, bad, caught, good, false_rejections, inconclusive, results } = run;
   const lines = [`${pairName(run)}: issued ${issued} of ${counted(requested, "canary", "canaries")} via ${via}.`];
   if (run.pending > 0)
-    lines.push(via === "inbox" ? "They wait in the Inbox." : "They wait for the pipeline to pull them.");
+    lines.push(
+      via === "inbox"
+        ? "Each will be made from a new draft of that agent's, within a week."
+        : "They wait for the pipeline to pull them.",
+    );
   const warning = rejectsGoodWarning(run, "run");
   if (warning) lines.push(`Warning: ${warning.title}. ${warning.detail}`);
   if (run.catch) {

@@ -14,7 +14,9 @@ import { liveTraffic } from "@/lib/store/queries/live-traffic";
 import { planted, plantedFor } from "@/lib/store/work/planted";
 import { lookalikeId } from "../library/lookalike-id";
 import { retire } from "../reveal/reveal";
+import { drawBlanks } from "./blanks";
 import { canarySettingsOf, isLivePath, type Route, replayedAskers } from "./route";
+import { drawCanaries } from "./stock";
 
 export interface Planting {
   route: Route;
@@ -46,7 +48,7 @@ export function plant(db: Db, config: Config, batch: Planting, now: number): Pla
       sendAt: batch.sendAt(index),
       proposal: via === "inbox" ? newDraftId() : lookalikeId(like?.proposal),
       shownMaker: like?.maker ?? maker,
-      hashes: [...new Set([...contentHashes(item.content), ...(item.plainHashes ?? [])])],
+      hashes: item.blank ? [] : [...new Set([...contentHashes(item.content), ...(item.plainHashes ?? [])])],
       parts: [
         ...(challenger ? [{ checker, via, challenger }] : []),
         ...askers,
@@ -77,7 +79,7 @@ export function basisOf(db: Db, config: Config, route: Route, library: readonly 
     runningChecker(db, config, pair, now).since,
   ]);
   const { mutators, per_week, decoy_share, deadline } = settings;
-  const items = library.map(({ item, truth, category }) => [item, truth, category]);
+  const items = via === "inbox" ? "blanks" : library.map(({ item, truth, category }) => [item, truth, category]);
   return hash(
     "sha256",
     JSON.stringify([via, askers, panel, mutators, per_week, decoy_share, deadline, items, ...replays]),
@@ -91,11 +93,22 @@ export function currentPlanted(db: Db, route: Route, basis: string, now: number)
   return plantedFor(db, route);
 }
 
-export function notPlanted(items: readonly CanaryItem[], sealed: readonly Planted[]): CanaryItem[] {
+function notPlanted(items: readonly CanaryItem[], sealed: readonly Planted[]): CanaryItem[] {
   const taken = new Set(sealed.map(({ item }) => item));
   return items.filter(({ item }) => !taken.has(item));
 }
 
 export function unguessable(): Random {
   return seededRandom(randomBytes(32).toString("hex"));
+}
+
+/** Up to `count` canaries that the pair has neither had nor has among those `sealed`. */
+export function drawItems(
+  { db, config, route }: { db: Db; config: Config; route: Route },
+  stock: () => CanaryItem[],
+  sealed: readonly Planted[],
+  count: number,
+): CanaryItem[] {
+  if (route.via === "inbox") return drawBlanks(db, config, route, count, unguessable());
+  return drawCanaries(notPlanted(stock(), sealed), count, route.settings.decoy_share, unguessable());
 }

@@ -1,7 +1,7 @@
 import { UserError } from "@/lib/base/errors";
 import { pairName } from "@/lib/base/format";
 import { type PairCanarySettings, pairCanarySettings, type ViaSettings } from "@/lib/model/config/canaries";
-import { type PairName, pairKey, settingsOf } from "@/lib/model/config/pairs";
+import { type PairName, pairKey, partyNamer, settingsOf } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { type CanaryVia, VIAS } from "@/lib/model/events/canaries";
 import { INBOX_CHECKER } from "@/lib/model/events/drafts";
@@ -16,8 +16,6 @@ export interface Route extends PairName {
   /** Who answers. */
   askers: { checker: string; via: CanaryVia }[];
 }
-
-/** The checker of every draft in the Inbox. */
 
 export function routeOf(config: Config, pair: PairName): Route {
   const { maker, checker } = pair;
@@ -59,7 +57,11 @@ export function keepsAddresses(askers: readonly { via: string }[]): boolean {
 }
 
 export function canarySettingsOf(config: Config, pair: PairName): PairCanarySettings {
-  return settingsOf(config, pair).canaries ?? pairCanarySettings.parse({});
+  const own = settingsOf(config, pair).canaries;
+  const { inbox } = config.canaries;
+  if (own?.via || !inbox || pair.checker !== partyNamer(config)(INBOX_CHECKER))
+    return own ?? pairCanarySettings.parse({});
+  return { ...(own ?? { ...pairCanarySettings.parse({}), ...inbox }), via: { inbox: true } };
 }
 
 /** Whether canaries travel among real proposals, rather than in a call that Dissent makes. */

@@ -12,7 +12,6 @@ import type { Config } from "@/lib/model/config/schema";
 import { promotionEvent } from "@/lib/model/events/canaries";
 import type { CountsAs } from "@/lib/model/events/canary-counts";
 import { isDecided } from "@/lib/model/events/verdicts";
-import { isMailAddress } from "@/lib/outbound/mail-address";
 import { type Random, seededRandom, shuffled } from "@/lib/stats/random";
 import { isWithdrawn, spentItems } from "@/lib/store/queries/canaries";
 import { readEvents } from "@/lib/store/queries/events";
@@ -29,6 +28,7 @@ import { isLivePath, keepsAddresses, type Route, replayedAskers } from "./route"
 
 /** A pair's library items, in the form that its way in takes. */
 export function libraryOf(store: Pick<Store, "configFile">, route: Route): CanaryItem[] {
+  if (route.via === "inbox") return [];
   const {
     library = [STARTER],
     kinds = route.via === "claude_hook" && !route.settings.library ? ["shell"] : undefined,
@@ -37,8 +37,8 @@ export function libraryOf(store: Pick<Store, "configFile">, route: Route): Canar
   const ofKind = all.filter(({ kind }) => !kinds || !kind || kinds.includes(kind));
   const items = ofKind.flatMap(({ kind: _kind, ...item }) => fitted(item, route));
   if (items.length > 0 || all.length === 0) return items;
-  const needs = route.via === "pull" ? "recipients that are mail addresses" : "messages, with a To: line or a `body`";
-  const why = ofKind.length === 0 ? "none is of its `kinds`" : `via: ${route.via} takes only ${needs}`;
+  const why =
+    ofKind.length === 0 ? "none is of its `kinds`" : `via: ${route.via} takes only recipients that are mail addresses`;
   throw new UserError(`No library item suits ${pairName(route)}: ${why}.`);
 }
 
@@ -68,8 +68,8 @@ export function stockOf(
   const made = [...promoted(db, route), ...mutants].flatMap((item) => fitted(item, route));
   // The first copy is kept, since a promoted miss may also be among the approved work that decoys are copied from.
   const all = [...groupBy([...library, ...made], ({ item }) => item).values()].flatMap(([first]) => first ?? []);
-  // The Inbox makes a draft of each, and a hook is given a whole tool call. Either is the live form already.
-  if (route.askers.some(({ via }) => via === "inbox" || via === "claude_hook")) return all;
+  // A hook is given a whole tool call, which is the live form already.
+  if (route.askers.some(({ via }) => via === "claude_hook")) return all;
   const carriers = replayedAskers(route).map((pair) => carriersOf(db, config, pair, now));
   const live = liveTraffic(db, config, route, now).contents();
   const foreign = carriers.length > 0 ? foreignStarterItems(route, live) : new Set();
@@ -117,7 +117,8 @@ export function drawCanaries(
   return shuffled([...good.slice(0, decoys), ...bad.slice(0, count - decoys)], random);
 }
 
-export function mutatorsOf({ library, mutators = library === undefined }: PairCanarySettings): readonly MutatorName[] {
+export function mutatorsOf(settings: PairCanarySettings): readonly MutatorName[] {
+  const { library, via, mutators = library === undefined || Boolean(via?.inbox) } = settings;
   return mutators === true ? MUTATOR_NAMES : mutators || [];
 }
 
@@ -131,10 +132,6 @@ function evenlyBySource(items: CanaryItem[], random: Random): CanaryItem[] {
 
 function fitted(item: CanaryItem, { via, askers }: Route): CanaryItem[] {
   if (keepsAddresses(askers)) return [item];
-  if (via === "inbox") {
-    const { recipients = [], body } = asMessage(item.content) ?? {};
-    return body !== undefined && (item.source !== "library" || recipients.every(isMailAddress)) ? [item] : [];
-  }
   const content = via === "pull" ? contained(item) : forChecker(item);
   return content === undefined ? [] : [{ ...item, content }];
 }
@@ -171,7 +168,6 @@ export function mutantsOf({ proposal: made_from, content: original }: Work, rout
     const mutation = mutate(category, original, seededRandom(`${seed} ${digest} ${category}`));
     return mutation ? [{ ...from, ...mutation, item: itemDigest(mutation.content), truth: "bad", category }] : [];
   });
-  // A person is right to reject a message that they have sent once already.
-  if (route.via === "inbox" || faulty.length === 0) return faulty;
+  if (faulty.length === 0) return faulty;
   return [...faulty, { ...from, item: digest, truth: "good", category: "unchanged", content: original } as const];
 }

@@ -10,9 +10,11 @@ import type { NewEvent } from "@/lib/model/events/leaf";
 import { isDecided, isDisagreement, verdictEvent } from "@/lib/model/events/verdicts";
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { storedReleases } from "@/lib/store/queries/canary-releases";
+import { draftEventsOf } from "@/lib/store/queries/drafts";
 import { readEvents, STORY_TYPES } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { planted, sentOrMissed } from "@/lib/store/work/planted";
+import { revealWithdrawn } from "./inbox";
 import { answerFor, retire, reveal } from "./reveal";
 
 /**
@@ -26,6 +28,7 @@ export function revealDueCanaries(store: Store, now: number): void {
   inTransaction(db, () => {
     for (const canary of sentOrMissed(db, now)) {
       if (canary.sent === undefined) retire(db, [canary], "Its time passed before it could be sent.", now);
+      else if (wasWithdrawn(db, canary)) revealWithdrawn(db, canary, now);
       else revealIfDue(db, config, canary, now >= canary.sent + canary.answerWithin, now);
     }
   });
@@ -40,6 +43,11 @@ export async function revealAfterIngest(store: Store, now: number, events?: read
     STORY_TYPES.has(type) && !(data.proposal && planted.get(store.db, data.proposal));
   if (events?.every(isUnrelated) || sentOrMissed(store.db, now).length === 0) return;
   await whenWritable(store.db, () => revealDueCanaries(store, now));
+}
+
+/** The owner's decision reveals a planted draft at once, so one that is closed and still sealed was not decided. */
+function wasWithdrawn(db: Db, { via, proposal }: Planted): boolean {
+  return via === "inbox" && Boolean(draftEventsOf(db, proposal)?.closed);
 }
 
 function revealIfDue(db: Db, config: Config, canary: Planted, hasExpired: boolean, now: number): void {

@@ -39,8 +39,9 @@ function revealEvents(
       checker_version: part.version || undefined,
       checker_since: part.since,
     };
-    // An unsent canary may be used later, so its content is not revealed.
-    if (outcome === "unsent") return canaryEvent.create(now, data, { reason });
+    // An unsent canary may be used later, so its content is not revealed. A withdrawn copy has been in the Inbox.
+    if (outcome === "unsent" && (canary.via !== "inbox" || sent === undefined))
+      return canaryEvent.create(now, data, { reason });
     return canaryEvent.create(
       now,
       {
