@@ -1,6 +1,7 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isIP } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { whenWritable, withoutWaiting } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import type { Store } from "@/lib/store/store";
@@ -11,29 +12,41 @@ export type Guard = (request: IncomingMessage, response: ServerResponse) => Prom
 
 export function guardOf(store: Store, host: string): Guard {
   const ownNames = () => [host.toLowerCase(), URL.parse(store.config().public_url ?? "")?.hostname ?? ""];
+  let next: Promise<{ isInForce: boolean; fault?: string }> | undefined;
+  /** One look at the files serves all the requests that arrived before it. */
+  const look = async () => {
+    await nextTurn();
+    next = undefined;
+    return { isInForce: withoutWaiting(store.db, () => tryToSyncConfig(store)), fault: faultOfPlace(store) };
+  };
   return async (request, response) => {
+    next ??= look();
+    const { isInForce, fault } = await next;
+    if (!secure(request, response, ownNames)) return false;
+    if (fault) return refuse(response, 503, fault);
     // An edit of the config that cannot be recorded yet holds up every request but Freeze.
-    const isInForce = withoutWaiting(store.db, () => tryToSyncConfig(store));
     if (!isInForce && request.url !== "/api/v1/freeze") await whenWritable(store.db, () => tryToSyncConfig(store));
-    return secure(request, response, ownNames) && isInPlace(store, response);
+    return true;
   };
 }
 
 /** What a removed database acknowledged would be lost, so the server then refuses every request. */
-function isInPlace(store: Store, response: ServerResponse): boolean {
+function faultOfPlace(store: Store): string | undefined {
   try {
     store.assertInPlace();
-    return true;
   } catch (error) {
-    response.writeHead(503, { "content-type": "application/json" });
-    response.end(JSON.stringify({ error: messageOf(error) }));
-    return false;
+    return messageOf(error);
   }
+}
+
+function refuse(response: ServerResponse, status: number, error: string): false {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error }));
+  return false;
 }
 
 /** Sets the security headers, and answers itself where the Host is not one of ours. */
 function secure(request: IncomingMessage, response: ServerResponse, ownNames: () => string[]): boolean {
-  const policy = contentPolicy(randomBytes(16).toString("base64"));
+  const policy = contentPolicy(randomUUID());
   // Next takes the nonce for its scripts from the request's copy.
   request.headers["content-security-policy"] = policy;
   response.setHeader("content-security-policy", policy);
@@ -44,11 +57,7 @@ function secure(request: IncomingMessage, response: ServerResponse, ownNames: ()
   if (!request.url?.startsWith("/_next/static/")) response.setHeader("cache-control", "no-store");
 
   if (isOwnHost(request.headers.host, ownNames)) return true;
-  response.writeHead(421, { "content-type": "application/json" });
-  response.end(
-    JSON.stringify({ error: "Dissent does not answer to this host name. Set it as public_url in the config." }),
-  );
-  return false;
+  return refuse(response, 421, "Dissent does not answer to this host name. Set it as public_url in the config.");
 }
 
 /** A stranger's page can point its own name at this machine (DNS rebinding). It cannot do that with a bare address. */

@@ -1,4 +1,4 @@
-import { inTransaction } from "@/db/connection";
+import { inTransaction, isBusy } from "@/db/connection";
 import { withoutWaiting } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import { BUILT_IN_GATE, freezeEvent } from "@/lib/model/events/gate";
@@ -24,7 +24,8 @@ function freeze(store: Store, by: string, now: number): FreezeState {
   try {
     return withoutWaiting(store.db, () => syncFreeze(store, now, by));
   } catch (error) {
-    console.error(`Sending is frozen. That will be logged once the store can be written: ${messageOf(error)}`);
+    if (!isBusy(error))
+      console.error(`Sending is frozen. That will be logged once the store can be written: ${messageOf(error)}`);
     return { frozen: true, since: now, by };
   }
 }

@@ -36,11 +36,12 @@ export function readEvents<Data extends object, Text extends object>(
   const ofType = wanted.proposal === undefined ? "type = @type" : "+type = @type";
   const direction = newestFirst ? "DESC" : "ASC";
   const key = wanted.proposal === undefined ? undefined : proposalKey(wanted.proposal);
+  // The plus in LIMIT keeps SQLite from planning the statement again for each call.
   return query<{ leaf: string; text: string | null }>(
     db,
     `SELECT leaf, text FROM events JOIN ledger USING (seq)
      WHERE ${[ofType, "NOT retracted", ...given.map((name) => CONDITIONS[name])].join(" AND ")}
-     ORDER BY at ${direction}, events.seq ${direction} LIMIT @limit`,
+     ORDER BY at ${direction}, events.seq ${direction} LIMIT +@limit`,
   )
     .all({ ...wanted, type: type.name, key, limit })
     .map((row) => decodeEvent<Data, Text>(row));

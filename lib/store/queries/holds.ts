@@ -56,6 +56,16 @@ export function feedersOf(db: Db, kind: string): { name: string; maker: string; 
   );
 }
 
+/** Whether a key has standing events under exactly these raw names. */
+export function isFeeder(
+  db: Db,
+  { kind, name, maker }: { kind: string; name: string; maker: string },
+  key: string,
+): boolean {
+  const found = query(db, "SELECT 1 FROM feeders WHERE kind = ? AND name = ? AND maker = ? AND key = ?");
+  return found.get(kind, name, maker, key) !== undefined;
+}
+
 /** The raw names of the pairs that have a standing verdict on a proposal. */
 export function pairsOnProposal(db: Db, proposal: string): { name: string; maker: string }[] {
   return query<{ name: string; maker: string }>(

@@ -8,6 +8,7 @@ import type { ImportVia } from "@/lib/store/imports/progress";
 import { WriteTurns } from "@/lib/store/imports/write-turns";
 import type { Store } from "@/lib/store/store";
 import type { Input, Item } from "../input/reader";
+import type { Batch } from "../row/batches";
 import { sizeOf, slicesOf } from "../row/batches";
 import type { Conversion } from "../row/converter";
 import { ImportWriter } from "./import-writer";
@@ -54,11 +55,9 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
   // A file is matched with the events that stood at its start, and a retraction adds some. A request cannot wait.
   if (via !== "request") await afterRetraction(store.db);
   const writer = new ImportWriter(store.db, { id, via, key }, conversion);
-  const turns = new WriteTurns(store.db);
-  const sliceSize = () => Math.max(turns.sliceSize(), via === "request" ? WHOLE_REQUEST : 0);
-  let slices = 0;
-  /** The events, where they were few enough to be written at once. */
-  let whole: NewEvent[] | undefined;
+  let turns: WriteTurns | undefined;
+  /** The events of a post that was small enough to be written whole. */
+  let posted: NewEvent[] | undefined;
   for (const [index, part] of parts.entries()) {
     const isThreaded = options.threads && part.path !== undefined && isLarge(part.path);
     const read = isThreaded
@@ -67,24 +66,29 @@ async function load(store: Store, parts: PlannedPart[], conversion: Conversion, 
     try {
       for await (const { batch, share } of read) {
         const progress = (index + share) / parts.length;
-        for (const slice of slicesOf(batch, sliceSize)) {
+        const write = (slice: Batch) => {
           const isFinal = slice.isLast && index === parts.length - 1;
-          const write = () => writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() });
-          if (via === "request" && isFinal) await inSharedCommit(store.db, write);
-          else await turns.take(write, { items: sizeOf(slice), mayHold: via === "command" && !slice.isLast });
-          if (isFinal && slices === 0) whole = slice.events;
-          slices++;
+          writer.write(part, slice, { progress, isFinal, now: options.now ?? Date.now() });
+        };
+        if (via === "request" && !turns && batch.isLast && parts.length === 1 && sizeOf(batch) <= WHOLE_REQUEST) {
+          await inSharedCommit(store.db, () => write(batch));
+          posted = batch.events;
+        } else {
+          turns ??= new WriteTurns(store.db);
+          for (const slice of slicesOf(batch, turns.sliceSize.bind(turns))) {
+            await turns.take(() => write(slice), { items: sizeOf(slice), mayHold: via === "command" && !slice.isLast });
+          }
         }
         options.onProgress?.(writer.result, progress);
       }
     } catch (error) {
-      turns.release();
+      turns?.release();
       const explained = isDiskFault(error) ? diskFault(error) : cannotRead(part.file, error);
       writer.fail(explained);
       throw explained;
     }
   }
-  if (writer.result.accepted > 0) await revealAfterIngest(store, options.now ?? Date.now(), whole);
+  if (writer.result.accepted > 0) await revealAfterIngest(store, options.now ?? Date.now(), posted);
   return writer.result;
 }
 

@@ -10,7 +10,14 @@ import { subtractAccepted } from "@/lib/store/imports/progress";
 import { appendInTransaction, storedIdentities } from "@/lib/store/ledger/append";
 import { type Feed, feedOf } from "@/lib/store/projections/feeders";
 import { readEvents } from "@/lib/store/queries/events";
-import { feedersOf, hasLabelled, heldWithIdentity, isAnyHeld, pairsOnProposal } from "@/lib/store/queries/holds";
+import {
+  feedersOf,
+  hasLabelled,
+  heldWithIdentity,
+  isAnyHeld,
+  isFeeder,
+  pairsOnProposal,
+} from "@/lib/store/queries/holds";
 import { allStreams, idsOf } from "@/lib/store/queries/streams";
 
 /** Whether a name is a writer key's. It goes by the ledger, since the key of a row that is retried may have been revoked. */
@@ -28,10 +35,13 @@ export function holdTest(db: Db, config: Config, key: string): (event: NewEvent)
   const pooled = ({ kind, name, maker }: Feed) =>
     kind === "pair" ? `${kind}\0${partyFor(name)}\0${partyFor(maker)}` : `${kind}\0${name}`;
   const feeders = memoized((kind: Feed["kind"]) => groupBy(feedersOf(db, kind), (one) => pooled({ ...one, kind })));
+  // Nearly every row is of a pair that its key has fed before, which one look-up shows.
   const isNewTo = (feed: Feed) =>
-    feeders(feed.kind)
+    !isFeeder(db, feed, key) &&
+    (feeders(feed.kind)
       .get(pooled(feed))
-      ?.every((other) => other.key !== key) ?? false;
+      ?.every((other) => other.key !== key) ??
+      false);
   const hasLabelledPair = memoized((pair: string) => {
     const streams = allStreams(db).filter(
       ({ maker, checker }) => pooled({ kind: "pair", name: checker, maker }) === pair,
