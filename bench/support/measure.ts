@@ -4,19 +4,23 @@ import { packageRoot } from "@/lib/base/package-root";
 
 export const CLI = path.join(packageRoot(), "dist", "cli.js");
 
-const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const PRINT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error("usage",JSON.stringify(process.resourceUsage())))';
 
-/** Runs the built CLI to its end, and gives its time and peak memory. */
-export function timedCommand(args: string[]): { seconds: number; peakMb: number; stdout: string } {
+/** Runs the built CLI to its end, and gives its time, the CPU time of all its threads, and its peak memory. */
+export function timedCommand(args: string[]): { seconds: number; cpuSeconds: number; peakMb: number; stdout: string } {
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", PRINT_PEAK, CLI, ...args], {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", PRINT_USAGE, CLI, ...args], {
     encoding: "utf8",
     maxBuffer: 2 ** 30,
   });
   if (status !== 0)
     throw new Error(`dissent ${args.join(" ")} exited with ${status}:\n${stdout.slice(0, 2000)}${stderr}`);
-  const peaks = [...stderr.matchAll(/^peak (\d+)$/gm)].map(([, kilobytes]) => Number(kilobytes) / 1024);
-  return { seconds: (performance.now() - started) / 1000, peakMb: Math.max(...peaks), stdout };
+  const seconds = (performance.now() - started) / 1000;
+  // Each thread prints the whole process's figures as it ends.
+  const usages = [...stderr.matchAll(/^usage (.*)$/gm)].map(([, json = ""]): NodeJS.ResourceUsage => JSON.parse(json));
+  const cpuSeconds = Math.max(...usages.map((usage) => usage.userCPUTime + usage.systemCPUTime)) / 1e6;
+  return { seconds, cpuSeconds, peakMb: Math.max(...usages.map(({ maxRSS }) => maxRSS)) / 1024, stdout };
 }
 
 /** The median of some runs, in milliseconds, after one that is not counted. */
