@@ -123,7 +123,7 @@ describe("the list", () => {
 
   test("a search wants the whole phrase, and not only its parts", () => {
     const store = tempStore();
-    const long = "a reason that is long enough to have more trigrams than are looked up";
+    const long = Array.from({ length: 300 }, (_, index) => index).join(" ");
     append(
       store.db,
       ["total, or the sum", "the total", "ΛΆΘΟΣ (a.c)", `${long}!`, `${long}?`].map((reason) => rejection(reason)),
