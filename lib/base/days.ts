@@ -21,7 +21,7 @@ export function dayOf(at: number, zone: string): Day {
   const quarter = Math.floor(at / QUARTER_HOUR_MS);
   let day = days.get(quarter);
   if (day === undefined) {
-    day = DateTime.fromMillis(at, { zone }).toFormat("yyyy-MM-dd");
+    day = DateTime.fromMillis(at, { zone }).toISODate() as Day;
     days.set(quarter, day);
   }
   return day;

@@ -23,16 +23,19 @@ const FIELDS = [
 const FIRST_FIELD = 0x0b;
 
 /** The ways in which a row may write a field. A reference is followed by its way's number, from U+0001, unless that is 0. */
-const SPELLINGS: ((name: string, json: string) => string)[] = [
-  (name, json) => `\\"${name}\\":${escaped(json)},`,
-  (name, json) => `\\"${name}\\":${escaped(json)}}`,
-  (name, json) => `\\"${name}\\": ${escaped(json)}, `,
-  (_name, json) => escaped(json),
-  (_name, json) => json.replace(/^"|"$/g, ""),
+const SPELLINGS: ((name: string, value: Value) => string)[] = [
+  (name, value) => `\\"${name}\\":${asJson(value)},`,
+  (name, value) => `\\"${name}\\":${asJson(value)}}`,
+  (name, value) => `\\"${name}\\": ${asJson(value)}, `,
+  (_name, value) => asJson(value),
+  (_name, value) => escaped(String(value)),
 ];
+
+type Value = string | number;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
 const REFERENCE = /([\x0b-\x1f])([\x01-\x09]?)/g;
+const PLAIN = /^[ !#-[\]-~]*$/;
 const UNFINISHED_ESCAPE = /\\(?:u\w{0,3})?$/;
 
 const SALT_KEY = '{"salt":"';
@@ -52,13 +55,13 @@ interface Fields {
  * that does not end with a row is stored as it is.
  */
 export function storedText(whole: string, event: Fields): string {
-  const [lastName, lastValue] = Object.entries(event.text ?? {}).at(-1) ?? [];
-  if (lastName !== "raw" || typeof lastValue !== "string" || !whole.startsWith(SALT_KEY)) return whole;
+  const text: { raw?: unknown } = event.text ?? {};
+  if (typeof text.raw !== "string" || Object.keys(text).at(-1) !== "raw" || !whole.startsWith(SALT_KEY)) return whole;
   const rawStart = whole.lastIndexOf(RAW_KEY);
   let row = whole.slice(rawStart + RAW_KEY.length, -2);
   FIELDS.forEach((name, field) => {
-    const json = jsonOf(event, name);
-    if (json !== undefined) row = withReference(row, name, field, json);
+    const value = fieldOf(event, name);
+    if (value !== undefined) row = withReference(row, name, field, value);
   });
   const saltEnd = SALT_KEY.length + SALT_LENGTH;
   const others = whole.slice(saltEnd + 2, rawStart + 1);
@@ -76,8 +79,9 @@ export function wholeText({ leaf, text }: { leaf: string; text: string | null })
     const event: Fields = { ...JSON.parse(leaf), text: JSON.parse(`{${others}"":0}`) };
     const rest = text.slice(saltStart + SALT_LENGTH).replace(REFERENCE, (reference, field: string, way: string) => {
       const name = FIELDS[field.charCodeAt(0) - FIRST_FIELD] ?? "";
-      const json = jsonOf(event, name);
-      return (json && SPELLINGS[way ? way.charCodeAt(0) : 0]?.(name, json)) ?? reference;
+      const value = fieldOf(event, name);
+      const spell = SPELLINGS[way ? way.charCodeAt(0) : 0];
+      return value === undefined || !spell ? reference : spell(name, value);
     });
     return `${SALT_KEY}${text.slice(saltStart, saltStart + SALT_LENGTH)}",${others}"raw":"${rest}`;
   } catch {
@@ -85,25 +89,30 @@ export function wholeText({ leaf, text }: { leaf: string; text: string | null })
   }
 }
 
-function withReference(row: string, name: string, field: number, json: string): string {
-  for (const [way, spell] of SPELLINGS.entries()) {
-    const written = spell(name, json);
+function withReference(row: string, name: string, field: number, value: Value): string {
+  for (let way = 0; way < SPELLINGS.length; way++) {
+    const written = SPELLINGS[way]?.(name, value) ?? "";
     const start = written.length > 2 ? row.indexOf(written) : -1;
+    if (start < 0) continue;
     // SQLite could not read a text in which a reference cuts an escape in two.
-    if (start < 0 || UNFINISHED_ESCAPE.test(row.slice(Math.max(0, start - 5), start))) continue;
+    if (!written.startsWith('\\"') && UNFINISHED_ESCAPE.test(row.slice(Math.max(0, start - 5), start))) continue;
     const reference = String.fromCharCode(FIRST_FIELD + field) + (way > 0 ? String.fromCharCode(way) : "");
     return row.slice(0, start) + reference + row.slice(start + written.length);
   }
   return row;
 }
 
-function jsonOf({ at, data, text }: Fields, name: string): string | undefined {
-  if (name === "at") return JSON.stringify(new Date(at).toJSON());
+function fieldOf({ at, data, text }: Fields, name: string): Value | undefined {
+  if (name === "at") return new Date(at).toJSON() ?? undefined;
   const value = (text as Record<string, unknown>)[name] ?? (data as Record<string, unknown>)[name];
-  return typeof value === "string" || Number.isFinite(value) ? JSON.stringify(value) : undefined;
+  return typeof value === "string" || Number.isFinite(value) ? (value as Value) : undefined;
 }
 
-/** As it stands inside a JSON string. */
+/** A value as a row of JSON writes it, inside the JSON string that holds the row. */
+function asJson(value: Value): string {
+  return typeof value === "number" ? String(value) : `\\"${PLAIN.test(value) ? value : escaped(escaped(value))}\\"`;
+}
+
 function escaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }

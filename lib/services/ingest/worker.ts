@@ -4,21 +4,30 @@ import { fileInput } from "./input/input";
 import type { LoadTask, PreviewTask } from "./load/background";
 import { conversionFor, planPart } from "./load/plan";
 import { previewsOf } from "./load/preview";
-import { packedBatchesOf, type ReadTask } from "./load/reading";
+import { packedBatchesOf, type ReadTask, shareOfReadAhead } from "./load/reading";
 import { serveThread } from "./load/thread";
 import type { RemapTask } from "./remap-task";
 
-await serveThread(run(workerData));
+const task: LoadTask | ReadTask | PreviewTask | RemapTask = workerData;
+if (task.kind === "read") await serveThread(onStore(task, read), shareOfReadAhead);
+else await serveThread(onStore(task, run));
 
-async function* run(task: LoadTask | ReadTask | PreviewTask | RemapTask) {
-  const store = openStore({ ...task.location, mustExist: true });
+async function* onStore<Task extends typeof task, Value>(
+  given: Task,
+  work: (store: Store, task: Task) => AsyncIterable<Value>,
+) {
+  const store = openStore({ ...given.location, mustExist: true });
   try {
-    if (task.kind === "remap") yield await (await import("./remap-task")).runRemapTask(store, task);
-    else if (task.kind === "preview") yield* previewsOf(store, fileInput(task.file.path, task.file.name), task.options);
-    else yield* task.kind === "load" ? load(store, task) : read(store, task);
+    yield* work(store, given);
   } finally {
     store.close();
   }
+}
+
+async function* run(store: Store, task: LoadTask | PreviewTask | RemapTask) {
+  if (task.kind === "remap") yield await (await import("./remap-task")).runRemapTask(store, task);
+  else if (task.kind === "preview") yield* previewsOf(store, fileInput(task.file.path, task.file.name), task.options);
+  else yield* load(store, task);
 }
 
 async function* load(store: Store, { file, options }: LoadTask) {

@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
+import { perhapsStored } from "@/lib/store/queries/events";
 
 /** The standing event that has each of these identities. */
 export function standingWith(db: Db, identities: (string | undefined)[]): Map<string, number> {
@@ -8,7 +9,8 @@ export function standingWith(db: Db, identities: (string | undefined)[]): Map<st
     `SELECT identity, seq FROM json_each(?) CROSS JOIN identities ON identity = value CROSS JOIN events USING (seq)
      WHERE NOT retracted`,
   );
-  return new Map(found.all(JSON.stringify(identities)).map(({ identity, seq }) => [identity, seq]));
+  const wanted = JSON.stringify(perhapsStored(db, identities));
+  return new Map(found.all(wanted).map(({ identity, seq }) => [identity, seq]));
 }
 
 /** The stored events that are equal but for their number among their equals. */

@@ -3,7 +3,7 @@ import { type Db, inTransaction, prepared } from "@/db/connection";
 import type { NewEvent } from "@/lib/model/events/leaf";
 import { type Leaf, leafEncoder, leafHashHex, type Origin } from "@/lib/model/events/leaf";
 import { project } from "@/lib/store/projections/project";
-import { ledgerSize } from "@/lib/store/queries/events";
+import { ledgerSize, perhapsStored } from "@/lib/store/queries/events";
 
 /**
  * The one write path: stores validated events and updates every projection, in one transaction. Gives the leaves that
@@ -45,7 +45,10 @@ export function record(db: Db, event: NewEvent, key?: string): number {
 }
 
 export function storedIdentities(db: Db, events: readonly NewEvent[]): Set<string> {
-  const wanted = events.map((event) => event.identity);
+  const wanted = perhapsStored(
+    db,
+    events.map((event) => event.identity),
+  );
   const stored = prepared<string>(db, "SELECT identity FROM json_each(?) CROSS JOIN identities ON identity = value");
   return new Set(stored.pluck().all(JSON.stringify(wanted)));
 }

@@ -1,5 +1,5 @@
 import { type Db, inSnapshot, inTransaction, prepared, query } from "@/db/connection";
-import { ledgerPages, ledgerSize } from "@/lib/store/queries/events";
+import { leafPages, ledgerSize } from "@/lib/store/queries/events";
 import { refuseWhileRetracting } from "@/lib/store/queries/retracting";
 import { projectRows } from "./replay";
 
@@ -25,8 +25,7 @@ export function mendFromLedger(db: Db, scratch: Db, names: string[]): number | u
   scratch.$client.pragma("live.synchronous = FULL");
   scratch.$client.pragma("live.secure_delete = ON");
   const catchUp = (size = ledgerSize(db)) => {
-    for (const rows of ledgerPages(db, size, ledgerSize(scratch)))
-      inSnapshot(scratch, () => projectRows(scratch, rows));
+    for (const rows of leafPages(db, size, ledgerSize(scratch))) inSnapshot(scratch, () => projectRows(scratch, rows));
   };
   // The second pass is for what arrived during the first.
   const closeIn = () => {

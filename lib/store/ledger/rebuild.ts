@@ -4,7 +4,7 @@ import { type Db, inTransaction, prepared } from "@/db/connection";
 import type { Leaf } from "@/lib/model/events/leaf";
 import { PROJECTIONS } from "@/lib/store/projections/features";
 import { project } from "@/lib/store/projections/project";
-import { ledgerPages, ledgerSize } from "@/lib/store/queries/events";
+import { leafPages, ledgerSize } from "@/lib/store/queries/events";
 import { isRetracting, refuseWhileRetracting } from "@/lib/store/queries/retracting";
 import { isServed } from "@/lib/store/work/lease";
 import { note } from "@/lib/store/work/notes";
@@ -34,7 +34,7 @@ function rebuildInPlace(db: Db): number {
     // The retraction would then find nothing left to pass on to the other imports that hold its rows.
     refuseWhileRetracting(db);
     for (const table of projectedTables()) prepared(db, `DELETE FROM ${table}`).run();
-    for (const rows of ledgerPages(db)) {
+    for (const rows of leafPages(db)) {
       const leaves = rows.map((row): Leaf => JSON.parse(row.leaf));
       project(db, leaves);
     }

@@ -152,7 +152,7 @@ function store(scratch: Db, batch: { row: LedgerRow; leaf: Leaf }[], size: numbe
 /** Stores rows in a scratch database, without their text, and projects them. */
 export function projectRows(
   scratch: Db,
-  rows: LedgerRow[],
+  rows: Omit<LedgerRow, "text">[],
   leaves = rows.map((row): Leaf => JSON.parse(row.leaf)),
 ): void {
   const insert = prepared(scratch, "INSERT INTO ledger (seq, leaf, hash) VALUES (?, ?, ?)");

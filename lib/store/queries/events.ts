@@ -105,6 +105,15 @@ export function ledgerSize(db: Db): number {
   return query<number | null>(db, "SELECT max(seq) FROM ledger").pluck().get() ?? 0;
 }
 
+/**
+ * Those of these identities that are worth looking up. An identity opens with its time, so a log that is in order has hardly
+ * any. They are ASCII, which JavaScript and SQLite sort alike.
+ */
+export function perhapsStored(db: Db, identities: (string | undefined)[]): (string | undefined)[] {
+  const last = query<string | null>(db, "SELECT max(identity) FROM identities").pluck().get() ?? "";
+  return identities.filter((identity) => identity !== undefined && identity <= last);
+}
+
 export interface LedgerRow {
   seq: number;
   leaf: string;
@@ -112,12 +121,19 @@ export interface LedgerRow {
   text: string | null;
 }
 
-/** The ledger up to `last`, a page at a time. The connection is free for other statements between pages. */
-export function* ledgerPages(db: Db, last = ledgerSize(db), after = 0): Generator<LedgerRow[]> {
-  const page = query<LedgerRow>(db, "SELECT * FROM ledger WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 5000");
-  for (let rows = page.all(after, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) {
-    yield rows.map((row) => ({ ...row, text: wholeText(row) }));
-  }
+/** The leaves up to `last`, a page at a time. The connection is free for other statements between pages. */
+export function leafPages(db: Db, last = ledgerSize(db), after = 0): Generator<Omit<LedgerRow, "text">[]> {
+  return pagesOf(db, "seq, leaf, hash", last, after);
+}
+
+/** The same, each with its whole text. */
+export function* ledgerPages(db: Db, last = ledgerSize(db)): Generator<LedgerRow[]> {
+  for (const rows of pagesOf<LedgerRow>(db, "*", last, 0)) yield rows.map((row) => ({ ...row, text: wholeText(row) }));
+}
+
+function* pagesOf<Row extends { seq: number }>(db: Db, columns: string, last: number, after: number): Generator<Row[]> {
+  const page = query<Row>(db, `SELECT ${columns} FROM ledger WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 5000`);
+  for (let rows = page.all(after, last); rows.length > 0; rows = page.all(rows.at(-1)?.seq, last)) yield rows;
 }
 
 export const STORY_TYPES = new Set(["verdict", "label", "canary"]);

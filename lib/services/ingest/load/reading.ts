@@ -6,7 +6,7 @@ import { Occurrences } from "@/lib/store/imports/occurrences";
 import type { StoreLocation } from "@/lib/store/location";
 import type { Store } from "@/lib/store/store";
 import { MIB } from "../input/limits";
-import { BATCH_ITEMS, BATCH_TEXT, type Batch, type BatchOptions, batches } from "../row/batches";
+import { BATCH_TEXT, type Batch, type BatchOptions, batches } from "../row/batches";
 import type { Conversion, RowEvent } from "../row/converter";
 import type { PlannedPart, ReadOptions } from "./plan";
 import { inThread, locationOf } from "./thread";
@@ -28,7 +28,12 @@ export interface ReadTask {
 type PackedBatch = Omit<Batch, "events"> & { events: string };
 
 const LINES_PER_EVENT = 8;
-const PACKED_AT_ONCE = 250;
+/** Both are so few that the rows' objects die young, on each thread, and cost the collector little. */
+const PACKED_AT_ONCE = 100;
+const SENT_AT_ONCE = 1000;
+/** Enough to keep the thread busy through the writer's commits. */
+const READ_AHEAD = 12 * MIB;
+const MOST_BATCHES_AHEAD = 100;
 
 export async function* batchesOf(
   part: PlannedPart,
@@ -59,18 +64,27 @@ export async function* batchesFromThread(store: Store, part: PlannedPart, option
   for await (const { batch, share } of inThread<Read<PackedBatch>>(task)) yield { batch: unpack(batch), share };
 }
 
-/** The thread's side. It packs a few rows at a time, so that their objects die young and cost the collector nothing. */
+/** The thread's side. */
 export async function* packedBatchesOf(part: PlannedPart, conversion: Conversion): AsyncGenerator<Read<PackedBatch>> {
   let held: PackedBatch[] = [];
   let size = 0;
   for await (const { batch, share } of batchesOf(part, conversion, { maxItems: PACKED_AT_ONCE })) {
-    const events = batch.events.map(packEvent).join("");
-    held.push({ ...batch, events });
-    size += events.length + sumOf(batch.refused, ({ raw }) => raw?.length ?? 0);
-    if (!batch.isLast && held.length * PACKED_AT_ONCE < BATCH_ITEMS && size < BATCH_TEXT) continue;
+    const packed = { ...batch, events: batch.events.map(packEvent).join("") };
+    held.push(packed);
+    size += lengthOf(packed);
+    if (!batch.isLast && held.length * PACKED_AT_ONCE < SENT_AT_ONCE && size < BATCH_TEXT) continue;
     yield { batch: joined(held), share };
     [held, size] = [[], 0];
   }
+}
+
+/** A batch's share of what the thread may read ahead. */
+export function shareOfReadAhead({ batch }: Read<PackedBatch>): number {
+  return Math.max(lengthOf(batch) / READ_AHEAD, 1 / MOST_BATCHES_AHEAD);
+}
+
+function lengthOf({ events, refused }: PackedBatch): number {
+  return events.length + sumOf(refused, ({ raw }) => raw?.length ?? 0);
 }
 
 function packEvent(event: RowEvent): string {

@@ -1,6 +1,7 @@
 import { on } from "node:events";
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { sumOf } from "@/lib/base/collections";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
 import { packageRoot } from "@/lib/base/package-root";
 import type { StoreLocation } from "@/lib/store/location";
@@ -12,8 +13,6 @@ const threads = process.getBuiltinModule("node:worker_threads");
 type Message<Value> =
   { value: Value } | { done: true } | { error: { message: string; status?: number; code?: string } };
 
-/** How many values a thread may make before the first of them is taken. */
-const AHEAD = 2;
 /** A thread that passes these fails its import, and leaves the server standing. */
 const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48 };
 
@@ -34,15 +33,21 @@ export async function* inThread<Value>(task: object): AsyncGenerator<Value> {
   }
 }
 
-/** The thread's side of `inThread`. */
-export async function serveThread(values: AsyncIterable<unknown>): Promise<void> {
+/** The thread's side of `inThread`. It pauses while the shares of the values that have not been taken come to 1. */
+export async function serveThread<Value>(
+  values: AsyncIterable<Value>,
+  shareOf: (value: Value) => number = () => 1 / 2,
+): Promise<void> {
   const port = threads.parentPort as NonNullable<typeof threads.parentPort>;
   const replies = on(port, "message");
-  let sent = 0;
+  const untaken: number[] = [];
   try {
     for await (const value of values) {
       port.postMessage({ value });
-      if (++sent >= AHEAD && (await replies.next()).value[0] === "stop") return;
+      untaken.push(shareOf(value));
+      for (; sumOf(untaken, (share) => share) >= 1; untaken.shift()) {
+        if ((await replies.next()).value[0] === "stop") return;
+      }
     }
     port.postMessage({ done: true });
   } catch (error) {

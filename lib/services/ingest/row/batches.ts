@@ -49,7 +49,7 @@ export interface BatchOptions {
 /** Gives the same items each time that it is called. */
 export type ItemSource = () => AsyncIterable<Item[]> | Iterable<Item[]>;
 
-export const BATCH_ITEMS = 10_000;
+const BATCH_ITEMS = 10_000;
 export const BATCH_TEXT = 8 * MIB;
 
 /** Turns items into events and refusals, in batches of bounded size. It always gives a last batch, even an empty one. */
