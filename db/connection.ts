@@ -34,9 +34,12 @@ export function openDatabase(file: string): Db {
   return drizzle(sqlite);
 }
 
-/** For a connection that must answer quickly: it leaves copying the log to others, unless they fall far behind. */
-export function checkpointLast({ $client: sqlite }: Db): void {
+/** For a connection that writes little at a time, and must answer quickly. */
+export function tuneForQuickWrites({ $client: sqlite }: Db): void {
+  // It leaves copying the log to others, unless they fall far behind.
   sqlite.pragma(`wal_autocheckpoint = ${3 * LOG_PAGES}`);
+  // A savepoint's copies of the pages that it touches would otherwise go to a file.
+  sqlite.pragma("temp_store = MEMORY");
 }
 
 /** Copies what it can of the write-ahead log into the database. It holds nobody up, and waits for nobody. */

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { checkpointLast } from "@/db/connection";
+import { tuneForQuickWrites } from "@/db/connection";
 import type { FrontTask } from "@/lib/entry/server/front";
 import { guardOf } from "@/lib/entry/server/guard";
 import { runWith } from "@/lib/entry/server/running";
@@ -12,7 +12,7 @@ import { pipelineRoute } from "./routes";
 /** Opens the store on this thread, and sends each request to the judges' relay, a pipeline's route or the dashboard. */
 export function openDispatcher({ location, host, dashboard }: FrontTask) {
   const store = openStore(location);
-  checkpointLast(store.db);
+  tuneForQuickWrites(store.db);
   runWith(store);
   const guard = guardOf(store, host);
   const judges = judgeRelay(store);
