@@ -3,12 +3,15 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { median } from "@/lib/base/collections";
+import { z } from "zod";
 import { count } from "@/lib/base/format";
-import { markdownTable, timedCommand } from "./support/measure";
+import { openStore } from "@/lib/store/store";
+import { note } from "@/lib/store/work/notes";
+import { markdownTable, quantile, timedCommand } from "./support/measure";
 import { whileServed } from "./support/served";
 
 const PAGES = ["/pairs", "/compare", "/compare?a=gemini-2.5-pro&b=gemini-2.5-flash", "/panels"];
+const VIEWS = ["first", "repeat"] as const;
 const [WARM_UP, ROUNDS] = [5, 21];
 
 const data = path.join(process.env.DISSENT_REAL_DATA ?? "", "beyond-consensus");
@@ -17,27 +20,34 @@ else console.log("Skipped: DISSENT_REAL_DATA names no folder with the Beyond Con
 
 async function measure(): Promise<void> {
   const dir = mkdtempSync(path.join(tmpdir(), "dissent-bench-"));
-  const times = PAGES.map((): number[] => []);
+  const times = PAGES.map(() => ({ first: [] as number[], repeat: [] as number[] }));
   try {
     copyFileSync(path.join(data, "dissent.yaml"), path.join(dir, "dissent.yaml"));
     const logs = ["verdicts.jsonl", "labels.jsonl"].map((file) => path.join(data, file));
     timedCommand(["ingest", ...logs, "--at", "2026-10-01", "--data", dir, "--json"]);
+    const store = openStore({ data: dir });
     await whileServed(dir, async ({ load }) => {
       // The pages take turns, so that whatever else the machine does slows them alike.
       for (let round = -WARM_UP; round < ROUNDS; round++) {
         for (const [index, page] of PAGES.entries()) {
-          const started = performance.now();
-          await load(page);
-          if (round >= 0) times[index]?.push(performance.now() - started);
+          // Any write ends the server's reuse of what it has built.
+          note("bench", z.number()).set(store.db, performance.now());
+          for (const view of VIEWS) {
+            const started = performance.now();
+            await load(page);
+            if (round >= 0) times[index]?.[view].push(performance.now() - started);
+          }
         }
       }
-    });
+    }).finally(store.close);
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
-  const medians = times.map(median);
-  const ratios = medians.map((ms) => ms / (medians[0] ?? Number.NaN));
-  const rows = PAGES.map((page, index) => [page, count(medians[index] ?? 0), `${ratios[index]?.toFixed(2)}×`]);
-  console.log(markdownTable([["Page", "Median, ms", "Against Pairs"], ...rows]));
-  if (!((ratios[1] ?? Number.NaN) <= 2)) process.exitCode = 1;
+  const medians = times.map((views) => VIEWS.map((view) => quantile(views[view], 0.5)));
+  const ratios = medians.map((own) => own.map((ms, view) => ms / (medians[0]?.[view] ?? Number.NaN)));
+  const cells = (index: number) =>
+    medians[index]?.flatMap((ms, view) => [count(ms), `${ratios[index]?.[view]?.toFixed(2)}×`]);
+  const heading = ["Page", "First view, ms", "Against Pairs", "Repeat view, ms", "Against Pairs"];
+  console.log(markdownTable([heading, ...PAGES.map((page, index) => [page, ...(cells(index) ?? [])])]));
+  if (!ratios[1]?.every((ratio) => ratio <= 2)) process.exitCode = 1;
 }

@@ -10,8 +10,8 @@ import { validate } from "@/lib/base/errors";
 import { spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { buildComparison } from "@/lib/figures/report/comparison";
 import { type Comparison, comparisonQuery } from "@/lib/model/comparison";
+import { currentComparison } from "@/lib/services/compare/current";
 import { PanelsSection } from "./panels-section";
 import { RankingSection } from "./ranking-section";
 import { SegmentsSection } from "./segments-section";
@@ -27,7 +27,7 @@ export default async function ComparePage(props: PageProps) {
   const given = await queryOf(props);
   let comparison: Comparison;
   try {
-    comparison = buildComparison(store.db, config, validate(comparisonQuery, given), now);
+    comparison = currentComparison(store.db, config, validate(comparisonQuery, given), now);
   } catch (error) {
     return <BadAddress title="Compare" error={error} reset="/compare" />;
   }

@@ -12,8 +12,8 @@ import { spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { requestedWindow, windowQuery } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { buildPanelCosts } from "@/lib/figures/report/comparison";
 import type { Report } from "@/lib/model/report";
+import { currentPanelCosts } from "@/lib/services/compare/current";
 import { currentReport } from "@/lib/services/review/report";
 import { PanelSection } from "./panel-section";
 
@@ -30,7 +30,7 @@ export default async function PanelsPage(props: PageProps) {
   } catch (error) {
     return <BadAddress title="Panels" error={error} reset="/panels" />;
   }
-  const costs = buildPanelCosts(store.db, config, report.window, now);
+  const costs = new Map(currentPanelCosts(store.db, config, report.window, now));
   // One set of checkers is measured on labels and on canaries apart, and shown together.
   const panels = [...groupBy(report.panels, ({ id, source }) => id.slice(source.length))];
   return (

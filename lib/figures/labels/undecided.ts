@@ -1,5 +1,5 @@
 import { query } from "@/db/connection";
-import { groupBy, memoized, sumOf } from "@/lib/base/collections";
+import { groupBy, memoized } from "@/lib/base/collections";
 import type { Day } from "@/lib/base/days";
 import { contains, instantsOf, type Window } from "@/lib/base/window";
 import { canaryPairs } from "@/lib/figures/canaries/tallies";
@@ -107,10 +107,13 @@ export function neverDecided(attempts: readonly Answer[], answers: () => readonl
   const keyOf = ({ maker, item }: Answer) => `${maker}\0${item}`;
   const left = new Map(attempts.map((attempt) => [keyOf(attempt), attempt]));
   const items = new Set(attempts.map(({ item }) => item));
-  for (const answer of answers()) if (items.has(answer.item)) left.delete(keyOf(answer));
-  const meanWeight = memoized((truth: Truth) => {
-    const alike = answers().filter((answer) => answer.truth === truth);
-    return sumOf(alike, ({ weight }) => weight) / alike.length || 1;
-  });
+
+  const totals = { bad: { weight: 0, count: 0 }, good: { weight: 0, count: 0 } };
+  for (const answer of answers()) {
+    if (items.has(answer.item)) left.delete(keyOf(answer));
+    totals[answer.truth].weight += answer.weight;
+    totals[answer.truth].count++;
+  }
+  const meanWeight = (truth: Truth) => totals[truth].weight / totals[truth].count || 1;
   return [...left.values()].map((attempt) => ({ ...attempt, weight: meanWeight(attempt.truth) }));
 }

@@ -1,4 +1,5 @@
 import { type Db, inSnapshot } from "@/db/connection";
+import type { Clock } from "@/lib/base/clock";
 import { requestedWindow, type Window, type WindowQuery } from "@/lib/base/window";
 import { compareCheckers, fieldOf, type Reported } from "@/lib/figures/compare/comparison";
 import { type PanelCost, panelCosts } from "@/lib/figures/compare/panel-costs";
@@ -13,7 +14,7 @@ import { checkerReports } from "./checkers";
 import { reportContext, reportPairs } from "./report";
 
 /** The comparison that the page, the API and the command all show. */
-export function buildComparison(db: Db, config: Config, asked: ComparisonQuery, now: number): Comparison {
+export function buildComparison(db: Db, config: Config, asked: ComparisonQuery, now: number | Clock): Comparison {
   return inSnapshot(db, () => compareCheckers(reportedIn(db, config, asked, now), asked));
 }
 
@@ -27,7 +28,7 @@ export function buildSuggestion(db: Db, config: Config, name: PairName, now: num
   });
 }
 
-export function reportedIn(db: Db, config: Config, window: WindowQuery, now: number): Reported {
+export function reportedIn(db: Db, config: Config, window: WindowQuery, now: number | Clock): Reported {
   refuseWhileRetracting(db);
   const context = reportContext(db, config, requestedWindow(window), now);
   const { pairs, labelsOf } = reportPairs(context);
@@ -35,7 +36,7 @@ export function reportedIn(db: Db, config: Config, window: WindowQuery, now: num
 }
 
 /** For the Panels page, by each panel's id. The report leaves these out, since they take a reading of all the good work. */
-export function buildPanelCosts(db: Db, config: Config, window: Window, now: number): Map<string, PanelCost> {
+export function buildPanelCosts(db: Db, config: Config, window: Window, now: number | Clock): Map<string, PanelCost> {
   return inSnapshot(db, () => {
     const context = reportContext(db, config, window, now);
     return panelCosts(context, labelReader(context));

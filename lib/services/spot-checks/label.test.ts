@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { listMisses } from "@/lib/figures/evidence/misses";
 import { labelEvent, verdictEvent } from "@/lib/model/events/verdicts";
 import { append } from "@/lib/store/ledger/append";
-import { eraseText } from "@/lib/store/ledger/erase-text";
+
 import { readEvents } from "@/lib/store/queries/events";
 import { opened } from "@/test/support/evidence";
 import { reportOf, tempStore } from "@/test/support/store";

@@ -2,11 +2,11 @@ import { readdirSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { verifyStore } from "@/lib/services/proof/verify-store";
-import { append } from "@/lib/store/ledger/append";
 import { ledgerSize } from "@/lib/store/queries/events";
 import { openStore } from "@/lib/store/store";
 import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
 import { tempStore } from "@/test/support/store";
+import { append } from "./append";
 import { projectedTables, rebuild } from "./rebuild";
 import * as replay from "./replay";
 
