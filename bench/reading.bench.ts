@@ -85,8 +85,13 @@ async function filledStore(size: number): Promise<string> {
 async function measure(dir: string): Promise<Map<string, number>> {
   const figures = new Map<string, number>();
   const dissent = (...args: string[]) => timedCommand([...args, "--data", dir, "--json"]);
-  await whileServed(dir, async ({ load }) => {
-    for (const [name, page] of Object.entries(PAGES)) figures.set(`${name}, ms`, await medianMs(7, () => load(page)));
+  await whileServed(dir, async ({ load, touch }) => {
+    function firstView(page: string) {
+      touch();
+      return load(page);
+    }
+    for (const [name, page] of Object.entries(PAGES))
+      figures.set(`${name}, ms`, await medianMs(7, () => firstView(page)));
   });
   figures.set("`dissent report --week`, ms", await medianMs(3, () => dissent("report", "--week", week)));
   for (const [name, query] of Object.entries(SCANS)) figures.set(`A scan of ${name}, ms`, queryMs(dir, query));

@@ -40,7 +40,7 @@ try {
   if (!process.env.BENCH_DIR) rmSync(root, { recursive: true, force: true });
 }
 
-/** Of every 20 pairs, two stop disagreeing half way, one falls silent and one fails to answer in the last week. */
+/** Of every 20 pairs, two stop disagreeing after a week, one falls silent and one fails to answer in the last week. */
 function* verdicts(pairs: number) {
   const random = seededRandom("review");
   const end = Date.now() - 3_600_000;
@@ -88,25 +88,23 @@ async function measure(filled: string): Promise<Map<string, number>> {
     const figures = firstPass(store);
     // Or the server would be delivering those alerts, and verifying the ledger, while the page is timed.
     writeFileSync(store.configFile, CLAIMS);
-    const markVerified = () =>
-      lastVerificationNote.set(store.db, {
-        ok: true,
-        events: 0,
-        problems: [],
-        checked: [],
-        not_checked: [],
-        at: Date.now(),
-      });
-    markVerified();
+    lastVerificationNote.set(store.db, {
+      ok: true,
+      events: 0,
+      problems: [],
+      checked: [],
+      not_checked: [],
+      at: Date.now(),
+    });
     const { items } = buildReview(store.db, store.config(), undefined, Date.now());
     figures.set("Problems in the review", items.flatMap(({ entries }) => entries).length);
 
-    await whileServed(dir, async ({ load }) => {
+    await whileServed(dir, async ({ load, touch }) => {
       await load("/");
       // The server's own first passes.
       await sleep(3000);
       const afterAWrite = () => {
-        markVerified();
+        touch();
         return load("/");
       };
       figures.set("First view, ms", await medianMs(FIRST_VIEWS, afterAWrite));

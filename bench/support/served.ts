@@ -2,7 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { createInterface } from "node:readline";
+import { z } from "zod";
 import type { Role } from "@/lib/model/access";
+import { openStore, type Store } from "@/lib/store/store";
+import { note } from "@/lib/store/work/notes";
 import { CLI, timedCommand } from "./measure";
 
 export interface Served {
@@ -10,6 +13,8 @@ export interface Served {
   pid: number;
   /** Loads a page as an auditor. */
   load(page: string): Promise<void>;
+  /** Writes to the store, so that the next page is built afresh and not reused. */
+  touch(): void;
 }
 
 /** Serves a store for as long as some work takes. */
@@ -18,6 +23,11 @@ export async function whileServed(dir: string, work: (served: Served) => Promise
   const server = spawn(process.execPath, [CLI, "serve", "--port", "0", "--data", dir, "--json"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
+  let store: Store | undefined;
+  function touch() {
+    store ??= openStore({ data: dir });
+    note("bench", z.number()).set(store.db, performance.now());
+  }
   try {
     const { url } = JSON.parse((await once(createInterface(server.stdout), "line"))[0]);
     const call = callerOf(url, key);
@@ -26,8 +36,9 @@ export async function whileServed(dir: string, work: (served: Served) => Promise
       // A page that fails while streaming has already answered 200, and carries its error's digest instead.
       if (status !== 200 || text.includes('\\"digest\\":\\"')) throw new Error(`${page} failed`);
     }
-    await work({ url, pid: server.pid as number, load });
+    await work({ url, pid: server.pid as number, load, touch });
   } finally {
+    store?.close();
     server.kill();
     await once(server, "close");
   }
