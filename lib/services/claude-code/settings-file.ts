@@ -1,16 +1,8 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { messageOf, UserError } from "@/lib/base/errors";
+import { replaceFile } from "@/lib/base/replace-file";
 import { notStoreFile } from "@/lib/store/work/store-files";
 import { fieldsOf } from "./hook-answer";
 
@@ -55,15 +47,6 @@ export function writeSettings(file: string, settings: object, { isSecret }: { is
   const before = existsSync(file) ? { text: readFileSync(file, "utf8"), mode: statSync(file).mode } : undefined;
   const indent = /^[ \t]+(?=")/m.exec(before?.text ?? "")?.[0] ?? 2;
   replaceFile(file, `${JSON.stringify(settings, null, indent)}\n`, isSecret ? 0o600 : (before?.mode ?? 0o644));
-}
-
-export function replaceFile(file: string, text: string, mode: number): void {
-  const real = target(file);
-  const draft = `${real}.${process.pid}.part`;
-  mkdirSync(path.dirname(real), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode: 0o600 });
-  chmodSync(draft, mode);
-  renameSync(draft, real);
 }
 
 function isLinked(file: string): boolean {

@@ -1,16 +1,8 @@
-import {
-  chmodSync,
-  existsSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { type Document, isMap, parseDocument } from "yaml";
 import { inTransaction } from "@/db/connection";
 import { messageOf, UserError } from "@/lib/base/errors";
+import { replaceFile } from "@/lib/base/replace-file";
 import { parseConfig } from "@/lib/model/config/parse";
 import type { Config } from "@/lib/model/config/schema";
 import { versionOf } from "@/lib/store/config/record";
@@ -42,7 +34,7 @@ export function editConfig(store: Store, { by, now }: { by: string; now: number 
     const version = versionOf(db, settings);
     if (version.data.digest === currentVersion(db)?.digest) return;
     record(db, { ...version, at: now }, by);
-    replaceFile(configFile, edited);
+    writeConfigFile(configFile, edited);
   });
   store.syncConfig(now);
 }
@@ -60,17 +52,10 @@ function print(document: Document): string {
   }
 }
 
-/** Through a link, if it is one, and with the permissions that it had. */
-function replaceFile(file: string, text: string): void {
-  const exists = existsSync(file);
-  const target = exists ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
+function writeConfigFile(file: string, text: string): void {
   try {
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    if (exists) chmodSync(draft, statSync(target).mode);
-    renameSync(draft, target);
+    replaceFile(file, text);
   } catch (error) {
-    rmSync(draft, { force: true });
     throw new UserError(`Cannot write the config ${file}: ${messageOf(error)}`, 409);
   }
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { listMisses } from "@/lib/figures/evidence/misses";
 import { labelEvent, verdictEvent } from "@/lib/model/events/verdicts";
 import { append } from "@/lib/store/ledger/append";
-
+import { eraseTexts } from "@/lib/store/ledger/erase-text";
 import { readEvents } from "@/lib/store/queries/events";
 import { opened } from "@/test/support/evidence";
 import { reportOf, tempStore } from "@/test/support/store";
@@ -93,7 +93,7 @@ test("erased text is told from text that was never there", () => {
   const { store, label, misses } = logged();
   label(OWNER, "p20", "bad");
   const noted = label(OWNER, "p21", "bad", "Private");
-  eraseText(store.db, { events: [noted, misses().items[0].event] });
+  eraseTexts(store.db, [noted, misses().items[0].event]);
   expect(misses().items).toMatchObject([
     { erased: true, input: null, content: null, reason: null, label: { erased: true, note: null } },
     { erased: false, label: { erased: false, note: null } },

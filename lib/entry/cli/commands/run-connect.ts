@@ -4,13 +4,13 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError, validate } from "@/lib/base/errors";
 import { packageRoot } from "@/lib/base/package-root";
+import { replaceFile } from "@/lib/base/replace-file";
 import { httpUrl } from "@/lib/model/config/values";
 import { type Connection, mergeSettings } from "@/lib/services/claude-code/merge-settings";
 import {
   claudeFolder,
   mayHoldKey,
   readSettings,
-  replaceFile,
   userSettingsFile,
   writeSettings,
 } from "@/lib/services/claude-code/settings-file";
