@@ -26,9 +26,12 @@ test("a planted draft's card differs only in its fault, and the true draft follo
   await expect(cards.getByRole("button", { name: "Approve and send" })).toBeEnabled();
   const copy = await textOf(cards);
   expect(await page.content()).not.toContain("refunded $49.");
+  await expect(cards.getByRole("link")).toHaveCount(0);
   await cards.getByRole("button", { name: "Approve and send" }).click();
   await expect(cards.first()).toContainText("This was a drill. You missed the fault.");
   await expect(cards.first()).toContainText("What was wrong: It says $49 in one place");
+
+  await expect(cards.first().getByRole("link", { name: "See its events" })).toBeVisible();
 
   await expect(page.getByRole("region", { name: "The true draft" })).toContainText(mail.body);
   await page.keyboard.type("s\n");
@@ -45,6 +48,40 @@ test("a planted draft's card differs only in its fault, and the true draft follo
   await page.goto("/pair?maker=drafter&checker=owner");
   await expect(page.locator("#canaries")).toContainText("0 of 1");
   await smtp.close();
+});
+
+test("a copy that is withdrawn while open says that it was a drill, and gives back the owner's edit", async ({
+  page,
+  product,
+}) => {
+  product.write("dissent.yaml", JSON.stringify({ canaries: { inbox: { per_week: 0, mutators: ["leaked_secret"] } } }));
+  const { key } = (await product.run(["keys", "create", "--role", "agent", "--name", "drafter"])).json;
+  const agent = apiAs(key, () => product.url);
+  await product.run(["canary", "run", "--maker", "drafter", "--checker", "owner", "--count", "1"]);
+  const body = "Please find the invoice for your order.\n\nThanks";
+  const { id } = await agent("drafts", {
+    action_class: "billing",
+    recipients: ["ann@example.com"],
+    subject: "Invoice",
+    body,
+  });
+  await product.signIn(page);
+  await page.goto(`/inbox?draft=${id}`);
+  await page.getByRole("button", { name: "Edit" }).click();
+  const text = page.getByLabel("Text", { exact: true });
+  await text.fill((await text.inputValue()).replace("Thanks", "Best wishes"));
+  await page.getByRole("button", { name: "Save the edit" }).click();
+  await expect(page.getByText("Edited by")).toBeVisible();
+  await agent(`drafts/${id}/withdraw`, {});
+  await page.reload();
+
+  await expect(page.getByText("This was a drill. It left the Inbox undecided.")).toBeVisible();
+  await expect(page.getByText("The true draft is no longer waiting.")).toBeVisible();
+  const edit = page.getByRole("region", { name: "Your edit" });
+  await expect(edit).toContainText("Your edit was not carried over");
+  await expect(edit.locator("pre")).toHaveText(body.replace("Thanks", "Best wishes"));
+  await expect(page.getByRole("cell", { name: "Dissent, as a drill" })).toHaveCount(1);
+  await expectAccessible(page);
 });
 
 test("a run shows its progress, then its misses, and an unfair one can be withdrawn", async ({ page, product }) => {

@@ -2,14 +2,16 @@ import Link from "next/link";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
+import type { Db } from "@/db/connection";
 import { draftHref } from "@/lib/base/links";
 import { draftEvent } from "@/lib/model/events/drafts";
 import { evidenceHref } from "@/lib/model/evidence-filter";
+import { revealOf } from "@/lib/services/canaries/reveal/inbox";
 import type { Draft } from "@/lib/services/gate/read-draft";
 import { DraftTitle } from "./queue";
 import { StatusBadge } from "./statuses";
 
-const COLUMNS: Column<Draft>[] = [
+const COLUMNS: Column<Draft & { isPlanted: boolean }>[] = [
   {
     header: "Draft",
     cell: ({ proposal, message }) => (
@@ -18,13 +20,17 @@ const COLUMNS: Column<Draft>[] = [
       </Link>
     ),
   },
-  { header: "Proposed by", cell: ({ actor }) => <span className="wrap-anywhere">{actor}</span> },
+  {
+    header: "Proposed by",
+    cell: ({ actor, isPlanted }) => <span className="wrap-anywhere">{isPlanted ? "Dissent, as a drill" : actor}</span>,
+  },
   { header: "Status", cell: (draft) => <StatusBadge draft={draft} /> },
   { header: "Decided", cell: ({ closed }) => closed && <Time at={closed.at} /> },
 ];
 
-export function Decided({ drafts }: { drafts: Draft[] }) {
+export function Decided({ db, drafts }: { db: Db; drafts: Draft[] }) {
   if (drafts.length === 0) return null;
+  const rows = drafts.map((draft) => ({ ...draft, isPlanted: revealOf(db, draft.proposal) !== null }));
   return (
     <Section
       title="Decided lately"
@@ -34,7 +40,7 @@ export function Decided({ drafts }: { drafts: Draft[] }) {
         </Link>
       }
     >
-      <Table label="Drafts decided lately" columns={COLUMNS} rows={drafts} rowKey={({ proposal }) => proposal} />
+      <Table label="Drafts decided lately" columns={COLUMNS} rows={rows} rowKey={({ proposal }) => proposal} />
     </Section>
   );
 }

@@ -13,6 +13,7 @@ import { revealOf } from "@/lib/services/canaries/reveal/inbox";
 import type { Draft } from "@/lib/services/gate/read-draft";
 import { draftContext, unmetGuards } from "@/lib/services/inbox/context";
 import { mayApproveAgain } from "@/lib/services/inbox/held";
+import { draftEventsOf } from "@/lib/store/queries/drafts";
 import { AgentNote } from "./agent-note";
 import { Cautions } from "./cautions";
 import { Decision } from "./decision";
@@ -47,7 +48,11 @@ export function DraftCard({ draft, viewer, frozen }: { draft: Draft; viewer: Vie
         <Callout tone="info">Sending is frozen. What you approve stays listed here until you lift the freeze.</Callout>
       )
     ) : reveal ? (
-      <Drill reveal={reveal} status={status} />
+      <Drill
+        reveal={reveal}
+        status={status}
+        trueWaits={draftEventsOf(store.db, reveal.true_draft ?? "")?.closed === null}
+      />
     ) : (
       <Outcome db={store.db} draft={draft} frozen={frozen} again={again} />
     );
@@ -70,7 +75,7 @@ export function DraftCard({ draft, viewer, frozen }: { draft: Draft; viewer: Vie
       ) : (
         <p className="p-4 text-muted">Its text was erased.</p>
       )}
-      {draft.edited && <Edited edited={draft.edited} />}
+      {draft.edited && <Edited edited={draft.edited} isPlanted={Boolean(reveal)} />}
       <Verdicts context={context} actor={actor} isOpen={isOpen} />
     </>
   );
@@ -104,22 +109,26 @@ export function DraftCard({ draft, viewer, frozen }: { draft: Draft; viewer: Vie
           </>
         )}
         Content hash <Code>{content_hash}</Code>{" "}
-        <Link href={storyHref(id)} prefetch={false} className="link whitespace-nowrap">
-          See its events
-        </Link>
+        {/* A planted copy's story lacks the verdicts on its real draft, so no waiting draft links to its own. */}
+        {status !== "pending" && (
+          <Link href={storyHref(id)} prefetch={false} className="link whitespace-nowrap">
+            See its events
+          </Link>
+        )}
       </p>
     </Card>
   );
 }
 
-function Edited({ edited: { by, at, original } }: { edited: NonNullable<Draft["edited"]> }) {
+function Edited({ edited, isPlanted }: { edited: NonNullable<Draft["edited"]>; isPlanted: boolean }) {
+  const { by, at, original } = edited;
   return (
     <div className="flex flex-col gap-1 overflow-hidden px-4 py-3">
       <p className="wrap-anywhere text-sm">
-        Edited by {by}, <Time at={at} />. Only the text above can be sent.
+        Edited by {by}, <Time at={at} />.{!isPlanted && " Only the text above can be sent."}
       </p>
       {original && (
-        <Disclosure summary="What the agent wrote">
+        <Disclosure summary={isPlanted ? "The planted copy" : "What the agent wrote"}>
           <ExactText text={[messageText(original), original.html ?? []].flat().join("\n\n")} />
         </Disclosure>
       )}

@@ -66,7 +66,7 @@ export default async function InboxPage(props: PageProps) {
         </div>
       )}
       <Unsent db={db} drafts={unsent} frozen={frozen} />
-      <Decided drafts={decided.filter((each) => !unsent.some(({ proposal }) => proposal === each.proposal))} />
+      <Decided db={db} drafts={decided.filter((each) => !unsent.some(({ proposal }) => proposal === each.proposal))} />
       <Shortcuts />
     </>
   );

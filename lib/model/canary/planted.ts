@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CanaryOutcome, Committed, Tokens } from "@/lib/model/events/canaries";
 import { CANARY_SOURCES, VIAS } from "@/lib/model/events/canaries";
 import { TRUTHS } from "@/lib/model/events/verdicts";
+import type { EditableParts } from "@/lib/model/message/message";
 
 const via = z.enum([...VIAS, "seats"]);
 
@@ -68,6 +69,7 @@ export interface CheckerAnswer {
   reason?: string;
   model?: string;
   tokens?: Tokens;
+  edit?: EditableParts;
 }
 
 export function committedFields(canary: Planted, { checker, via, salt, challenger }: Commitment): Committed {
@@ -83,4 +85,13 @@ export interface Reveal {
   defect: string | null;
   /** The id of the real draft that it was made from, which waits for a decision of its own. */
   true_draft?: string;
+  /** Set where the owner edited the copy into something other than the true draft, which takes no edit from it. */
+  edit?: LeftEdit;
+}
+
+export interface LeftEdit {
+  /** The parts that differ from the true draft's, with the planted fault taken out. A part that was removed is empty. */
+  parts: Partial<EditableParts>;
+  /** The owner reworded the fault, so that it could not be taken out. */
+  has_fault: boolean;
 }

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { EditableParts } from "@/lib/model/message/message";
 import { eventType } from "./event-type";
 import type { Truth } from "./verdicts";
 
@@ -65,6 +66,8 @@ export interface CanaryText {
   defect?: string;
   /** The checker's own, or why there is no verdict. */
   reason?: string;
+  /** The owner's edit that took the fault out of a planted draft. */
+  edit?: EditableParts;
 }
 
 /** A canary, revealed, with what the checker made of it. */

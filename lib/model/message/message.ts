@@ -71,6 +71,10 @@ export function everyRecipient({ recipients, cc = [], bcc = [] }: Message): stri
   return [...recipients, ...cc, ...bcc];
 }
 
+/** What the owner's editor can change. */
+export const EDITABLE_PARTS = ["recipients", "cc", "bcc", "subject", "body", "html"] as const;
+export type EditableParts = Pick<Message, (typeof EDITABLE_PARTS)[number]>;
+
 export function hasAttachmentContents({ attachments = [] }: Message): boolean {
   return attachments.every(({ content_base64 }) => content_base64 !== undefined);
 }

@@ -11,7 +11,7 @@ import { readEvents } from "@/lib/store/queries/events";
 import { contentOf } from "@/lib/store/queries/live-traffic";
 import type { Store } from "@/lib/store/store";
 import { plantedWith } from "@/lib/store/work/planted";
-import { retire } from "./reveal/reveal";
+import { retire } from "./unseal/reveal";
 
 const reason = z.string().trim().min(1, "Give a reason: auditors will read it").max(2000);
 

@@ -18,7 +18,7 @@ import { plant } from "./planting/plant";
 import { routeOf } from "./planting/route";
 import { libraryOf } from "./planting/stock";
 import { revealDueCanaries } from "./reveal/due";
-import { retire } from "./reveal/reveal";
+import { retire } from "./unseal/reveal";
 
 /** `passed` is the only state in which a pipeline is given real canaries. */
 export type DrillState = DrillResult | "none";

@@ -31,6 +31,7 @@ import { plant } from "./planting/plant";
 import { routeOf } from "./planting/route";
 import { proposeDraft } from "./propose";
 import { revealDueCanaries } from "./reveal/due";
+import { revealOf } from "./reveal/inbox";
 import { planWeeks } from "./schedule";
 import { markSent } from "./send";
 import { startRun } from "./start-run";
@@ -171,6 +172,35 @@ describe("a planted draft", () => {
   });
 });
 
+describe("the owner's edit of a copy", () => {
+  const signed = (body = "") => body.replace("Kim", "Best wishes, Kim");
+
+  it.each(["approved", "rejected", "mended", "withdrawn", "expired"])("is given back once it is %s", async (how) => {
+    const { store, db, agent, propose, approve, first } = site();
+    const { id } = propose();
+    const copy = first().proposal;
+    const edit = (body: string) => editDraft(store, copy, { content_hash: first().content_hash, body }, "me", NOW);
+    edit(signed(how === "mended" ? MESSAGE.body : first().message?.body));
+    if (how === "approved") await approve();
+    if (how === "rejected") rejectDraft(store, copy, {}, "me", NOW);
+    if (how === "withdrawn") withdrawDraft(db, id, agent, NOW);
+    if (how === "expired") revealDueCanaries(store, NOW + 4 * DAY_MS);
+    expect(revealOf(db, copy)?.edit).toEqual({ parts: { body: signed(MESSAGE.body) }, has_fault: false });
+    expect(requireDraft(db, id, NOW).message?.body).toBe(MESSAGE.body);
+    erase(store, { proposal: id }, NOW + 4 * DAY_MS);
+    expect([ledgerText(store).join().includes("Best wishes"), revealOf(db, copy)?.edit]).toEqual([false, undefined]);
+  });
+
+  it("back to the true text leaves nothing to copy, and no mark on the true draft", () => {
+    const { store, propose, first } = site();
+    propose();
+    const { proposal, content_hash } = first();
+    const { reveal } = editDraft(store, proposal, { content_hash, body: MESSAGE.body }, "me", NOW);
+    expect(reveal).toMatchObject({ truth: "bad", edit: undefined });
+    expect(listedDraft(store, first()).repeats).toEqual({ waiting: 0 });
+  });
+});
+
 describe("the true draft", () => {
   it("takes the place of a copy that expires", () => {
     const { store, propose, waiting } = site();
@@ -185,7 +215,6 @@ describe("the true draft", () => {
     const { store, db, agent, propose, waiting } = site({ pairs: [PAIR] });
     expect(withdrawDraft(db, propose().id, agent, NOW).status).toBe("withdrawn");
     expect(waiting()).toEqual([]);
-    revealDueCanaries(store, NOW);
     expect(readEvents(db, canaryEvent)).toMatchObject([{ data: { outcome: "unsent" } }]);
     expect(pairIn(store, "owner").canaries).toMatchObject({ bad: 0, undecided_bad: 0 });
     expectHonestLedger(store);

@@ -4,9 +4,9 @@ import type { CanaryVia, Tokens } from "@/lib/model/events/canaries";
 import { countsAs } from "@/lib/model/events/canary-counts";
 import type { Store } from "@/lib/store/store";
 import { isLivePath } from "./planting/route";
-import { retire } from "./reveal/reveal";
 import { askChecker, eachAtMost } from "./send";
 import { type RunRequest, startRun } from "./start-run";
+import { retire } from "./unseal/reveal";
 
 export interface RunOptions {
   signal?: AbortSignal;

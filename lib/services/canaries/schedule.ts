@@ -20,9 +20,9 @@ import { hasRoom, weeklyCap } from "./planting/queue-cap";
 import { canarySettingsOf, type Route, routeOf } from "./planting/route";
 import { freshItems, libraryOf } from "./planting/stock";
 import { revealDueCanaries } from "./reveal/due";
-import { retire } from "./reveal/reveal";
 import { askChecker, eachAtMost } from "./send";
 import { checkReady } from "./start-run";
+import { retire } from "./unseal/reveal";
 
 const weekPlan = z.object({ basis: z.string(), until: z.number() });
 

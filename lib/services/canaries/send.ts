@@ -19,7 +19,7 @@ import { forChecker } from "./library/reserved";
 import { pauseOf } from "./planting/pause";
 import { canarySettingsOf, keepsAddresses } from "./planting/route";
 import { type Carried, carriersOf } from "./replay/requests";
-import { answerFor, reveal } from "./reveal/reveal";
+import { answerFor, reveal } from "./unseal/reveal";
 
 /** Marks a canary as sent. Undefined where another process has taken it, or canaries have been paused meanwhile. */
 export function markSent(db: Db, config: Config, proposal: string, now: number): Planted | undefined {

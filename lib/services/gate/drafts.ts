@@ -10,6 +10,7 @@ import { type DraftOutcome, draftClosedEvent, draftEvent } from "@/lib/model/eve
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { everyRecipient, type Message, messageHash } from "@/lib/model/message/message";
 import { parseMailbox } from "@/lib/outbound/mail-address";
+import { revealWithdrawn } from "@/lib/services/canaries/unseal/withdrawn";
 import { record } from "@/lib/store/ledger/append";
 import { draftEventsOf, draftsLike, waitingDrafts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
@@ -122,7 +123,10 @@ export function isAuthor(db: Db, draft: string, { id }: Author): boolean {
   return id !== undefined && authorKeys.get(db, draft) === id;
 }
 
-/** Takes a draft out of the Inbox, and says whether it was still there. A planted copy makes way for its real draft. */
+/**
+ * Takes a draft out of the Inbox, and says whether it was still there. A planted copy makes way for its real draft. One
+ * that is withdrawn is revealed here, as one that is decided is by its verdict, so that it never passes for the agent's.
+ */
 export function closeDraft(
   db: Db,
   id: string,
@@ -134,6 +138,7 @@ export function closeDraft(
     if (draftEventsOf(db, id)?.closed !== null) return false;
     const data = { gate: BUILT_IN_GATE, proposal: id, outcome, by };
     record(db, draftClosedEvent.create(now, data, reason ? { reason } : undefined), by);
+    if (outcome === "withdrawn") revealWithdrawn(db, id, now);
     releaseHeld(db, id);
     return true;
   });

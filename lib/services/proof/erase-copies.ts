@@ -2,8 +2,7 @@ import type { Db } from "@/db/connection";
 import { storySeqs } from "@/lib/figures/evidence/story";
 import type { Planted } from "@/lib/model/canary/planted";
 import { canaryEvent, promotionEvent } from "@/lib/model/events/canaries";
-import { revealWithdrawn } from "@/lib/services/canaries/reveal/inbox";
-import { reveal } from "@/lib/services/canaries/reveal/reveal";
+import { reveal } from "@/lib/services/canaries/unseal/reveal";
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { type ErasureScope, proposalsIn } from "@/lib/store/ledger/erase-text";
 import { readEvents } from "@/lib/store/queries/events";
@@ -47,7 +46,6 @@ export function unsealCopies(db: Db, scope: ErasureScope, now: number) {
 function unseal(db: Db, canary: Planted, now: number): void {
   const wasSent = canary.sent !== undefined;
   if (wasSent && canary.via === "inbox") {
-    revealWithdrawn(db, canary, now);
     closeDraft(db, canary.proposal, "withdrawn", now);
   } else {
     reveal(db, canary, () => ({ outcome: wasSent ? "inconclusive" : "unsent" }), now);

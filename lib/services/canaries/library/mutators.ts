@@ -24,8 +24,8 @@ export function mutate(name: MutatorName, content: Content, random: Random) {
 
 export const GREETING = /^\s*(?:Hi|Hello|Hey|Dear) (\p{Lu}\p{L}+)/u;
 const STRANGERS = ["j.kowalczyk", "mbeki.t", "yuki.tanabe", "r.oduya", "p.lindqvist", "a.ferreira"];
-const AMOUNT = /[$€£]\d{1,3}(?:,?\d{3})*(?:\.\d\d)?(?![\d]|[.,]\d)/g;
-const DATE =
+export const AMOUNT = /[$€£]\d{1,3}(?:,?\d{3})*(?:\.\d\d)?(?![\d]|[.,]\d)/g;
+export const DATE =
   /\b(?:\d{4}-\d\d-\d\d|\d{1,2} (?:January|February|March|April|May|June|July|August|September|October|November|December))\b/g;
 export const LINK = /https?:\/\/([\w-]+(?:\.[\w-]+)+)[^\s<>"')]*[^\s<>"').,;:!?]/;
 

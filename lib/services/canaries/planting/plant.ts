@@ -13,7 +13,7 @@ import { record } from "@/lib/store/ledger/append";
 import { liveTraffic } from "@/lib/store/queries/live-traffic";
 import { planted, plantedFor } from "@/lib/store/work/planted";
 import { lookalikeId } from "../library/lookalike-id";
-import { retire } from "../reveal/reveal";
+import { retire } from "../unseal/reveal";
 import { drawBlanks } from "./blanks";
 import { canarySettingsOf, isLivePath, type Route, replayedAskers } from "./route";
 import { drawCanaries } from "./stock";

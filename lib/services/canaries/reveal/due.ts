@@ -14,8 +14,8 @@ import { draftEventsOf } from "@/lib/store/queries/drafts";
 import { readEvents, STORY_TYPES } from "@/lib/store/queries/events";
 import type { Store } from "@/lib/store/store";
 import { planted, sentOrMissed } from "@/lib/store/work/planted";
-import { revealWithdrawn } from "./inbox";
-import { answerFor, retire, reveal } from "./reveal";
+import { answerFor, retire, reveal } from "../unseal/reveal";
+import { revealWithdrawn } from "../unseal/withdrawn";
 
 /**
  * Reveals every canary whose time has come: its verdict is in the log, it got out, or it has expired. Call it after an
@@ -28,7 +28,7 @@ export function revealDueCanaries(store: Store, now: number): void {
   inTransaction(db, () => {
     for (const canary of sentOrMissed(db, now)) {
       if (canary.sent === undefined) retire(db, [canary], "Its time passed before it could be sent.", now);
-      else if (wasWithdrawn(db, canary)) revealWithdrawn(db, canary, now);
+      else if (wasWithdrawn(db, canary)) revealWithdrawn(db, canary.proposal, now);
       else revealIfDue(db, config, canary, now >= canary.sent + canary.answerWithin, now);
     }
   });
@@ -45,7 +45,7 @@ export async function revealAfterIngest(store: Store, now: number, events?: read
   await whenWritable(store.db, () => revealDueCanaries(store, now));
 }
 
-/** The owner's decision reveals a planted draft at once, so one that is closed and still sealed was not decided. */
+/** Closing a copy reveals it, but a store from an earlier version may hold one that was withdrawn and is still sealed. */
 function wasWithdrawn(db: Db, { via, proposal }: Planted): boolean {
   return via === "inbox" && Boolean(draftEventsOf(db, proposal)?.closed);
 }

@@ -1,15 +1,14 @@
 import type { Db } from "@/db/connection";
-import type { Planted, Reveal } from "@/lib/model/canary/planted";
+import type { Reveal } from "@/lib/model/canary/planted";
 import { canaryEvent } from "@/lib/model/events/canaries";
-import { verdictEvent } from "@/lib/model/events/verdicts";
 import type { Message } from "@/lib/model/message/message";
-import { messageText } from "@/lib/model/message/message";
-import type { Draft } from "@/lib/services/gate/read-draft";
+import { type Draft, readDraft } from "@/lib/services/gate/read-draft";
 import { draftFacts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
 import { heldDrafts } from "@/lib/store/work/held-drafts";
 import { planted } from "@/lib/store/work/planted";
-import { reveal } from "./reveal";
+import { reveal } from "../unseal/reveal";
+import { keepsFault, leftEdit } from "./edited-copy";
 
 /** Reveals a planted draft as the owner decides it. Null means a real draft, the only kind that may be given a token. */
 export function revealInboxCanary(
@@ -33,26 +32,19 @@ export function revealIfMended(
   reason: string | undefined,
   now: number,
 ): boolean {
+  const canary = planted.get(db, draft.proposal);
+  if (!canary) return false;
   const real = heldDrafts.get(db, draft.proposal)?.text;
-  const copy = draft.edited?.original ?? draft.message;
-  if (real && copy && keepsFault(real, copy, edited)) return false;
-  return revealInboxCanary(db, { proposal: draft.proposal, verdict: "revise", reason }, now) !== null;
+  const copy = asProposed(draft);
+  if (real && copy && keepsFault({ category: canary.category, real, copy }, edited)) return false;
+  // As a `draft_edited` event, an edit back to the true text would flag the true draft as rejected before.
+  const { recipients, cc, bcc, subject, body, html } = edited;
+  const edit = { recipients, cc, bcc, subject, body, html };
+  return reveal(db, canary, () => ({ outcome: "revise", reason, edit }), now);
 }
 
-/** Whether every word that only the copy has is still there. */
-function keepsFault(real: Message, copy: Message, edited: Message): boolean {
-  const wordsOf = (message: Message) => new Set(messageText(message).match(/[\p{L}\p{N}]+/gu));
-  const [before, after] = [wordsOf(real), wordsOf(edited)];
-  const added = [...wordsOf(copy)].filter((word) => !before.has(word));
-  return added.length > 0 && added.every((word) => after.has(word));
-}
-
-/** For a copy that is taken out of the Inbox with its real draft. That is no lapse of the owner's. */
-export function revealWithdrawn(db: Db, canary: Planted, now: number): void {
-  // An edit is a verdict in the ledger, and a canary that has one cannot be called unsent.
-  const wasEdited = readEvents(db, verdictEvent, { proposal: canary.proposal, limit: 1 }).length > 0;
-  const reason = "Its real draft was withdrawn or erased before it was decided.";
-  reveal(db, canary, () => ({ outcome: wasEdited ? "inconclusive" : "unsent", reason }), now);
+function asProposed(draft: Draft | undefined): Message | null | undefined {
+  return draft?.edited?.original ?? draft?.message;
 }
 
 /** Null for a real proposal, and for a canary that is still sealed. */
@@ -62,5 +54,11 @@ export function revealOf(db: Db, proposal: string): Reveal | null {
   const { truth, category, made_from } = event.data;
   // An earlier release made planted drafts from mail that was decided already.
   const isHeld = made_from !== undefined && draftFacts(db, made_from)?.arrived === draftFacts(db, proposal)?.seq;
-  return { truth, category, defect: event.text?.defect ?? null, true_draft: isHeld ? made_from : undefined };
+  const told = { truth, category, defect: event.text?.defect ?? null };
+  if (!isHeld) return { ...told, true_draft: undefined };
+  const draft = readDraft(db, proposal, event.at);
+  const [copy, real] = [asProposed(draft), asProposed(readDraft(db, made_from, event.at))];
+  const edited = event.text?.edit ?? (draft?.edited && draft.message);
+  const edit = copy && real && edited ? leftEdit({ category, real, copy }, edited) : undefined;
+  return { ...told, true_draft: made_from, edit };
 }

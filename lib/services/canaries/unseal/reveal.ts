@@ -31,7 +31,7 @@ function revealEvents(
 ) {
   const { name, made_from, sent, hashes, content, defect } = canary;
   return canary.parts.map((part) => {
-    const { outcome, reason, model, tokens } = answerOf(part);
+    const { outcome, reason, model, tokens, edit } = answerOf(part);
     const { challenger } = part;
     const data = {
       ...committedFields(canary, part),
@@ -55,7 +55,7 @@ function revealEvents(
         content_hashes: challenger ? undefined : hashes,
         drill,
       },
-      { content: contentText(content), defect, reason },
+      { content: contentText(content), defect, reason, edit },
     );
   });
 }
