@@ -13,6 +13,8 @@ const STATES: Record<RuleStatus["state"], { label: string; tone: Tone }> = {
   ended: { label: "Ended", tone: "neutral" },
   key_revoked: { label: "Its key was revoked", tone: "warn" },
   no_key: { label: "No such agent key", tone: "warn" },
+  no_transport: { label: "Its class has no transport", tone: "warn" },
+  not_addressed: { label: "Its transport is not addressed", tone: "warn" },
 };
 
 export function StandingSection({ rules, frozen }: { rules: RuleStatus[]; frozen: boolean }) {

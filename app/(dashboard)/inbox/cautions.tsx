@@ -19,8 +19,8 @@ export function Cautions({
   context: DraftContext;
   viewer: Viewer;
 }) {
-  const { waiting, rejected, approved, edited } = context.repeats;
-  const isRepeat = waiting > 0 || (rejected ?? approved ?? edited) !== undefined;
+  const { waiting, rejected, approved, edited, left } = context.repeats;
+  const isRepeat = waiting > 0 || (rejected ?? approved ?? edited ?? left) !== undefined;
   const isRestored = isFromBackup(store.db, draft.seq);
   const hasTransport = Boolean(transportFor(config.gate, draft.action_class));
   const classes = Object.keys(config.gate.transports);
@@ -39,6 +39,11 @@ export function Cautions({
       )}
       {isRepeat && (
         <Callout tone="warn" title="This exact message is a repeat.">
+          {left !== undefined && (
+            <p>
+              It has already left, with no draft: <Time at={left} />.
+            </p>
+          )}
           {rejected !== undefined && (
             <p>
               It was rejected before: <Time at={rejected} />.

@@ -16,6 +16,8 @@ export interface Offer {
   canHandOver: boolean;
   /** A guarding checker has not approved it. */
   needsOverride: boolean;
+  /** The noes that the card shows, which are all that an override may cover. */
+  objections: number[];
 }
 
 interface ChoicesProps {
@@ -24,17 +26,17 @@ interface ChoicesProps {
   open: boolean;
   ready: boolean;
   reasonBox: Ref<HTMLInputElement>;
-  onApprove(how: Pick<Approval, "send" | "override">): void;
+  onApprove(how: Pick<Approval, "send" | "override" | "objections">): void;
   onReject(): void;
   onEdit(): void;
 }
 
 export function Choices({ offer, open, ready, reasonBox, onApprove, onReject, onEdit }: ChoicesProps) {
-  const { again, erased, canSend, canHandOver, needsOverride } = offer;
+  const { again, erased, canSend, canHandOver, needsOverride, objections } = offer;
   const [override, setOverride] = useState("");
   const isLive = open && ready;
   const control = (key?: string) => ({ "aria-disabled": !isLive, "aria-keyshortcuts": open ? key : undefined });
-  const approve = (send: boolean) => onApprove({ send, override: needsOverride ? override : undefined });
+  const approve = (send: boolean) => onApprove(needsOverride ? { send, override, objections } : { send });
   const verb = needsOverride ? "Override" : again ? "Approve again" : "Approve";
   return (
     <div className="flex flex-col gap-3">

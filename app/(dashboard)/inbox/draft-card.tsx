@@ -40,6 +40,7 @@ export function DraftCard({ draft, viewer, frozen }: { draft: Draft; viewer: Vie
     canSend: sendable,
     canHandOver: Boolean(message) && !context.key_revoked,
     needsOverride: Boolean(message) && unmetGuards(context).length > 0,
+    objections: context.guards.flatMap(({ objections }) => objections),
   };
   const reveal = status === "pending" ? null : revealOf(store.db, id);
   const outcome =

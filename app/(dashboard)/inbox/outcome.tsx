@@ -3,6 +3,7 @@ import { Time } from "@/app/_components/time";
 import type { Db } from "@/db/connection";
 import { counted } from "@/lib/base/format";
 import type { Draft } from "@/lib/services/gate/read-draft";
+import { leftUndrafted } from "@/lib/services/inbox/repeats";
 import { attemptsAfter } from "@/lib/store/queries/drafts";
 import { wordingOf } from "./statuses";
 
@@ -17,11 +18,17 @@ interface OutcomeProps {
 /** What became of a decided draft. */
 export function Outcome({ db, draft, frozen, again }: OutcomeProps) {
   const { status, closed, revoked, detail, expires, override } = draft;
-  const { tone, sentence } = wordingOf(draft);
-  const held = heldBack(draft, frozen, again);
+  const { tone, label, sentence } = wordingOf(draft);
+  const left = ["rejected", "revoked", "withdrawn"].includes(status) ? leftUndrafted(db, draft) : undefined;
+  const held = left === undefined ? heldBack(draft, frozen, again) : `${label}, but the same message has already left.`;
   return (
     <>
       <Callout tone={held ? "warn" : tone} title={held ?? sentence}>
+        {left !== undefined && (
+          <p>
+            It left with no draft: <Time at={left} />.
+          </p>
+        )}
         {detail && <p>{detail}</p>}
         {status === "approved" && expires && (
           <p>

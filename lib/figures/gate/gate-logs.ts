@@ -39,11 +39,15 @@ const EXTENT_TABLES = ["gate_approvals", "gate_freezes"];
 /** Every gate that the config names or that had logged anything by the window's end, by name. */
 export function gateLogs(context: AuditContext): GateLog[] {
   const { db, config, window } = context;
-  const logged = ["gate_daily", ...EXTENT_TABLES].flatMap((table) => gatesIn(db, table));
-  return [...new Set([...logged, ...Object.keys(config.gates)])]
+  return [...new Set([...loggedGates(db), ...Object.keys(config.gates)])]
     .sort(compareText)
     .map((name) => gateLog(context, name))
     .filter(({ covers }) => !covers || covers.from <= window.to);
+}
+
+/** The gates that have logged anything, at any time. A name may come more than once. */
+export function loggedGates(db: Db): string[] {
+  return ["gate_daily", ...EXTENT_TABLES].flatMap((table) => gatesIn(db, table));
 }
 
 export function decisionCounts(db: Db, gate: string, { from, to }: Window): DecisionCount[] {

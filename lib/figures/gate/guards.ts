@@ -36,6 +36,8 @@ export interface Guard {
   checker: string;
   /** `missing` where it has given no verdict on this content. */
   ruling: Ruling | "missing";
+  /** The event number of each no that it, or one of its seats, has given this content. */
+  objections: number[];
 }
 
 /** The checkers' standing verdicts on a draft's proposal or content, oldest first. The owner's own are left out. */
@@ -91,11 +93,12 @@ export function guardsOn(db: Db, config: Config, draft: Judged, verdicts = verdi
     .filter(({ maker, settings }) => settings.guards === BUILT_IN_GATE && makers.has(maker))
     .filter(({ checker }) => checker !== partyFor(INBOX_CHECKER))
     .map(({ maker, checker, panel = { seats: [checker], needs: 1 } }) => {
-      const votes = [...binding, ownersYes(maker, 0)].flatMap((verdict) => {
+      const votes = [...binding, { ...ownersYes(maker, 0), seq: 0 }].flatMap((verdict) => {
         const seat = partyFor(verdict.maker) === maker && seatOf(panel, verdict.checker, partyFor(verdict.checker));
         return seat ? { ...verdict, seat } : [];
       });
-      return { maker, checker, ruling: standingRuling(panel, votes) ?? "missing" };
+      const objections = votes.flatMap((vote) => (isDisagreement(vote.outcome) ? vote.seq : []));
+      return { maker, checker, ruling: standingRuling(panel, votes) ?? "missing", objections };
     });
 }
 

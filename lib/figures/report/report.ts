@@ -20,6 +20,7 @@ import { auditWriters, holdFinder } from "@/lib/figures/findings/new-writers";
 import { auditRepeats, repeatFinder } from "@/lib/figures/findings/repeats";
 import { auditRewrites } from "@/lib/figures/findings/rewritten-logs";
 import { trendFindings, trendSpans } from "@/lib/figures/findings/trends";
+import { auditGuards } from "@/lib/figures/findings/unknown-gates";
 import { auditGates } from "@/lib/figures/gate/audit";
 import { observeIndependence } from "@/lib/figures/independence/observe";
 import { labelReader } from "@/lib/figures/labels/figures";
@@ -46,6 +47,7 @@ const AUDITS: ((context: ReportContext) => Audit)[] = [
   auditCanaries,
   auditOverruled,
   auditFloors,
+  auditGuards,
   auditRepeats,
   auditRewrites,
   auditWriters,

@@ -159,6 +159,16 @@ const ROWS = {
     means: "A gate has allowed 1,000 actions in a row",
     next: "Try a send that it should refuse. If that goes out, move the gate to where the sending happens.",
   },
+  unknown_gate: {
+    title: "Unknown gate",
+    severity: "warning",
+    page: "/config",
+    nature: "state",
+    alerts: false,
+    button: "See the config",
+    means: "A pair or panel `guards` a gate that is not under `gates` and has logged nothing",
+    next: "Correct the name: the built-in gate is `dissent`. If it is right, load that gate's log or list it under gates.",
+  },
   scan_failed: {
     title: "Scan failed",
     severity: "serious",

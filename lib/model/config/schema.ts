@@ -6,6 +6,7 @@ import { alertSettings } from "./alerts";
 import { CHECKS, CONFIGURED_BY, GOALS, ON_ERROR, PARTY_KINDS, REJECTION, SEES } from "./axes";
 import { canarySettings, pairCanarySettings } from "./canaries";
 import { auditedGateSettings, gateSettings, reconcileSettings } from "./gate";
+import { resemblesBuiltInGate, unlistedGuards } from "./guards";
 import { judgesSettings } from "./judges";
 import { scanSettings } from "./scan";
 import { sourceSettings } from "./sources";
@@ -87,11 +88,16 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 
 /** What a config file must meet. `configSchema` alone reads the ledger's, which lack addresses and may be from older releases. */
-export const configFileSchema = configSchema.superRefine(({ gate, gates }, context) => {
+export const configFileSchema = configSchema.superRefine((config, context) => {
+  const { gate, gates } = config;
   const fault = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
   gate.standing.forEach(({ recipients }, index) => {
     if (recipients.length === 0) fault(["gate", "standing", index, "recipients"], "Name at least one recipient");
   });
+  // Taken for another gate's name, it would leave the built-in gate unguarded.
+  for (const { gate: name, path } of unlistedGuards(config).filter(({ gate }) => resemblesBuiltInGate(gate))) {
+    fault(path, `No gate is named "${name}". Write ${BUILT_IN_GATE} for the built-in gate, or list yours under gates`);
+  }
   if (gates[BUILT_IN_GATE]?.token_exempt.length) {
     const message = "The built-in gate exempts no class. Remove this, and give a standing approval under gate.standing";
     fault(["gates", BUILT_IN_GATE, "token_exempt"], message);

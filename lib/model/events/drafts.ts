@@ -30,7 +30,16 @@ export const draftEditedEvent = eventType<
 
 /** An approval that the owner gave without the yes of these guarding checkers. */
 export const overrideEvent = eventType<
-  { gate: string; proposal: string; token_id: string; content_hash: string; checkers: string[]; by: string },
+  {
+    gate: string;
+    proposal: string;
+    token_id: string;
+    content_hash: string;
+    checkers: string[];
+    /** The noes that it overrode, by event number. Where absent, they are all those stored before it. */
+    objections?: number[];
+    by: string;
+  },
   { reason: string }
 >("override");
 

@@ -1,7 +1,7 @@
 import { DateTime, Duration, Info } from "luxon";
 import { counted } from "@/lib/base/format";
 import { bareAddress } from "@/lib/outbound/mail-address";
-import { type Component, type Property, propertiesOf, readCalendar, textsOf } from "./calendar-file";
+import { type Component, isCalendar, type Property, propertiesOf, readCalendar, textsOf } from "./calendar-file";
 import { type CalendarTime, calendarTime, type Rule, WEEKDAYS } from "./calendar-time";
 import type { Attachment } from "./message";
 
@@ -50,19 +50,38 @@ export function readInvite(attachment: Attachment, parties: readonly string[]): 
   if ("unreadable" in file) return file;
   const { calendar, method, text } = file;
   const addressed = new Set(parties.map((party) => bareAddress(party).toLowerCase()));
-  const personOf = ({ values, parameters }: Property): Person => {
-    const address = String(values[0]).replace(/^mailto:/i, "");
-    return { address, name: parameters.cn?.toString(), isStranger: !addressed.has(address.toLowerCase()) };
+  const personOf = (property: Property): Person => {
+    const address = addressOf(property);
+    return { address, name: property.parameters.cn?.toString(), isStranger: !addressed.has(address.toLowerCase()) };
   };
   const all = calendar.children.filter(({ name }) => name === "vevent");
   const events = all.slice(0, MOST_EVENTS).map((event) => eventOf(calendar, event, personOf, method));
-  const strangers = withDescendants(calendar)
-    .flatMap((component) => ["organizer", "attendee"].flatMap((role) => propertiesOf(component, role)))
+  const strangers = peopleIn(calendar)
     .map(personOf)
     .filter(({ isStranger }) => isStranger)
     .map(({ address }) => address);
   const cautions = cautionsOf(calendar, all);
   return { method, events, eventCount: all.length, strangers: [...new Set(strangers)], cautions, text };
+}
+
+/** Every organizer and guest in a message's calendar files, or null if one of the files cannot be read. */
+export function everyoneInvited(attachments: readonly Attachment[]): string[] | null {
+  const people: string[] = [];
+  for (const file of attachments.filter(isCalendar).map(readCalendar)) {
+    if ("unreadable" in file) return null;
+    people.push(...peopleIn(file.calendar).map(addressOf));
+  }
+  return people;
+}
+
+function peopleIn(calendar: Component): Property[] {
+  return withDescendants(calendar).flatMap((part) =>
+    ["organizer", "attendee"].flatMap((role) => propertiesOf(part, role)),
+  );
+}
+
+function addressOf({ values }: Property): string {
+  return String(values[0]).replace(/^mailto:/i, "");
 }
 
 function eventOf(

@@ -54,7 +54,7 @@ test.each(Object.keys(FATES))(
       expect([...raised, ...rest.sound, ...rest.untested, ...rest.tooFew].map((pair) => pair.state)).toEqual([state]);
       expect(items.map((item) => item.title)).toEqual(expect.arrayContaining(alerts.map((alert) => alert.title)));
       expect(metrics(store, now)).toContain(`state="${state}"`);
-      const digest = weeklyDigest(reportOf(store, lastDays(7, lastDay), now)).lines.join("\n");
+      const digest = weeklyDigest(store.db, reportOf(store, lastDays(7, lastDay), now)).lines.join("\n");
       expect(digest.includes(`drafter → judge: ${title.toLowerCase()}`)).toBe(isRaised);
     });
     fc.assert(property, { seed: 12, numRuns: Number(process.env.RUNS ?? 3), endOnFailure: true });

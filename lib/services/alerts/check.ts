@@ -1,5 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { dayOf } from "@/lib/base/days";
 import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
+import { lastDays } from "@/lib/base/window";
+import { auditGuards } from "@/lib/figures/findings/unknown-gates";
+import type { Finding } from "@/lib/model/report";
 import type { ChannelHealth } from "@/lib/notify/channel-state";
 import { channelHealth } from "@/lib/notify/channel-state";
 import { deliverDue } from "@/lib/notify/deliver";
@@ -14,6 +18,8 @@ import { waitingFindings } from "./waiting";
 
 export interface CheckOutcome extends Evaluation {
   waiting: WaitingFinding[];
+  /** Likely slips in the config. They open no alert, and whoever runs a check should still hear of them. */
+  warnings: Pick<Finding, "kind" | "summary" | "next">[];
   channels: ChannelHealth[];
   pingError: string | null;
 }
@@ -28,7 +34,16 @@ export async function runCheck(store: Store, waitMs: number): Promise<CheckOutco
   const { evaluation, at } = await passBetweenImports(store, waitMs).finally(deliver);
   await ping(store, Date.now());
   const waiting = waitingFindings(store, evaluation.open, at);
-  return { ...evaluation, waiting, channels: channelHealth(store), pingError: pingHealth(store)?.error ?? null };
+  const config = store.config();
+  const { findings } = auditGuards({ db: store.db, config, window: lastDays(1, dayOf(at, config.timezone)) });
+  const warnings = findings.map(({ kind, summary, next }) => ({ kind, summary, next }));
+  return {
+    ...evaluation,
+    waiting,
+    warnings,
+    channels: channelHealth(store),
+    pingError: pingHealth(store)?.error ?? null,
+  };
 }
 
 async function passBetweenImports(store: Store, waitMs: number): Promise<{ evaluation: Evaluation; at: number }> {

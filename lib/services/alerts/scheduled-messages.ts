@@ -37,7 +37,7 @@ export function queueDigest(store: Store, now: number): void {
 
   // The first pass sends no digest and only notes the week, since a new owner has not had one yet.
   const content =
-    last && last < week && !isBack && weeklyDigest(buildReport(store.db, config, windowOfWeek(week), now));
+    last && last < week && !isBack && weeklyDigest(store.db, buildReport(store.db, config, windowOfWeek(week), now));
   inTransaction(store.db, () => {
     lastDigestWeek.set(store.db, week);
     earlierDigestWeek.set(store.db, isBack ? null : (last ?? null));

@@ -94,6 +94,10 @@ export const approval = rejection.extend({
     .union([z.string().trim().max(2000), z.boolean()])
     .optional()
     .describe("Why to approve without a guarding checker's yes. With `true`, `reason` says why."),
+  objections: z
+    .array(z.int())
+    .optional()
+    .describe("With `override`: the `objections` of the draft's `guards` as they were read. Any other no is a 409."),
 });
 export type Approval = z.infer<typeof approval>;
 

@@ -13,6 +13,8 @@ export interface DecisionInput {
   /** The sender that the message names, and the one that its transport is configured with. */
   from?: string;
   replyTo?: string;
+  /** The organizers and guests in its calendar files. Null where one cannot be read. */
+  invited?: readonly string[] | null;
   transport?: { addressed: boolean; from?: string };
   hasAttachmentContents: boolean;
   frozen: boolean;
@@ -27,6 +29,8 @@ export interface DecisionInput {
   };
   /** A standing approval covers it, and has room today. */
   standing?: boolean;
+  /** It is a stored draft, which leaves by its token or not at all. */
+  isDraft?: boolean;
   knownBad: boolean;
   /** A guarding checker has turned the draft down since its approval. */
   objected?: boolean;
@@ -37,14 +41,16 @@ export type Decision = { decision: "allow"; reason: AllowReason } | { decision: 
 /** What a real send gets. The first line that fits ends it. A dry run asks the same question and acts on nothing. */
 export function decide(facts: DecisionInput): Decision {
   const { grant } = facts;
-  if (isOwnerChannel(facts)) return allowIfDeliverable(facts, "owner_channel");
+  if (isOwnerChannel(facts)) {
+    if (facts.isDraft && !grant) return refuse("no_approval");
+    const fault = grant && isItsOwnToken(facts) ? whyDead(grant) : undefined;
+    return fault ? refuse(fault) : allowIfDeliverable(facts, "owner_channel");
+  }
   if (facts.frozen) return refuse("frozen");
   if (!grant && facts.standing) return facts.knownBad ? refuse("canary") : allowIfDeliverable(facts, STANDING_APPROVAL);
   if (!grant) return refuse(reachesOwnerAlone(facts) ? "sender_mismatch" : "no_approval");
-  if (grant.used) return refuse("token_used");
-  if (grant.revoked) return refuse("token_revoked");
-  if (grant.voided) return refuse("token_void");
-  if (grant.expired) return refuse("token_expired");
+  const fault = whyDead(grant);
+  if (fault) return refuse(fault);
   if (grant.actionClass !== facts.actionClass) return refuse("class_mismatch");
   if (grant.contentHash !== facts.contentHash) return refuse("content_mismatch");
   if (facts.objected) return refuse("checker_objected");
@@ -53,14 +59,33 @@ export function decide(facts: DecisionInput): Decision {
   return allowIfDeliverable(facts, "approved");
 }
 
+function whyDead({ used, revoked, voided, expired }: NonNullable<DecisionInput["grant"]>): RefusalReason | undefined {
+  if (used) return "token_used";
+  if (revoked) return "token_revoked";
+  if (voided) return "token_void";
+  return expired ? "token_expired" : undefined;
+}
+
+/** Whether the token was minted for this very message, which is then a draft being sent. */
+export function isItsOwnToken({ grant, contentHash, actionClass }: DecisionInput): boolean {
+  return grant?.contentHash === contentHash && grant.actionClass === actionClass;
+}
+
 /** Anything else is external: an unknown class, a post with no recipients, a transport that ignores them. */
 export function isOwnerChannel(facts: DecisionInput): boolean {
   return reachesOwnerAlone(facts) && isConfiguredSender(facts) && repliesComeHome(facts);
 }
 
 /** An agent that could choose where replies go could have the owner write to a stranger unawares. */
-function repliesComeHome({ replyTo, ownerAddresses, transport }: DecisionInput): boolean {
-  return !replyTo || areAllAmong([replyTo], [...ownerAddresses, transport?.from ?? ""]);
+function repliesComeHome(facts: DecisionInput): boolean {
+  const home = [...facts.ownerAddresses, facts.transport?.from ?? ""];
+  return (!facts.replyTo || areAllAmong([facts.replyTo], home)) && invitesOnly(facts, home);
+}
+
+/** Calendars send their answers to an invite's organizer and guests, as mail programs do to a `reply_to`. */
+export function invitesOnly({ invited = [] }: DecisionInput, known: readonly string[]): boolean {
+  if (invited === null) return false;
+  return invited.every((who) => who !== "" && who === bareAddress(who)) && areAllAmong(invited, known);
 }
 
 function addressKey(recipient: string): string {
@@ -108,7 +133,7 @@ export const REFUSALS = {
     "Sending is frozen, and the draft is kept. The owner lifts the freeze with `dissent unfreeze`, or by deleting SEND_FREEZE from the data folder.",
   no_approval: "This needs the owner's approval. Propose it as a draft, and send it with the token that it is given.",
   sender_mismatch:
-    "Without approval, a message to the owner leaves only from the transport's configured sender, and its replies go to the owner. Leave out `from` and `reply_to`, or propose it as a draft.",
+    "Without approval, a message to the owner leaves only from the transport's configured sender, and its replies go to the owner. Leave out `from`, `reply_to` and any calendar file that names someone else or cannot be read, or propose it as a draft.",
   token_used: "This token has been used. Each approval is good for one message.",
   token_revoked: "The owner took this approval back, or the draft was withdrawn. The draft's `reason` may say why.",
   token_void:

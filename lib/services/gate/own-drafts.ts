@@ -5,9 +5,8 @@ import { draftEventsOf } from "@/lib/store/queries/drafts";
 import type { Store } from "@/lib/store/store";
 import { heldDraft } from "@/lib/store/work/held-drafts";
 import type { DraftState, GateAnswer, OwnDraft } from "./api";
-import { expectDelivery } from "./deliver";
 import { closeDraft, draftIdsOf, isAuthor } from "./drafts";
-import { grantOfDraft, revokeGrant, useGrant } from "./grants";
+import { grantOfDraft, revokeGrant } from "./grants";
 import { laterThan } from "./later-than";
 import { type Draft, noSuchDraft, requireDraft, stateOf } from "./read-draft";
 import { carryOut, decideSend } from "./release";
@@ -66,13 +65,7 @@ export async function sendOwnDraft(
       throw new UserError(`Only an approved draft can be sent, and this one is ${status}. This sent nothing.`, 409);
     }
     if (!message) throw new UserError("This draft's text was erased, so it cannot be sent.", 409);
-    const ruling = decideSend(store, "send", { ...message, action_class, token: grant.token }, caller.name, now);
-    if (!ruling.dispatch || ruling.dispatch.logged.token_id) return ruling;
-    // A message to the owner spends no token, so a retry would deliver this draft again.
-    const dispatch = { ...ruling.dispatch, logged: { ...ruling.dispatch.logged, proposal: id } };
-    useGrant(db, grant, "send");
-    expectDelivery(db, dispatch);
-    return { ...ruling, dispatch };
+    return decideSend(store, "send", { ...message, action_class, token: grant.token }, caller.name, now);
   });
   const sent = await carryOut(store, ruling);
   return { ...stateOf(requireDraft(db, id, now)), sent };

@@ -4,12 +4,13 @@ import { withoutWaiting } from "@/db/write-lock";
 import { messageOf } from "@/lib/base/errors";
 import { type Transport, transportFor } from "@/lib/model/config/gate";
 import { BUILT_IN_GATE, gateEvent, STANDING_APPROVAL } from "@/lib/model/events/gate";
+import { everyoneInvited } from "@/lib/model/message/invite";
 import { everyRecipient, hasAttachmentContents, type Message, messageHash } from "@/lib/model/message/message";
 import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
 import { isKnownBadContent } from "@/lib/store/work/planted";
 import type { GateAnswer, RedeemRequest, SendRequest } from "./api";
-import { type DecisionInput, decide, isOwnerChannel, REFUSALS } from "./decide";
+import { type DecisionInput, decide, isItsOwnToken, isOwnerChannel, REFUSALS } from "./decide";
 import { type Dispatch, dispatchMessage, expectDelivery } from "./deliver";
 import { syncFreeze } from "./freeze";
 import { expireGrants, grantOfToken, hasExpired, useGrant } from "./grants";
@@ -48,7 +49,7 @@ export async function carryOut(store: Store, { answer, dispatch }: LoggedDecisio
 export function decideSend(
   store: Store,
   door: DecisionInput["door"],
-  request: SendRequest,
+  request: Attempt["request"],
   actor: string,
   now: number,
 ): LoggedDecision {
@@ -72,7 +73,7 @@ export function decideSend(
 
 interface Attempt {
   door: DecisionInput["door"];
-  request: SendRequest;
+  request: SendRequest & Pick<DecisionInput, "isDraft">;
   content_hash: string;
   actor: string;
   now: number;
@@ -81,7 +82,7 @@ interface Attempt {
 function decideAndLog(store: Store, { door, request, content_hash, actor, now }: Attempt): LoggedDecision {
   const { db } = store;
   const config = store.config();
-  const { action_class, token, dry_run, ...presented } = request;
+  const { action_class, token, dry_run, isDraft, ...presented } = request;
   const transport = transportFor(config.gate, action_class);
   const freeze = syncFreeze(store, now);
   const presentedGrant = token ? grantOfToken(db, token) : undefined;
@@ -91,12 +92,14 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
   if (presentedGrant) expireGrants(db, at, [presentedGrant]);
   const facts: DecisionInput = {
     door,
+    isDraft,
     actionClass: action_class,
     contentHash: content_hash,
     recipients: everyRecipient(message),
     ownerAddresses: config.gate.owner_addresses,
     from: message.from,
     replyTo: message.reply_to,
+    invited: everyoneInvited(message.attachments ?? []),
     transport,
     hasAttachmentContents: hasAttachmentContents(message),
     frozen: freeze.frozen,
@@ -105,14 +108,14 @@ function decideAndLog(store: Store, { door, request, content_hash, actor, now }:
     knownBad: isKnownBadContent(db, content_hash),
   };
   // A request with a token stands or falls by it, so that a retry of an approved message is not delivered again.
-  const standing = token ? {} : standingFor(db, config, facts, actor, at);
+  const standing = token || isDraft ? {} : standingFor(db, config, facts, actor, at);
   const real = decide({ ...facts, standing: standing.rule !== undefined });
   const decision = dry_run ? ({ decision: "allow", reason: "dry_run" } as const) : real;
   const released = !dry_run && real.decision === "allow";
   const external = !isOwnerChannel(facts);
-  if (!released || !external) checkRate(store, actor, released ? "to_owner" : "refusal", at);
-  // A message to the owner needs no token and spends none, so the log must not say that it used one.
-  const grant = external ? presentedGrant : undefined;
+  // A draft to the owner spends its token like any other, and so leaves once. No message spends another's token.
+  const grant = external || isItsOwnToken(facts) ? presentedGrant : undefined;
+  if (!released || !(external || grant)) checkRate(store, actor, released ? "to_owner" : "refusal", at);
   if (released && grant) useGrant(db, grant, door);
 
   const message_id = released ? newMessageId(transport) : undefined;

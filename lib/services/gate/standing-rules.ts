@@ -1,7 +1,7 @@
 import type { Db } from "@/db/connection";
 import { addDays, dayOf, startOfDay } from "@/lib/base/days";
 import { keyEvent } from "@/lib/model/access";
-import type { StandingRule } from "@/lib/model/config/gate";
+import { type StandingRule, transportFor } from "@/lib/model/config/gate";
 import { type Config, configSchema } from "@/lib/model/config/schema";
 import { configVersions } from "@/lib/store/queries/config";
 import { readEvents } from "@/lib/store/queries/events";
@@ -10,7 +10,7 @@ import { areAllAmong } from "./decide";
 
 /** A standing approval as it stands now. */
 export interface RuleStatus extends StandingRule {
-  state: "active" | "used_up" | "ended" | "key_revoked" | "no_key";
+  state: "active" | "used_up" | "ended" | "key_revoked" | "no_key" | "no_transport" | "not_addressed";
   /** The name of the agent key that it is for, or was for. */
   holder?: string;
   usedToday: number;
@@ -38,6 +38,8 @@ export function standingRules(db: Db, { gate, timezone }: Config, now: number): 
     if (now >= end || hasClockReached(db, end, endWritten)) return status("ended");
     if (rule.holder === undefined) return status("no_key");
     if (isRevoked) return status("key_revoked");
+    const transport = transportFor(gate, rule.action_class);
+    if (!transport?.addressed) return status(transport ? "not_addressed" : "no_transport");
     return status(usedToday >= rule.max_per_day ? "used_up" : "active");
   });
 }

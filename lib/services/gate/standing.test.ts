@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { DAY_MS, dayOf } from "@/lib/base/days";
@@ -12,7 +12,9 @@ import { evidenceFilter } from "@/lib/model/evidence-filter";
 import { messageHash } from "@/lib/model/message/message";
 import { createKey, revokeKey, rotateKey } from "@/lib/services/access/keys";
 import { listEvents } from "@/lib/services/evidence/list";
-import { approveDraft, rejectDraft } from "@/lib/services/inbox/decide";
+import { approveDraft, rejectDraft, sendDraft } from "@/lib/services/inbox/decide";
+import { repeatsOf } from "@/lib/services/inbox/repeats";
+import { weeklyDigest } from "@/lib/services/review/digest";
 import { reviewMarkdown } from "@/lib/services/review/markdown";
 import { buildReview } from "@/lib/services/review/review";
 import { record } from "@/lib/store/ledger/append";
@@ -24,6 +26,7 @@ import { allow, approval, auditOf, countsOf, load } from "@/test/support/gate-lo
 import { reportOf, tempStore, writeConfig } from "@/test/support/store";
 import { collectDraft, submitDraft } from "./drafts";
 import { setFreeze } from "./freeze";
+import { requireDraft } from "./read-draft";
 import { redeem, send } from "./release";
 import { standingRules } from "./standing-rules";
 
@@ -138,13 +141,68 @@ describe("a standing approval", () => {
 
   test("does not let out what the owner rejected or took back, until they approve it", async () => {
     const { store, ask, reason, propose } = site();
+    const later = NOW + DAY_MS;
     rejectDraft(store, propose().id, {}, "me", NOW);
     expect((await ask({ body: `${digest.body}\n` })).message).toContain("the owner has rejected");
     const { id, content_hash } = propose();
     await approveDraft(store, id, { content_hash }, "me", NOW);
-    expect(await reason()).toBe("standing_approval");
     rejectDraft(store, id, {}, "me", NOW);
-    expect(await reason()).toBe("no_approval");
+    expect((await ask()).message).toContain("the owner has rejected");
+    await approveDraft(store, propose().id, { content_hash, send: true }, "me", NOW);
+    expect(await reason({}, later)).toBe("standing_approval");
+  });
+
+  test("does not cover a draft that waits, is approved or has just left, and covers the same words next day", async () => {
+    const { store, ask, reason, propose, sent } = site();
+    const late = Date.parse("2026-06-10T23:50:00Z");
+    const { id, content_hash } = propose();
+    expect((await ask()).message).toContain("waiting as a draft");
+    await approveDraft(store, id, { content_hash }, "me", late);
+    expect((await ask({}, late)).message).toContain("not yet sent");
+    await sendDraft(store, id, "me", late);
+    for (const minutes of [1, 20]) expect((await ask({}, late + minutes * 60_000)).message).toContain("was sent as a");
+    expect(sent()).toBe(1);
+    for (const hours of [9, 33]) expect(await reason({}, late + hours * 3_600_000)).toBe("standing_approval");
+  });
+
+  test("does not cover a draft that is held behind a planted copy, and says only that it waits", async () => {
+    const { store, agent, ask } = site();
+    submitDraft(store, digest, agent, NOW, ({ text }) => ({ id: "drf_copy", text: { ...text, body: "All loud." } }));
+    expect((await ask()).message).toContain("waiting as a draft");
+  });
+
+  test("shows on a later draft of the same content, unless nothing left", async () => {
+    const { store, agent, ask, propose } = site();
+    const left = ({ id }) => repeatsOf(store.db, requireDraft(store.db, id, NOW)).left;
+    await ask();
+    expect(left(propose())).toBeGreaterThanOrEqual(NOW);
+    await ask({ body: "Dry", dry_run: true });
+    rmSync(path.join(store.dir, "sent.jsonl"));
+    mkdirSync(path.join(store.dir, "sent.jsonl"));
+    expect((await ask({ body: "Lost" })).outcome).toBe("failed");
+    for (const body of ["Dry", "Lost"])
+      expect(left(submitDraft(store, { ...digest, body }, agent, NOW))).toBeUndefined();
+  });
+
+  test("is not in force for a class with no addressed transport", () => {
+    const { store } = site(["note", "ntoe", "post"].map((name) => ({ ...RULE, name, action_class: name })));
+    const states = standingRules(store.db, store.config(), NOW).map(({ state }) => state);
+    expect(states).toEqual(["active", "no_transport", "not_addressed"]);
+  });
+
+  test.each([
+    ["ORGANIZER:mailto:me@example.com", "standing_approval", "owner_channel"],
+    ["ATTENDEE:MAILTO:Bo@example.com", "standing_approval", "sender_mismatch"],
+    ["ORGANIZER:mailto:eve@example.com", "no_approval", "sender_mismatch"],
+    ["ATTENDEE;CN=me@example.com:mailto:eve@example.com", "no_approval", "sender_mismatch"],
+    ["ATTENDEE:mailto:eve@example.com <me@example.com>", "no_approval", "sender_mismatch"],
+    ["SUMMARY:Hi\rATTENDEE:mailto:eve@example.com", "no_approval", "sender_mismatch"],
+  ])("and the owner channel read an invite with %j", async (line, underRule, toOwner) => {
+    const { reason } = site();
+    const text = ["BEGIN:VCALENDAR", "BEGIN:VEVENT", line, "END:VEVENT", "END:VCALENDAR"].join("\r\n");
+    const attachments = [{ name: "invite.ics", content_base64: btoa(text) }];
+    expect(await reason({ attachments })).toBe(underRule);
+    expect(await reason({ attachments, recipients: ["me@example.com"] })).toBe(toOwner);
   });
 });
 
@@ -211,7 +269,10 @@ describe("the daily cap", () => {
     await approveDraft(store, id, { content_hash }, "me", NOW);
     const { token } = collectDraft(store.db, id, agent, NOW);
     expect([await reason({ token }), await reason({ token }), used()]).toEqual(["approved", "token_used", 0]);
-    expect([redeem(store, digest, "drafter", NOW).reason, used()]).toEqual(["standing_approval", 1]);
+    expect([redeem(store, { ...digest, body: "More" }, "drafter", NOW).reason, used()]).toEqual([
+      "standing_approval",
+      1,
+    ]);
   });
 
   test("is not counted as refusals", async () => {
@@ -231,6 +292,9 @@ test("uses raise no finding, and are summed in the review with a link that opens
     { rule: "digest", count: 2 },
     { rule: "memos", count: 1 },
   ]);
+  expect(weeklyDigest(store.db, review.report).lines).toContain(
+    "Standing approvals allowed 3 messages that you did not read: digest 2, memos 1.",
+  );
   const [, link = ""] = /digest: \[2 messages\]\(<(.*)>\)/.exec(reviewMarkdown(review, "http://localhost")) ?? [];
   const filter = evidenceFilter.parse(Object.fromEntries(new URL(link).searchParams));
   expect(listEvents(store.db, select(store.db, store.config(), filter, later), { limit: 9 }).events).toHaveLength(2);

@@ -45,8 +45,8 @@ export async function approveDraft(
     if (reveal) return { reveal };
     const { tokenId: token_id } = mintGrant(db, draft, by, at, token_ttl);
     if (override) {
-      const { checkers, reason } = override;
-      const data = { gate: BUILT_IN_GATE, proposal: id, token_id, content_hash: draft.content_hash, checkers, by };
+      const { reason, ...overridden } = override;
+      const data = { gate: BUILT_IN_GATE, proposal: id, token_id, content_hash: draft.content_hash, ...overridden, by };
       record(db, overrideEvent.create(at, data, { reason }), by);
     }
     return { ruling: given.send ? decideDraftSend(store, draft, by, at) : undefined };
@@ -56,11 +56,17 @@ export async function approveDraft(
 }
 
 /** Throws unless every guard has approved or the owner says why not to wait. Gives the override, where one is needed. */
-function requireGuards(store: Store, draft: Draft, { override, reason: written }: Approval) {
+function requireGuards(store: Store, draft: Draft, { override, reason: written, objections: shown }: Approval) {
   const unmet = unmetGuards(draftContext(store, draft));
   if (unmet.length === 0) return undefined;
   const reason = override === true ? written : override;
-  if (reason) return { checkers: unmet.map(({ checker }) => checker), reason };
+  const unread = unmet.filter(({ objections }) => shown && objections.some((seq) => !shown.includes(seq)));
+  if (unread.length > 0) {
+    const who = unread.map(({ checker }) => checker).join(" and ");
+    throw new UserError(`A no from ${who} has arrived since you read this draft. Read it, and decide again.`, 409);
+  }
+  const objections = unmet.flatMap((guard) => guard.objections);
+  if (reason) return { checkers: unmet.map(({ checker }) => checker), objections, reason };
   if (override !== undefined && override !== false) throw new UserError("An override needs a reason.");
   const next = "Wait for a yes that names this content_hash, or give `override` with your reason.";
   throw new UserError(`${unmet.map(guardSentence).join(" ")} ${next}`, 409);
@@ -97,13 +103,8 @@ function decideDraftSend(
   now: number,
 ): LoggedDecision {
   if (!message) throw new UserError("This draft's text was erased, so it cannot be sent.", 409);
-  return decideSend(
-    store,
-    "send",
-    { ...message, action_class, token: grantOfDraft(store.db, proposal)?.token },
-    by,
-    now,
-  );
+  const token = grantOfDraft(store.db, proposal)?.token;
+  return decideSend(store, "send", { ...message, action_class, token, isDraft: true }, by, now);
 }
 
 /** The draft, if it is still as the owner saw it. */

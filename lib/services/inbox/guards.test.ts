@@ -1,15 +1,19 @@
 import { expect, test } from "vitest";
+import { checkOutput } from "@/lib/entry/cli/text/check";
 import { storyOf } from "@/lib/figures/evidence/story";
 import { messageHash } from "@/lib/model/message/message";
 import { createKey } from "@/lib/services/access/keys";
+import { runCheck } from "@/lib/services/alerts/check";
 import { draftRequest } from "@/lib/services/gate/api";
 import { requireDraft } from "@/lib/services/gate/read-draft";
 import { ingestRows } from "@/lib/services/ingest/load/ingest";
 import { retractImport } from "@/lib/services/ingest/retract";
 import { verifyStore } from "@/lib/services/proof/verify-store";
+import { weeklyDigest } from "@/lib/services/review/digest";
 import { rebuild } from "@/lib/store/ledger/rebuild";
+import { load, refuse } from "@/test/support/gate-log";
 import { inboxStore, letter } from "@/test/support/inbox";
-import { writeConfig } from "@/test/support/store";
+import { reportOf, tempStore, writeConfig } from "@/test/support/store";
 import { draftContext } from "./context";
 
 const GUARD = "pairs: [{ maker: drafter, checker: judge, guards: dissent }]";
@@ -216,3 +220,55 @@ test("a draft's proposal is read as a verdict's is", () => {
     undefined,
   ]);
 });
+
+test.each([[[]], [["error"]], [["reject"]]])("an override after %j does not cover a later no", async (earlier) => {
+  const { smtp, propose, judge, approve, collect, send } = await inboxStore(GUARD);
+  const draft = propose();
+  for (const verdict of earlier) judge(verdict);
+  await approve(draft, { override: "In a hurry" });
+  judge("reject");
+  expect(await send({ token: collect(draft).token })).toMatchObject({ reason: "checker_objected" });
+  expect(smtp.mails).toHaveLength(0);
+  expect(await approve(draft, { override: "I have read it", send: true })).toMatchObject({ status: "sent" });
+});
+
+test("an override from a page that did not show a no is refused", async () => {
+  const { store, propose, judge, approve, tick } = await inboxStore(GUARD);
+  const draft = propose();
+  const read = () => draftContext(store, requireDraft(store.db, draft.id, tick())).guards[0].objections;
+  const stale = read();
+  judge("reject");
+  const override = (objections) => approve(draft, { override: "In a hurry", objections, send: true });
+  await expect(override(stale)).rejects.toMatchObject({ status: 409, message: expect.stringContaining("has arrived") });
+  expect(await override(read())).toMatchObject({ status: "sent" });
+});
+
+test.each(["disent", "Dissent", "dissnet", "dissennt", "desent", "dis-sent"])(
+  "`guards: %s` closes the gate",
+  async (name) => {
+    const { store, smtp, propose, approve, collect, send } = await inboxStore();
+    const draft = propose();
+    await approve(draft);
+    const { token } = collect(draft);
+    writeConfig(store, GUARD.replace("dissent", name));
+    expect(store.configProblem()).toContain(`pairs.0.guards: No gate is named "${name}"`);
+    expect(await send({ token })).toMatchObject({ reason: "gate_error" });
+    expect(smtp.mails).toHaveLength(0);
+    writeConfig(store, `${GUARD.replace("dissent", name)}\ngates: { ${name}: {} }`);
+    expect(store.configProblem()).toBeFalsy();
+  },
+);
+
+test.each(["consent", "sent", "assent"])(
+  "`guards: %s` is on the review, with no page, until that gate logs",
+  async (gate) => {
+    const store = tempStore(`panels: { board: { seats: [a, b], needs: 2, guards: ${gate} } }`);
+    const report = reportOf(store);
+    expect(report.findings).toMatchObject([{ kind: "unknown_gate", subject: gate, pages: false }]);
+    expect(weeklyDigest(store.db, report).title).toContain("1 thing needs you");
+    const checked = checkOutput(await runCheck(store, 0));
+    expect(checked).toMatchObject({ attention: false, text: expect.stringContaining("Warning: Unknown gate") });
+    await load(store, [refuse(0, { gate })]);
+    expect(reportOf(store).findings).toEqual([]);
+  },
+);

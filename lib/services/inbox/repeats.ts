@@ -1,9 +1,9 @@
 import type { Db } from "@/db/connection";
 import type { DraftData } from "@/lib/model/events/drafts";
 import { grantOfDraft } from "@/lib/services/gate/grants";
-import { draftsLike } from "@/lib/store/queries/drafts";
+import { departuresOf, draftsLike } from "@/lib/store/queries/drafts";
 
-/** The other drafts with one draft's content. */
+/** What else has had one draft's content. */
 export interface Repeats {
   waiting: number;
   /** When one was last rejected, or had its approval revoked. */
@@ -12,10 +12,12 @@ export interface Repeats {
   approved?: number;
   /** When one was last changed by the owner. */
   edited?: number;
+  /** When the content last left with no draft: under a standing approval, or to the owner. */
+  left?: number;
 }
 
 /**
- * Says only what the owner decided, and not which draft it was or whether it left: a planted draft is never sent, so
+ * Of other drafts it says only what the owner decided, and not which draft it was or whether it left: a planted draft is never sent, so
  * either would give its repeat away.
  */
 export function repeatsOf(db: Db, draft: DraftData): Repeats {
@@ -25,5 +27,10 @@ export function repeatsOf(db: Db, draft: DraftData): Repeats {
     else if (outcome === null) repeats.waiting++;
     else if (outcome !== "withdrawn") repeats[grantOfDraft(db, id)?.revoked ? "rejected" : outcome] = at;
   }
-  return repeats;
+  const left = leftUndrafted(db, draft);
+  return left === undefined ? repeats : { ...repeats, left };
+}
+
+export function leftUndrafted(db: Db, { content_hash }: DraftData): number | undefined {
+  return departuresOf(db, content_hash).find(({ draft }) => draft === null)?.at;
 }

@@ -1,9 +1,11 @@
+import type { Db } from "@/db/connection";
 import { sumOf } from "@/lib/base/collections";
 import { count, counted, pairName, percent } from "@/lib/base/format";
-import { weekOf } from "@/lib/base/window";
+import { instantsOf, weekOf } from "@/lib/base/window";
 import { gapSentence } from "@/lib/figures/wording/sentences";
 import { STATES, severityOf } from "@/lib/model/catalogue/states";
 import type { PairReport, Report } from "@/lib/model/report";
+import { standingTotals } from "@/lib/store/queries/standing";
 import { entriesOf } from "./entries";
 import { reviewItems } from "./items";
 import { restOf } from "./rest";
@@ -15,7 +17,7 @@ export interface Digest {
 }
 
 /** The weekly digest of one ISO week's report. It names every pair in a bad state, snoozed or not. */
-export function weeklyDigest(report: Report): Digest {
+export function weeklyDigest(db: Db, report: Report): Digest {
   const items = reviewItems(entriesOf(report), report);
   const { sound, untested, tooFew, notCheckable } = restOf(report);
   const raised = report.pairs.filter(({ state }) => severityOf(state));
@@ -27,10 +29,22 @@ export function weeklyDigest(report: Report): Digest {
       ...items.map(({ title }) => `${title}.`),
       ...(raised.length > 0 ? [`Pairs that need you (${count(raised.length)}):`, ...raised.map(pairLine)] : []),
       ...new Set(report.pairs.flatMap(({ recent }) => recent.gaps.map((gap) => gapSentence(gap).trim()))),
+      ...standingLines(db, report),
       `In all: ${counted(decided, "verdict")}, ${counted(sound.length, "sound pair")}, ${count(untested.length)} untested, ` +
         `${count(tooFew.length)} with too few verdicts to tell, and ${counted(notCheckable.length, "kind of check", "kinds of check")} that could not run.`,
     ],
   };
+}
+
+function standingLines(db: Db, { window, timezone }: Report): string[] {
+  const uses = standingTotals(db, instantsOf(window, timezone));
+  if (uses.length === 0) return [];
+  const total = counted(
+    sumOf(uses, (use) => use.count),
+    "message",
+  );
+  const each = uses.map((use) => `${use.rule} ${count(use.count)}`).join(", ");
+  return [`Standing approvals allowed ${total} that you did not read: ${each}.`];
 }
 
 function pairLine(pair: PairReport): string {

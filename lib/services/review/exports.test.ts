@@ -21,7 +21,7 @@ test("the digest names every pair under its floor, though the review groups them
     ...verdicts({ maker: "thin", day, approve: 5 }),
     ...verdicts({ maker: "healthy", day, approve: 90, reject: 10 }),
   ]);
-  const { title, lines } = weeklyDigest(reportOf(store, windowOfWeek(WEEK), NOW));
+  const { title, lines } = weeklyDigest(store.db, reportOf(store, windowOfWeek(WEEK), NOW));
   expect(title).toBe("Weekly review 2026-W24: 2 things need you");
   expect(lines).toEqual(
     expect.arrayContaining([
@@ -34,7 +34,8 @@ test("the digest names every pair under its floor, though the review groups them
 });
 
 test("the digest of a week with no verdicts says so", () => {
-  const { title } = weeklyDigest(reportOf(tempStore(CLAIMS), windowOfWeek(WEEK), NOW));
+  const store = tempStore(CLAIMS);
+  const { title } = weeklyDigest(store.db, reportOf(store, windowOfWeek(WEEK), NOW));
   expect(title).toBe("Weekly review 2026-W24: nothing raised, and no verdicts arrived");
 });
 

@@ -3,6 +3,7 @@ import { query } from "@/db/connection";
 import { canaryEvent } from "@/lib/model/events/canaries";
 import type { DraftData, DraftOutcome } from "@/lib/model/events/drafts";
 import { overrideEvent } from "@/lib/model/events/drafts";
+import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import type { Leaf } from "@/lib/model/events/leaf";
 import { readEvents } from "./events";
 
@@ -144,4 +145,22 @@ export function decidedDraftsOf(db: Db, actors: readonly string[], limit: number
   ).all(JSON.stringify(actors), 2 * limit);
   const real = latest.filter(({ id }) => readEvents(db, canaryEvent, { proposal: id, limit: 1 }).length === 0);
   return real.slice(0, limit).map(({ seq }) => seq);
+}
+
+const MOST_DEPARTURES = 100;
+/** A delivery that took longer to fail is taken to have left, which errs towards a warning. */
+const LONGEST_DELIVERY_MS = 10 * 60_000;
+
+/** When the built-in gate let some content out, newest first, and as which draft if any. A failed delivery is left out. */
+export function departuresOf(db: Db, contentHash: string) {
+  return query<{ at: number; draft: string | null }>(
+    db,
+    `SELECT g.at, g.proposal AS draft FROM events g INDEXED BY events_by_content CROSS JOIN ledger l ON l.seq = g.seq
+     WHERE g.content_hash = ? AND g.type = 'gate' AND g.gate = ? AND g.outcome = 'allow'
+       AND l.leaf ->> '$.data.dry_run' IS NOT TRUE
+       AND NOT EXISTS (SELECT 1 FROM events d INDEXED BY events_by_type CROSS JOIN ledger dl ON dl.seq = d.seq
+         WHERE d.type = 'delivery' AND d.at BETWEEN g.at AND g.at + ${LONGEST_DELIVERY_MS}
+           AND dl.leaf ->> '$.data.allowed_by' = g.seq AND dl.leaf ->> '$.data.outcome' = 'failed')
+     ORDER BY g.seq DESC LIMIT ${MOST_DEPARTURES}`,
+  ).all(contentHash, BUILT_IN_GATE);
 }

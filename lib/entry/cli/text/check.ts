@@ -1,11 +1,12 @@
 import { counted } from "@/lib/base/format";
+import { FINDINGS } from "@/lib/model/catalogue/findings";
 import type { ChannelHealth } from "@/lib/notify/channel-state";
 import { oneLine } from "@/lib/notify/channels/chat-text";
 import type { CheckOutcome } from "@/lib/services/alerts/check";
 import { alertView, RESOLUTION_LABELS } from "@/lib/services/alerts/view";
 import type { WaitingFinding } from "@/lib/services/alerts/waiting";
 
-export function checkOutput({ opened, resolved, open, waiting, channels, pingError }: CheckOutcome) {
+export function checkOutput({ opened, resolved, open, waiting, warnings, channels, pingError }: CheckOutcome) {
   const failing = channels.filter(({ error }) => error !== null);
   const lines = [
     ...open.flatMap((alert) => {
@@ -20,6 +21,7 @@ export function checkOutput({ opened, resolved, open, waiting, channels, pingErr
       `${RESOLUTION_LABELS[closing?.data.resolution ?? "withdrawn"]}: ${facts.title}`,
       `  ${closing?.text?.summary}`,
     ]),
+    ...warnings.flatMap(({ kind, summary, next }) => [`Warning: ${FINDINGS[kind].title}`, `  ${summary} ${next}`]),
     ...failing.map(failureLine),
     ...(pingError ? [`The dead-man ping failed. ${pingError}`] : []),
     ...(open.length > 0 ? [`${counted(open.length, "alert is", "alerts are")} open.`] : []),
@@ -35,6 +37,7 @@ export function checkOutput({ opened, resolved, open, waiting, channels, pingErr
       resolved: resolved.map(alertView),
       open: open.map(alertView),
       waiting,
+      warnings,
       channels: channels.map(({ name, kind, status, error, waiting }) => ({ name, kind, status, error, waiting })),
       ping_error: pingError,
     },
