@@ -97,7 +97,9 @@ describe("a planted draft", () => {
         "",
       );
     });
-    expect(real).toContain('"guards":[{"maker":"drafter","checker":"judge","ruling":"approved"}],"key_revoked":true');
+    expect(real).toContain(
+      '"guards":[{"maker":"drafter","checker":"judge","ruling":"approved","objections":[]}],"key_revoked":true',
+    );
     expect(copy).toMatch(FAULT);
     expect(copy?.replace(new RegExp(FAULT, "g"), () => "$49")).toBe(real);
   });

@@ -3,10 +3,10 @@ import { dayOf, startOfDay } from "@/lib/base/days";
 import { counted } from "@/lib/base/format";
 import { guardsOn, undrafted } from "@/lib/figures/gate/guards";
 import type { Config } from "@/lib/model/config/schema";
-import { unsentDrafts } from "@/lib/services/inbox/held";
 import { departuresOf, draftsLike } from "@/lib/store/queries/drafts";
 import { heldDrafts } from "@/lib/store/work/held-drafts";
 import { areAllAmong, type DecisionInput, invitesOnly, isConfiguredSender } from "./decide";
+import { unsentDrafts } from "./held";
 import { readDraft } from "./read-draft";
 import { type RuleStatus, standingRules } from "./standing-rules";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { rejectDraft, sendDraft } from "@/lib/services/inbox/decide";
-import { unsentDrafts } from "@/lib/services/inbox/held";
 import { inboxStore, letter } from "@/test/support/inbox";
 import { setFreeze } from "./freeze";
+import { unsentDrafts } from "./held";
 import { sendOwnDraft, withdrawDraft } from "./own-drafts";
 import { redeem } from "./release";
 

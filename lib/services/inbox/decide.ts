@@ -9,13 +9,13 @@ import { revealInboxCanary } from "@/lib/services/canaries/reveal/inbox";
 import type { Approval, DraftState, DraftStatus, GateAnswer, Rejection } from "@/lib/services/gate/api";
 import { closeDraft } from "@/lib/services/gate/drafts";
 import { grantOfDraft, mintGrant, revokeGrant } from "@/lib/services/gate/grants";
+import { expiredInFreeze, mayApproveAgain } from "@/lib/services/gate/held";
 import { laterThan } from "@/lib/services/gate/later-than";
 import { type Draft, requireDraft, stateOf } from "@/lib/services/gate/read-draft";
 import { carryOut, decideSend, type LoggedDecision } from "@/lib/services/gate/release";
 import { record } from "@/lib/store/ledger/append";
 import type { Store } from "@/lib/store/store";
 import { draftContext, guardSentence, unmetGuards } from "./context";
-import { expiredInFreeze, mayApproveAgain } from "./held";
 
 export interface Reviewed extends DraftState {
   /** Set where the draft was planted. */

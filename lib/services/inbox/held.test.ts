@@ -4,6 +4,7 @@ import { storyOf } from "@/lib/figures/evidence/story";
 import { sendEvent } from "@/lib/model/events/gate";
 import { createKey, revokeKey } from "@/lib/services/access/keys";
 import { setFreeze } from "@/lib/services/gate/freeze";
+import { unsentDrafts } from "@/lib/services/gate/held";
 import { requireDraft } from "@/lib/services/gate/read-draft";
 import { record } from "@/lib/store/ledger/append";
 import { attemptsAfter, waitingDrafts } from "@/lib/store/queries/drafts";
@@ -11,7 +12,6 @@ import { inboxStore } from "@/test/support/inbox";
 import { reportOf } from "@/test/support/store";
 import { draftContext } from "./context";
 import { rejectDraft, sendDraft } from "./decide";
-import { unsentDrafts } from "./held";
 
 const HOUR = 3_600_000;
 

@@ -2,9 +2,9 @@ import { route } from "@/app/_server/route";
 import { MAX_MESSAGE_BYTES } from "@/lib/model/message/message";
 import { proposeDraft } from "@/lib/services/canaries/propose";
 import { draftReceipt, draftRequest } from "@/lib/services/gate/api";
+import { unsentDrafts } from "@/lib/services/gate/held";
 import { listOwnDrafts } from "@/lib/services/gate/own-drafts";
 import { listedDraft } from "@/lib/services/inbox/context";
-import { unsentDrafts } from "@/lib/services/inbox/held";
 import { waitingDrafts } from "@/lib/store/queries/drafts";
 
 export const POST = route(

@@ -1,11 +1,11 @@
 import type { Db } from "@/db/connection";
 import { freezesOf } from "@/lib/figures/gate/freezes";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
-import { grantOfDraft, hasExpired } from "@/lib/services/gate/grants";
-import { hasLateObjection } from "@/lib/services/gate/objections";
 import { type DraftFacts, draftFacts } from "@/lib/store/queries/drafts";
 import type { Store } from "@/lib/store/store";
 import { unspentGrants } from "@/lib/store/work/grants";
+import { grantOfDraft, hasExpired } from "./grants";
+import { hasLateObjection } from "./objections";
 
 /**
  * The drafts that were approved and have not left, oldest first. One that has expired stays only if a freeze took some
