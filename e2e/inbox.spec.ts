@@ -343,3 +343,36 @@ test("drafts that a freeze held are all listed, and can be approved again once e
   await expect(page.getByRole("heading", { name: "10 approved and not sent" })).toBeVisible();
   expect(smtp.mails.map(({ parsed }) => parsed.subject)).toEqual(["Mail 1"]);
 });
+
+test("an override from a page that has not shown a no is refused", async ({ page, product, smtp, agent }) => {
+  product.write("dissent.yaml", mailConfig(smtp.url, "pairs: [{ maker: drafter, checker: judge, guards: dissent }]"));
+  const { content_hash } = await agent("drafts", mail("one"));
+  const writer = apiAs(await product.key("writer"), () => product.url);
+  await openInbox(page, product);
+  await page.getByLabel("Why override the checker?").fill("In a hurry");
+  // The no lands after the click, so that the page cannot have refreshed first.
+  const no = { at: new Date().toISOString(), maker: "drafter", checker: "judge", verdict: "reject", content_hash };
+  await page.route("**/approve", (route) => writer("events", [no]).then(() => route.continue()), { times: 1 });
+  await button(page, "Override and send").click();
+  await expect(page.getByText("A no from judge has arrived")).toBeVisible();
+  await expect(page.getByText("judge turned this message down.")).toBeVisible();
+  expect(smtp.mails).toEqual([]);
+  await button(page, "Override and send").click();
+  await expect(page.getByText("overrode judge: In a hurry")).toBeVisible();
+});
+
+test("the card says that its content has left, before and after a rejection", async ({
+  page,
+  product,
+  smtp,
+  agent,
+}) => {
+  const toOwner = mail("one", { recipients: ["me@example.com"] });
+  await agent("send", toOwner);
+  await agent("drafts", toOwner);
+  await openInbox(page, product);
+  await expect(page.getByText("It has already left, with no draft")).toBeVisible();
+  await button(page, "Reject").click();
+  await expect(page.getByText("Rejected, but the same message has already left.")).toBeVisible();
+  expect(smtp.mails).toHaveLength(1);
+});
