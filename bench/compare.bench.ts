@@ -3,10 +3,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { z } from "zod";
 import { count } from "@/lib/base/format";
-import { openStore } from "@/lib/store/store";
-import { note } from "@/lib/store/work/notes";
 import { markdownTable, quantile, timedCommand } from "./support/measure";
 import { whileServed } from "./support/served";
 
@@ -25,13 +22,11 @@ async function measure(): Promise<void> {
     copyFileSync(path.join(data, "dissent.yaml"), path.join(dir, "dissent.yaml"));
     const logs = ["verdicts.jsonl", "labels.jsonl"].map((file) => path.join(data, file));
     timedCommand(["ingest", ...logs, "--at", "2026-10-01", "--data", dir, "--json"]);
-    const store = openStore({ data: dir });
-    await whileServed(dir, async ({ load }) => {
+    await whileServed(dir, async ({ load, touch }) => {
       // The pages take turns, so that whatever else the machine does slows them alike.
       for (let round = -WARM_UP; round < ROUNDS; round++) {
         for (const [index, page] of PAGES.entries()) {
-          // Any write ends the server's reuse of what it has built.
-          note("bench", z.number()).set(store.db, performance.now());
+          touch();
           for (const view of VIEWS) {
             const started = performance.now();
             await load(page);
@@ -39,7 +34,7 @@ async function measure(): Promise<void> {
           }
         }
       }
-    }).finally(store.close);
+    });
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
