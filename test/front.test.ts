@@ -1,20 +1,24 @@
 import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { readDraft } from "@/lib/services/gate/read-draft";
+import { openStore } from "@/lib/store/store";
 import { createKey, removeDir, tempDir } from "./support/cli";
 import { gateSite, mail } from "./support/gate-site";
 import { httpReceiver } from "./support/receivers";
 
 const scratch = tempDir();
 const stallFile = path.join(scratch, "stalled");
-const hook = await httpReceiver();
+let answerHook = (response) => response.end();
+const hook = await httpReceiver((response) => answerHook(response));
+const gate = { transports: { email: { webhook: hook.url, addressed: true } } };
 const site = await gateSite(
-  { gate: { transports: { email: { webhook: hook.url } } } },
+  { gate },
   {
     STALL_FILE: stallFile,
     NODE_OPTIONS: `--import ${pathToFileURL(path.join(import.meta.dirname, "support/stall.mjs"))}`,
@@ -104,4 +108,56 @@ test.each(["/api/health", "/login"])("%s has the security headers, and refuses a
     "response",
   );
   expect(response.resume().statusCode).toBe(421);
+});
+
+/** Sends a request's headers, and gives a function that sends its body and gives the answer. */
+async function begun(route, key) {
+  const headers = { authorization: `Bearer ${key}`, expect: "100-continue" };
+  const sent = request(site.server.url + route, { method: "POST", headers });
+  await once(sent, "continue");
+  // By the time this is answered, the server has let the first one in.
+  await fetch(`${site.server.url}/api/health`);
+  return async (body) => {
+    const [response] = await once(sent.end(body), "response");
+    return { code: response.statusCode, ...JSON.parse(await text(response)) };
+  };
+}
+
+test.each([
+  ["no_approval", JSON.stringify({ gate })],
+  ["gate_error", "gate: ["],
+])("a send whose body comes after an edit of the config gets %s", async (reason, edited) => {
+  const configFile = path.join(site.dir, "dissent.yaml");
+  writeFileSync(configFile, JSON.stringify({ gate: { ...gate, owner_addresses: ["ann@example.com"] } }));
+  onTestFinished(() => writeFileSync(configFile, JSON.stringify({ gate })));
+  expect(await site.agent("send", mail("early"))).toMatchObject({ reason: "owner_channel" });
+  const finish = await begun("/api/v1/send", site.keys.agent);
+  writeFileSync(configFile, edited);
+  expect(await finish(JSON.stringify(mail("late")))).toMatchObject({ code: 403, reason });
+});
+
+test("a post stores nothing if its key is revoked before its body has come", async () => {
+  const finish = await begun("/api/v1/events", await createKey(site.dir, "writer", "brief"));
+  expect((await site.run(["keys", "revoke", "brief"])).code).toBe(0);
+  expect(await finish(verdict("revoked"))).toMatchObject({ code: 401 });
+  expect(await (await post(verdict("revoked"))).json()).toMatchObject({ accepted: 1, duplicate: 0 });
+});
+
+test("failed logins are counted together on every route", async () => {
+  for (let tries = 0; tries < 10; tries++) await call("/api/v1/events", "wrong", { method: "POST", body: "{}" });
+  expect((await call("/api/v1/report", "wrong")).status).toBe(429);
+});
+
+test("a stopping server waits for a delivery that outlasts its grace, and records it", async () => {
+  const { id, request: approved } = await site.approved(mail("slow"));
+  let stopped;
+  answerHook = (response) => {
+    stopped = site.server.stop();
+    setTimeout(() => response.end(), 5500);
+  };
+  expect(await site.agent("send", approved)).toMatchObject({ outcome: "sent" });
+  expect(await stopped).toBe(0);
+  const store = openStore({ data: site.dir });
+  onTestFinished(() => store.close());
+  expect(readDraft(store.db, id, Date.now()).status).toBe("sent");
 });

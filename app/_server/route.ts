@@ -3,6 +3,7 @@ import { whenWritable } from "@/db/write-lock";
 import { isDiskFault, isUserError, UserError, validate } from "@/lib/base/errors";
 import type { HttpRequest } from "@/lib/base/http-request";
 import { running } from "@/lib/entry/server/running";
+import { tryToSyncConfig } from "@/lib/entry/server/scheduler";
 import { type Caller, mayActAs, type Role } from "@/lib/model/access";
 import { isUnconfirmedKey } from "@/lib/services/access/keys";
 import type { Store } from "@/lib/store/store";
@@ -45,9 +46,30 @@ export function route<Query = undefined, Body = undefined>(
   return answering(spec, async (request, context) => {
     authorise(request, spec.roles);
     const call = await parse(spec, request, context);
-    // Authorised again, since the key may have been revoked while the request waited.
-    return inTurn(spec, call, (now) => handle({ ...call, now, caller: authorise(request, spec.roles) }));
+    // Authorised again, since the key may have been revoked while the request waited, or while its body came.
+    const again = () => authorise(request, spec.roles);
+    return inTurn(spec, call, (now) =>
+      handle({ ...call, request: checkedAtEnd(request, again), now, caller: again() }),
+    );
   });
+}
+
+/** The same request, whose body fails at its end where `check` throws. */
+function checkedAtEnd(request: HttpRequest, check: () => void): HttpRequest {
+  async function* body() {
+    yield* request.body ?? [];
+    check();
+  }
+  const { method, url, headers } = request;
+  return {
+    method,
+    url,
+    headers,
+    body: body(),
+    get signal() {
+      return request.signal;
+    },
+  };
 }
 
 /** A route that needs no key or login. */
@@ -66,7 +88,12 @@ function inTurn(
   { request, store }: { request: HttpRequest; store: Store },
   handle: (now: number) => unknown,
 ): unknown {
-  return needsNoLock || isRead(request) ? handle(Date.now()) : whenWritable(store.db, () => handle(Date.now()));
+  if (needsNoLock || isRead(request)) return handle(Date.now());
+  return whenWritable(store.db, () => {
+    // The config may have been edited while the body came, or during the wait.
+    tryToSyncConfig(store);
+    return handle(Date.now());
+  });
 }
 
 function isRead({ method }: HttpRequest): boolean {

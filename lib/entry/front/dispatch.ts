@@ -4,6 +4,7 @@ import type { FrontTask } from "@/lib/entry/server/front";
 import { guardOf } from "@/lib/entry/server/guard";
 import { runWith } from "@/lib/entry/server/running";
 import { unstoredOf } from "@/lib/services/alerts/pass-notes";
+import { afterDeliveries } from "@/lib/services/gate/deliver";
 import { openStore } from "@/lib/store/store";
 import { forwarderTo } from "./forward";
 import { judgeRelay } from "./judges";
@@ -35,6 +36,7 @@ export function openDispatcher({ location, host, dashboard }: FrontTask) {
     notePassProblem(problem: string | null): void {
       unstoredOf(store).problem = problem;
     },
+    afterDeliveries: () => afterDeliveries(store.db),
     async close(): Promise<void> {
       await judges.flush();
       store.close();

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { callerOf } from "@/app/_server/caller";
 import type { RouteHandler } from "@/app/_server/route";
 import { GET as health } from "@/app/api/health/route";
 import { GET as collectDraft } from "@/app/api/v1/drafts/[id]/route";
@@ -11,7 +12,7 @@ import { POST as postOpaLogs } from "@/app/api/v1/opa/logs/route";
 import { POST as redeem } from "@/app/api/v1/redeem/route";
 import { POST as send } from "@/app/api/v1/send/route";
 import { POST as postLogs } from "@/app/v1/logs/route";
-import type { HttpRequest } from "@/lib/base/http-request";
+import type { HeaderReader, HttpRequest } from "@/lib/base/http-request";
 
 /** The routes that a pipeline waits on, and Freeze. Each must be quick, since they share one thread. */
 const ROUTES: [RegExp, RouteHandler][] = [
@@ -34,8 +35,17 @@ export function pipelineRoute(request: IncomingMessage): ((response: ServerRespo
   const asked = `${request.method} ${request.url?.split("?", 1)[0]}`;
   for (const [pattern, handler] of ROUTES) {
     const match = pattern.exec(asked);
-    if (match) return (response) => answer(handler, { ...match.groups }, request, response);
+    if (match && !hasWrongKey(request)) return (response) => answer(handler, { ...match.groups }, request, response);
   }
+}
+
+/** The main thread refuses those, so that one count of failed logins covers every route. */
+function hasWrongKey(request: IncomingMessage): boolean {
+  return request.headers.authorization !== undefined && !callerOf(headersOf(request));
+}
+
+function headersOf(request: IncomingMessage): HeaderReader {
+  return { get: (name) => request.headers[name]?.toString() ?? null };
 }
 
 async function answer(
@@ -56,7 +66,7 @@ function asRouteReads(request: IncomingMessage, response: ServerResponse): HttpR
   return {
     method: request.method ?? "",
     url: `http://localhost${request.url}`,
-    headers: { get: (name) => request.headers[name]?.toString() ?? null },
+    headers: headersOf(request),
     // A body that is refused half way must leave the connection open for the refusal.
     body: { [Symbol.asyncIterator]: () => request.iterator({ destroyOnReturn: false }) },
     get signal() {

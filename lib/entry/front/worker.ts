@@ -30,6 +30,6 @@ for await (const [message] of on(parent, "message") as AsyncIterable<[ToFront]>)
   if (message === "close") break;
   dispatcher.notePassProblem(message.passProblem);
 }
-await drain(server);
+await drain(server, dispatcher.afterDeliveries);
 await dispatcher.close();
 process.exit();

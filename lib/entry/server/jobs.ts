@@ -10,13 +10,15 @@ import { verifyJob } from "@/lib/services/proof/verify-in-worker";
 import { scanJob } from "@/lib/services/scan/job";
 import { ingestInProgress } from "@/lib/store/imports/imports";
 import type { Job } from "@/lib/store/job";
+import { removeStaleScratch } from "@/lib/store/ledger/replay";
 import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
 import { dropExpiredSecrets } from "@/lib/store/work/sealed";
 
 const upkeepJob: Job = {
   name: "upkeep",
   everyMs: SERVER_LEASE.lastsMs / 4,
-  run({ db }, now) {
+  run({ db, dir }, now) {
+    removeStaleScratch(dir, now);
     // During an import it would wait for the write lock, and every request with it.
     if (ingestInProgress(db, now)) return;
     holdLease(db, SERVER_LEASE, now);

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "@/lib/base/errors";
 
 const CLOSE_GRACE_MS = 5_000;
@@ -26,11 +27,15 @@ export async function listen(server: Server, { port, host }: ListenOptions): Pro
   return { port: address.port, url: urlOf(host, address) };
 }
 
-/** Stops listening, and gives requests under way a few seconds to finish. */
-export async function drain(server: Server): Promise<void> {
-  const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
-  await once(server.close(), "close");
-  clearTimeout(deadline);
+/** Stops listening, and gives requests under way a few seconds to finish. After those it still waits for `vital` work. */
+export async function drain(server: Server, vital?: () => Promise<void>): Promise<void> {
+  const closed = once(server.close(), "close");
+  await Promise.race([closed, sleep(CLOSE_GRACE_MS, undefined, { ref: false })]);
+  await vital?.();
+  server.closeAllConnections();
+  await closed;
+  // A request that came meanwhile may have begun more.
+  await vital?.();
 }
 
 function whyNotListening(error: unknown, { port, host }: ListenOptions): string {

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import { whenWritable } from "@/db/write-lock";
@@ -43,6 +44,7 @@ const leaseName = (messageId: string) => `delivery:${messageId}`;
 
 /** SMTP's time-out applies to each of several waits. */
 const WAITS_PER_DELIVERY = 4;
+const POLL_MS = 200;
 
 /** Calls the transport once, and logs what it said. */
 export async function dispatchMessage(store: Store, dispatch: Dispatch): Promise<Delivery> {
@@ -62,6 +64,16 @@ export async function dispatchMessage(store: Store, dispatch: Dispatch): Promise
 export function expectDelivery(db: Db, { logged, at, transport }: Dispatch): void {
   underWay.put(db, logged.message_id, { logged });
   holdLease(db, { name: leaseName(logged.message_id), lastsMs: WAITS_PER_DELIVERY * transport.timeoutMs }, at);
+}
+
+/** Waits until the deliveries that are under way now have an outcome, or are overdue. */
+export async function afterDeliveries(db: Db): Promise<void> {
+  const leases = underWay.all(db).map(({ id }) => leaseName(id));
+  const isAnyLeft = () => leases.some((lease) => isLeased(db, lease, Date.now()));
+  if (!isAnyLeft()) return;
+  while (isAnyLeft()) await sleep(POLL_MS);
+  // For its caller to be answered.
+  await sleep(POLL_MS);
 }
 
 /** Logs as `unknown` the deliveries whose process died. They are never tried again. */

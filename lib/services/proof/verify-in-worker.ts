@@ -4,7 +4,6 @@ import { DAY_MS } from "@/lib/base/days";
 import { packageRoot } from "@/lib/base/package-root";
 import type { Verification } from "@/lib/model/proof/verification";
 import type { Job } from "@/lib/store/job";
-import { removeStaleScratch } from "@/lib/store/ledger/replay";
 import { lastVerificationNote, latestCheckpointNote } from "./checkpoint";
 
 /** Verifies a store off the server's thread, since it reads the whole ledger. */
@@ -25,7 +24,6 @@ export const verifyJob: Job = {
   name: "verify",
   everyMs: 3_600_000,
   async run({ db, dir }, now, stopping) {
-    removeStaleScratch(dir, now);
     const last = lastVerificationNote.get(db);
     // A failure may have come from an outside checkpoint, which this run lacks. Only the owner's next run clears it.
     const isDue = latestCheckpointNote.get(db) && last?.ok !== false && Math.abs(now - (last?.at ?? 0)) >= 7 * DAY_MS;

@@ -1,8 +1,10 @@
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { type Db, inTransaction, openDatabase, prepared, query } from "@/db/connection";
 import { DAY_MS } from "@/lib/base/days";
+import { isOrphan, ownedName } from "@/lib/base/processes";
 import { type Leaf, leafHash, textDigest } from "@/lib/model/events/leaf";
 import type { Problem } from "@/lib/model/proof/verification";
 import { project } from "@/lib/store/projections/project";
@@ -30,7 +32,9 @@ export async function withScratch<Result>(parent: string, work: (scratch: Db) =>
 }
 
 export function openScratch(parent: string): { scratch: Db; remove(): void } {
-  const dir = mkdtempSync(path.join(parent, SCRATCH_PREFIX));
+  removeStaleScratch(parent, Date.now());
+  const dir = path.join(parent, ownedName(SCRATCH_PREFIX + randomUUID()));
+  mkdirSync(dir, { mode: 0o700 });
   let scratch: Db | undefined;
   const remove = () => {
     scratch?.$client.close();
@@ -51,7 +55,10 @@ export function openScratch(parent: string): { scratch: Db; remove(): void } {
 export function removeStaleScratch(parent: string, now: number): void {
   const dirs = readdirSync(parent).filter((name) => name.startsWith(SCRATCH_PREFIX));
   for (const dir of dirs.map((name) => path.join(parent, name))) {
-    if (now - statSync(dir).mtimeMs > DAY_MS) rmSync(dir, { recursive: true, force: true });
+    const stats = statSync(dir, { throwIfNoEntry: false });
+    // In the system's temporary folder it may be another user's.
+    if (!stats || stats.uid !== (process.getuid?.() ?? stats.uid)) continue;
+    if (isOrphan(path.basename(dir)) || now - stats.mtimeMs > DAY_MS) rmSync(dir, { recursive: true, force: true });
   }
 }
 

@@ -1,11 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { hostname } from "node:os";
 import path from "node:path";
 import { DAY_MS } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
-import { isRunning } from "@/lib/base/processes";
+import { isOrphan, ownedName } from "@/lib/base/processes";
 import { MIB } from "./limits";
 
 /** Copies a stream to a private file in the data folder, so that it can be read twice. The caller removes it. */
@@ -24,9 +23,9 @@ export async function spool(dataDir: string, chunks: AsyncIterable<Uint8Array> |
   }
 }
 
-/** A file that only this process will read. Its name says whose it is, so that a crash leaves no copy for long. */
+/** A file that only this process will read. */
 export function ownSpoolPath(dataDir: string, id: string): string {
-  return path.join(spoolFolder(dataDir), `${id}@${encodeURIComponent(hostname())}@${process.pid}`);
+  return path.join(spoolFolder(dataDir), ownedName(id));
 }
 
 export function spoolFolder(dataDir: string): string {
@@ -52,22 +51,17 @@ export function tooLarge(maxBytes: number): UserError {
 export function dropStaleSpools(dataDir: string, now: number): void {
   dropSpools(dataDir, (file) => {
     const modified = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? now;
-    return isOrphan(file) || modified < now - DAY_MS;
+    return isOrphan(path.basename(file)) || modified < now - DAY_MS;
   });
 }
 
 /** All that no process is reading, uploads that wait to be loaded included, since any may hold text that is erased. */
 export function dropIdleSpools(dataDir: string): void {
-  dropSpools(dataDir, (file) => isOrphan(file) || !path.basename(file).includes("@"));
+  dropSpools(dataDir, (file) => isOrphan(path.basename(file)) || !path.basename(file).includes("@"));
 }
 
 function dropSpools(dataDir: string, isUnwanted: (file: string) => boolean): void {
   if (!existsSync(spoolFolder(dataDir))) return;
   const files = readdirSync(spoolFolder(dataDir)).map((name) => path.join(spoolFolder(dataDir), name));
   for (const file of files.filter(isUnwanted)) rmSync(file, { force: true });
-}
-
-function isOrphan(file: string): boolean {
-  const [, host, pid] = path.basename(file).split("@");
-  return host === encodeURIComponent(hostname()) && !isRunning(Number(pid));
 }
