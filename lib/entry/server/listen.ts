@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
+
 import { messageOf, UserError } from "@/lib/base/errors";
 
 const CLOSE_GRACE_MS = 5_000;
@@ -30,7 +30,10 @@ export async function listen(server: Server, { port, host }: ListenOptions): Pro
 /** Stops listening, and gives requests under way a few seconds to finish. After those it still waits for `vital` work. */
 export async function drain(server: Server, vital?: () => Promise<void>): Promise<void> {
   const closed = once(server.close(), "close");
-  await Promise.race([closed, sleep(CLOSE_GRACE_MS, undefined, { ref: false })]);
+  const grace = new AbortController();
+  const deadline = setTimeout(() => grace.abort(), CLOSE_GRACE_MS);
+  await once(server, "close", { signal: grace.signal }).catch(() => {});
+  clearTimeout(deadline);
   await vital?.();
   server.closeAllConnections();
   await closed;
