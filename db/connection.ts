@@ -62,21 +62,31 @@ function connect(file: string, options: Database.Options = {}): Database.Databas
   }
 }
 
+const transactions = new WeakMap<Database.Database, Database.Transaction<(work: () => unknown) => unknown>>();
+
+/** One for each connection, since making one costs more than a small write. */
+function transactionOf({ $client: sqlite }: Db) {
+  const transaction = transactions.get(sqlite) ?? sqlite.transaction((work: () => unknown) => work());
+  transactions.set(sqlite, transaction);
+  return transaction;
+}
+
 const pauseCell = new Int32Array(new SharedArrayBuffer(4));
 
 /** Runs `work` holding the write lock from the start, so what it read still holds when it writes. May be nested. */
 export function inTransaction<Result>(db: Db, work: () => Result): Result {
-  if (db.$client.inTransaction) return db.$client.transaction(work)();
+  const transaction = transactionOf(db);
+  if (db.$client.inTransaction) return transaction(work) as Result;
   let hasBegun = false;
-  const transaction = db.$client.transaction(() => {
+  const begun = () => {
     hasBegun = true;
     return work();
-  });
+  };
   const deadline = performance.now() + waitOf(db);
   // SQLite's own tries for the lock soon come 100 ms apart, and would miss the short gaps that a long job leaves.
   for (; ; Atomics.wait(pauseCell, 0, 0, 1)) {
     try {
-      return withWait(db, 0, transaction.immediate);
+      return withWait(db, 0, () => transaction.immediate(begun)) as Result;
     } catch (error) {
       if (hasBegun || !isBusy(error) || performance.now() >= deadline) throw error;
     }

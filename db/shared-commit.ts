@@ -4,6 +4,8 @@ import { whenWritable } from "./write-lock";
 
 /** Nothing else is answered while a transaction runs, so one takes on no more writes after this long. */
 const LONGEST_MS = 10;
+/** About as many small writes as that time holds. */
+const ENOUGH = 25;
 
 interface Waiting {
   write(): void;
@@ -28,11 +30,20 @@ export function inSharedCommit(db: Db, write: () => void): Promise<void> {
 async function commitAll(db: Db, queue: Waiting[]): Promise<void> {
   queues.set(db, queue);
   while (queue.length > 0) {
-    // The requests that have arrived by now get this far first.
-    await nextTurn();
+    await gathered(queue);
     await whenWritable(db, () => commitSome(db, queue));
   }
   queues.delete(db);
+}
+
+/** Lets the requests that have arrived get this far too, which takes them two turns of the event loop. */
+async function gathered(queue: Waiting[]): Promise<void> {
+  let before: number;
+  do {
+    before = queue.length;
+    await nextTurn();
+    await nextTurn();
+  } while (queue.length > before && queue.length < ENOUGH);
 }
 
 function commitSome(db: Db, queue: Waiting[]): void {

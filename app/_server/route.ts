@@ -44,12 +44,13 @@ export function route<Query = undefined, Body = undefined>(
   handle: (call: RouteCall<Query, Body> & { caller: Caller }) => unknown,
 ): RouteHandler {
   return answering(spec, async (request, context) => {
-    authorise(request, spec.roles);
+    const caller = authorise(request, spec.roles);
     const call = await parse(spec, request, context);
+    const mayWait = spec.body || !spec.needsNoLock;
     // Authorised again, since the key may have been revoked while the request waited, or while its body came.
     const again = () => authorise(request, spec.roles);
     return inTurn(spec, call, (now) =>
-      handle({ ...call, request: checkedAtEnd(request, again), now, caller: again() }),
+      handle({ ...call, request: checkedAtEnd(request, again), now, caller: mayWait ? again() : caller }),
     );
   });
 }

@@ -48,11 +48,7 @@ export function bestPanels(work: SharedWork, checkers: readonly string[], atWors
     const alone = seats.map((seat) => scoresOf([seat], seats)[0] ?? 0);
     const best = alone.indexOf(Math.max(...alone));
     const names = seats.map((seat) => seated[seat] as string);
-    const vote = (answers: Trial["answers"]) =>
-      voteOf(
-        names.map((name) => answers.get(name) as Answer),
-        needs,
-      );
+    const vote = (answers: Trial["answers"]) => voteOf(answers, names, needs);
     const duels = duelsAmong({ ...work, trials: held }, names, vote, names[best] as string);
     return { checkers: names, needs, chosen: place === 0, seat: names[best] as string, duels };
   });
@@ -72,10 +68,16 @@ export function comparedPanel({ seat, duels, ...panel }: BestPanel, atWorst: rea
   };
 }
 
-/** A vote that went the panel's way, to stand for its verdict. */
-function voteOf(answers: Answer[], needs: number): Answer {
-  const disagreed = answers.filter((answer) => !answer.disagreed).length < needs;
-  return answers.find((answer) => answer.disagreed === disagreed) as Answer;
+/** A vote that went the panel's way, to stand for its verdict. There is none unless every seat decided. */
+function voteOf(answers: Trial["answers"], seats: string[], needs: number): Answer | undefined {
+  let [approval, rejection, approvals] = [undefined as Answer | undefined, undefined as Answer | undefined, 0];
+  for (const seat of seats) {
+    const answer = answers.get(seat);
+    if (!answer) return undefined;
+    if (answer.disagreed) rejection ??= answer;
+    else if (approvals++ === 0) approval = answer;
+  }
+  return approvals < needs ? rejection : approval;
 }
 
 function bestAlone(checkers: readonly string[], scorer: (seated: string[]) => (seats: number[]) => number[]): string[] {

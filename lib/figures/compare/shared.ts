@@ -46,14 +46,14 @@ export interface Duel extends Pick<Trial, "item" | "truth">, Record<Side, Answer
 
 /** The trials that two checkers both decided. */
 export function duelsOf(work: SharedWork, nameOfA: string, nameOfB: string): Duel[] {
-  return duelsAmong(work, [nameOfA, nameOfB], (answers) => answers.get(nameOfA) as Answer, nameOfB);
+  return duelsAmong(work, [nameOfA, nameOfB], (answers) => answers.get(nameOfA), nameOfB);
 }
 
-/** On each trial that all of some checkers decided, sets an answer that `pick` gives against that of one of them. */
+/** Sets the answer that `pick` gives against that of one of some checkers. It gives none unless they all decided. */
 export function duelsAmong(
   { trials, referenceOf }: SharedWork,
   checkers: readonly string[],
-  pick: (answers: Trial["answers"]) => Answer,
+  pick: (answers: Trial["answers"]) => Answer | undefined,
   against: string,
 ): Duel[] {
   const duels: Duel[] = [];
@@ -61,16 +61,12 @@ export function duelsAmong(
   let [lastMaker, reference] = [undefined as string | undefined, ""];
   for (const { maker, item, truth, answers } of trials) {
     const b = answers.get(against);
-    if (!b || !hasAll(answers, checkers)) continue;
+    const a = b && pick(answers);
+    if (!a) continue;
     if (maker !== lastMaker) [lastMaker, reference] = [maker, referenceOf(maker, checkers)];
-    duels.push({ item, truth, weight: answers.get(reference)?.weight ?? 1, a: pick(answers), b });
+    duels.push({ item, truth, weight: answers.get(reference)?.weight ?? 1, a, b });
   }
   return duels;
-}
-
-function hasAll(answers: Trial["answers"], checkers: readonly string[]): boolean {
-  for (const checker of checkers) if (!answers.has(checker)) return false;
-  return true;
 }
 
 /** One side's answers, weighted as the shared items are. */

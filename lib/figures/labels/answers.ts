@@ -1,5 +1,5 @@
 import { type Db, query } from "@/db/connection";
-import { groupBy, memoized } from "@/lib/base/collections";
+import { memoized } from "@/lib/base/collections";
 import { instantsOf, type Window } from "@/lib/base/window";
 import { canaryPairs } from "@/lib/figures/canaries/tallies";
 import type { ReportContext } from "@/lib/figures/pairs/context";
@@ -51,7 +51,7 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
     ).raw();
     const { start, end } = instantsOf(span, zone);
     return joined(
-      pair.streams.map((stream) => verdictAnswers(read.get({ id: stream.id, bits, start, end }), start, pair, stream)),
+      pair.streams.map((stream) => verdictAnswers(read.get({ id: stream.id, bits, start, end }), end, pair, stream)),
     );
   }
 
@@ -63,7 +63,7 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
     ).raw();
     const makers = JSON.stringify([...new Set(panel.streams.map(({ maker }) => maker))]);
     const { start, end } = instantsOf(span, zone);
-    return verdictAnswers(read.get({ name: panel.name, makers, bits, start, end }), start, pair);
+    return verdictAnswers(read.get({ name: panel.name, makers, bits, start, end }), end, pair);
   }
 
   function ofCanaries(pair: PooledPair, span: Window, only?: "bad"): Answer[] {
@@ -88,31 +88,33 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
 
 /**
  * A JSON text a column crosses from SQLite several times faster than a row a verdict. `group_concat` writes integers faster
- * than `json_group_array` does, and times are given from `@start` so that they stay short.
+ * than `json_group_array` does. The two marks that matter ride on the event's number, and times count back from `@end`.
  */
 const COLUMNS = [
-  ...["seq", "at - CAST(@start AS INTEGER)", "marks"].map((column) => `concat('[', group_concat(${column}), ']')`),
+  `concat('[', group_concat(seq * 4 + (marks & ${BAD} > 0) * 2 + (marks & ${MARKS.disagreed} > 0)), ']')`,
+  "concat('[', group_concat(CAST(@end AS INTEGER) - at), ']')",
   "json_group_array(proposal)",
 ].join();
 
 function verdictAnswers(
   columns: string[] | undefined,
-  start: number,
+  end: number,
   { maker, checker }: PooledPair,
   stream?: Stream,
 ): Answer[] {
-  const [seqs, times, marks, proposals] = (columns ?? []).map((json) => JSON.parse(json));
-  return seqs.map(
-    (seq: number, row: number): Answer => ({
-      seq,
-      at: start + times[row],
+  const [codes, ages, proposals] = (columns ?? []).map((json) => JSON.parse(json));
+  const version = stream?.checkerVersion ?? "";
+  return codes.map(
+    (code: number, row: number): Answer => ({
+      seq: Math.floor(code / 4),
+      at: end - ages[row],
       maker,
       checker,
       stream,
-      version: stream?.checkerVersion ?? "",
+      version,
       item: proposals[row],
-      truth: marks[row] & BAD ? "bad" : "good",
-      disagreed: (marks[row] & MARKS.disagreed) !== 0,
+      truth: code & 2 ? "bad" : "good",
+      disagreed: (code & 1) === 1,
       weight: 1,
     }),
   );
@@ -148,20 +150,23 @@ export interface Trial extends Pick<Answer, "maker" | "item" | "truth"> {
 
 /** Unrelated pairs share the starter library, so an item is one trial only for one maker. */
 export function trialsOf(answers: Iterable<Answer>): Trial[] {
-  return [...groupBy(answers, ({ maker }) => maker)].flatMap(([maker, own]) => {
-    const trials = new Map<string, Trial>();
-    for (const answer of own) {
-      const { item, truth, checker } = answer;
-      let trial = trials.get(item);
-      if (!trial) {
-        trial = { maker, item, truth, answers: new Map() };
-        trials.set(item, trial);
-      }
-      const other = trial.answers.get(checker);
-      if (!other || precedes(answer, other)) trial.answers.set(checker, answer);
+  const trialsOfMaker = new Map<string, Map<string, Trial>>();
+  for (const answer of answers) {
+    const { maker, item, truth, checker } = answer;
+    let trials = trialsOfMaker.get(maker);
+    if (!trials) {
+      trials = new Map();
+      trialsOfMaker.set(maker, trials);
     }
-    return [...trials.values()];
-  });
+    let trial = trials.get(item);
+    if (!trial) {
+      trial = { maker, item, truth, answers: new Map() };
+      trials.set(item, trial);
+    }
+    const other = trial.answers.get(checker);
+    if (!other || precedes(answer, other)) trial.answers.set(checker, answer);
+  }
+  return [...trialsOfMaker.values()].flatMap((trials) => [...trials.values()]);
 }
 
 /** The earlier, and on a tie the disagreement, as with the verdicts that count. */

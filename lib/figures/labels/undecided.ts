@@ -22,13 +22,16 @@ export function undecidedReader({ db, config }: Pick<ReportContext, "db" | "conf
   const canaryNames = memoized(() => canaryPairs(db, config));
   /** An undecided verdict bears no mark of its label, so the labels in force are read. */
   const labels = memoized(() => {
-    const read = query<[string, Truth, number, number]>(
+    // One JSON text crosses from SQLite faster than a row for each label.
+    const read = query<string>(
       db,
-      `SELECT e.proposal, e.outcome, e.at, coalesce(o.import <> '', 0) FROM events e INDEXED BY events_by_type
+      `SELECT json_group_array(json_array(e.proposal, e.outcome, e.at, coalesce(o.import <> '', 0)))
+       FROM events e INDEXED BY events_by_type
        LEFT JOIN origins o ON o.id = e.origin WHERE e.type = 'label' AND NOT e.retracted`,
     );
     const inForce = new Map<string, { outcome: Truth; at: number; ingested: number }>();
-    for (const [proposal, outcome, at, ingested] of read.raw().all()) {
+    const rows: [string, Truth, number, number][] = JSON.parse(read.pluck().get() ?? "[]");
+    for (const [proposal, outcome, at, ingested] of rows) {
       const [label, other] = [{ outcome, at, ingested }, inForce.get(proposal)];
       if (!other || replacesLabel(label, other)) inForce.set(proposal, label);
     }
@@ -37,13 +40,16 @@ export function undecidedReader({ db, config }: Pick<ReportContext, "db" | "conf
 
   // Read for all streams at once: a stream's own index would go through each of its labelled verdicts too.
   const attemptsOn = memoized((day: Day) => {
-    const read = query<Attempt & { id: number }>(
+    const read = query<string>(
       db,
-      `SELECT seq, at, proposal AS item, stream AS id FROM events INDEXED BY events_by_outcome
+      `SELECT json_group_array(json_object('seq', seq, 'at', at, 'item', proposal, 'id', stream)) FROM events INDEXED BY events_by_outcome
        WHERE outcome IN ('error', 'abstain') AND outcome <> 'approve' AND at >= @start AND at < @end
          AND marks & ${MARKS.undecided} AND proposal IS NOT NULL`,
     );
-    return groupBy(read.all(instantsOf({ from: day, to: day }, zone)), ({ id }) => id);
+    const found: (Attempt & { id: number })[] = JSON.parse(
+      read.pluck().get(instantsOf({ from: day, to: day }, zone)) ?? "[]",
+    );
+    return groupBy(found, ({ id }) => id);
   });
 
   function attempts({ panel, streams, days }: PairHistory, span: Window): Omit<Known, "truth">[] {
@@ -70,9 +76,9 @@ export function undecidedReader({ db, config }: Pick<ReportContext, "db" | "conf
   function ofLabels(pair: PairHistory, span: Window): Known[] {
     const inForce = labels();
     if (inForce.size === 0) return [];
-    return attempts(pair, span).flatMap((attempt) => {
-      const truth = inForce.get(attempt.item)?.outcome;
-      return truth === "bad" || truth === "good" ? { ...attempt, truth } : [];
+    return attempts(pair, span).flatMap(({ seq, at, item, stream, version }) => {
+      const truth = inForce.get(item)?.outcome;
+      return truth === "bad" || truth === "good" ? { seq, at, item, stream, version, truth } : [];
     });
   }
 
@@ -89,11 +95,17 @@ export function undecidedReader({ db, config }: Pick<ReportContext, "db" | "conf
   }
 
   return (source: TruthSource, pair: PairHistory, span: Window): Answer[] =>
-    (source === "labels" ? ofLabels : ofCanaries)(pair, span).map((known) => ({
-      ...known,
+    (source === "labels" ? ofLabels : ofCanaries)(pair, span).map(({ seq, at, stream, version, item, truth }) => ({
+      // In the order that decided answers have, so that the loops over both meet one shape.
+      seq,
+      at,
       maker: pair.maker,
       checker: pair.checker,
-      disagreed: known.truth === "good",
+      stream,
+      version,
+      item,
+      truth,
+      disagreed: truth === "good",
       weight: 1,
     }));
 }
@@ -108,12 +120,17 @@ export function neverDecided(attempts: readonly Answer[], answers: () => readonl
   const left = new Map(attempts.map((attempt) => [keyOf(attempt), attempt]));
   const items = new Set(attempts.map(({ item }) => item));
 
-  const totals = { bad: { weight: 0, count: 0 }, good: { weight: 0, count: 0 } };
+  const [bad, good] = [
+    { weight: 0, count: 0 },
+    { weight: 0, count: 0 },
+  ];
+  const totalOf = (truth: Truth) => (truth === "bad" ? bad : good);
   for (const answer of answers()) {
     if (items.has(answer.item)) left.delete(keyOf(answer));
-    totals[answer.truth].weight += answer.weight;
-    totals[answer.truth].count++;
+    const total = totalOf(answer.truth);
+    total.weight += answer.weight;
+    total.count++;
   }
-  const meanWeight = (truth: Truth) => totals[truth].weight / totals[truth].count || 1;
+  const meanWeight = (truth: Truth) => totalOf(truth).weight / totalOf(truth).count || 1;
   return [...left.values()].map((attempt) => ({ ...attempt, weight: meanWeight(attempt.truth) }));
 }

@@ -8,6 +8,7 @@ import { newId } from "@/lib/base/ids";
 import type { MappingChange } from "@/lib/model/config/sources";
 import { mappingChange } from "@/lib/model/config/sources";
 import { freeName } from "@/lib/model/imports";
+import { newImportId } from "@/lib/store/imports/progress";
 import { savedMappings } from "@/lib/store/imports/saved-mappings";
 import { sourceSummaries } from "@/lib/store/imports/sources";
 import type { Store } from "@/lib/store/store";
@@ -69,7 +70,7 @@ export async function importUpload(
   const part = await planPart(input, conversion, source);
   await part.validate?.();
   if (remember) rememberPicks(store, part.source, conversion.own, await columnsIn(store, input, conversion.mapping));
-  const facts = { id: newId("imp"), via: "upload", key } as const;
+  const facts = { id: newImportId(), via: "upload", key } as const;
   // Under another name, so that a second click finds nothing to load.
   const file = ownSpoolPath(store.dir, facts.id);
   renameSync(uploadPath(store, id), file);

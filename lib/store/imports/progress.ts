@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { and, eq, sql } from "drizzle-orm";
 import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
 import type { Db } from "@/db/connection";
@@ -14,6 +15,12 @@ export type RowCounts = Pick<ImportRow, "accepted" | "duplicate" | "skipped" | "
 
 /** A running import writes far more often than this. */
 const LEASE_MS = 120_000;
+
+/** It starts with the time, so that each post's import lands on the same pages of the indexes as the one before. */
+export function newImportId(): string {
+  const digits = (value: number) => value.toString(36).padStart(8, "0").slice(-8);
+  return `imp_${digits(Date.now())}${digits(randomInt(36 ** 8))}`;
+}
 
 export function importLease(id: string): Lease {
   return { name: `import:${id}`, lastsMs: LEASE_MS };
@@ -35,15 +42,15 @@ export function addToSource(
   ).run({ ...counts, name, lastEvent, now });
 }
 
-/** Adds a batch's counts to its import, which then reads as running until `endImport`. */
-export function addToImport(db: Db, batch: Omit<typeof imports.$inferInsert, "status" | "heartbeat">): void {
+/** Adds a batch's counts to its import. One that is running stays so until `endImport`. */
+export function addToImport(db: Db, batch: Omit<typeof imports.$inferInsert, "heartbeat">): void {
   prepared(
     db,
     `INSERT INTO imports (id, source, file, format, via, key, mapping, status, started, heartbeat, progress,
        accepted, duplicate, skipped, refused, corrected, last_event)
-     VALUES (@id, @source, @file, @format, @via, @key, @mapping, 'running', @started, @heartbeat, @progress,
+     VALUES (@id, @source, @file, @format, @via, @key, @mapping, @status, @started, @heartbeat, @progress,
        @accepted, @duplicate, @skipped, @refused, @corrected, @lastEvent)
-     ON CONFLICT DO UPDATE SET ${SUMS}, status = 'running', heartbeat = @heartbeat, progress = @progress,
+     ON CONFLICT DO UPDATE SET ${SUMS}, status = @status, heartbeat = @heartbeat, progress = @progress,
        corrected = corrected + @corrected`,
   ).run({ key: null, corrected: 0, lastEvent: null, ...batch, heartbeat: Date.now() });
 }

@@ -1,4 +1,5 @@
 import { type Db, query } from "@/db/connection";
+import { keyEvent } from "@/lib/model/access";
 import { HELD } from "@/lib/model/events/holds";
 import { proposalKey } from "./events";
 
@@ -54,6 +55,16 @@ export function feedersOf(db: Db, kind: string): { name: string; maker: string; 
   return query<ReturnType<typeof feedersOf>[number]>(db, "SELECT name, maker, key FROM feeders WHERE kind = ?").all(
     kind,
   );
+}
+
+/** The role of the latest key to have had a name. */
+export function roleOfKey(db: Db, name: string): string | undefined {
+  const role = query<string>(
+    db,
+    `SELECT leaf ->> '$.data.role' FROM events INDEXED BY events_by_type CROSS JOIN ledger USING (seq)
+     WHERE type = '${keyEvent.name}' AND leaf ->> '$.data.name' = ? ORDER BY at DESC, events.seq DESC LIMIT 1`,
+  );
+  return role.pluck().get(name);
 }
 
 /** Whether a key has standing events under exactly these raw names. */

@@ -60,9 +60,15 @@ export function sealedKind<Value>(kind: string, schema: z.ZodType<Value>) {
 
 const secrets = sealedKind("secret", z.string());
 
+/** A secret never changes once it is committed. */
+const committedSecrets = new WeakMap<Db, Record<string, string>>();
+
 /** A random secret that belongs to this store, made on first use. */
 export function storeSecret(db: Db, purpose: string): string {
+  const committed = committedSecrets.get(db) ?? {};
+  if (committed[purpose]) return committed[purpose];
   const known = secrets.get(db, purpose);
+  if (known && !db.$client.inTransaction) committedSecrets.set(db, { ...committed, [purpose]: known });
   if (known) return known;
   db.insert(sealed)
     .values({ kind: "secret", id: purpose, value: JSON.stringify(newSecret()) })

@@ -4,10 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import { type Db, inTransaction } from "@/db/connection";
 import { dayOf, startOfDay } from "@/lib/base/days";
-import { newId } from "@/lib/base/ids";
 import { revealDueCanaries } from "@/lib/services/canaries/reveal/due";
 import { type FollowedFile, isAsStored, rowCountsOf, updateFollowed } from "@/lib/store/imports/followed-files";
 import { lastFollowedImport, retractions } from "@/lib/store/imports/imports";
+import { newImportId } from "@/lib/store/imports/progress";
 import type { Store } from "@/lib/store/store";
 import { fileInput, headOf } from "../input/input";
 import { spool } from "../input/spool";
@@ -134,5 +134,5 @@ async function positionAfter(file: FollowedFile, { bytes, lines }: Segment) {
 export function todaysImport({ store, source, conversion: { config, now } }: Following): string {
   const today = startOfDay(dayOf(now, config.timezone), config.timezone);
   const latest = lastFollowedImport(store.db, source, today);
-  return latest && !retractions(store.db).has(latest) ? latest : newId("imp");
+  return latest && !retractions(store.db).has(latest) ? latest : newImportId();
 }

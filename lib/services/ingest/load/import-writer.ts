@@ -105,6 +105,7 @@ export class ImportWriter {
     this.repeatedWithoutId += repeatedWithoutId;
     const configured = JSON.stringify(configuredMapping(conversion.config.sources, part.source));
     addToSource(db, part.source, { ...added, repeatedWithoutId, configured }, lastEvent, matching.again ? 0 : now);
+    const isWholePost = isPosted && isFinal && !this.hasWritten && !isRetry;
     // An exporter posts every few seconds, mostly records that hold no event.
     const isIdle = isPosted && isFinal && !this.hasWritten && counts.accepted + counts.refused === 0;
     if (!isIdle) {
@@ -121,14 +122,15 @@ export class ImportWriter {
         format,
         ...added,
         corrected,
+        status: isWholePost ? "done" : "running",
         progress,
         started: now,
         lastEvent,
       });
       addRepeats(db, { import: id, source }, [...match.repeats, ...match.stored.flatMap(({ seq }) => seq ?? [])]);
     }
-    if (isFinal) this.finish();
-    else if (!isRetry) holdLease(db, importLease(facts.id), Date.now());
+    if (isFinal && !isWholePost) this.finish();
+    if (!isFinal && !isRetry) holdLease(db, importLease(facts.id), Date.now());
     this.hasWritten = true;
     // To whoever loads it, a corrected row is one that was already stored.
     const replacing = sumOf(match.fresh, ({ replaces }) => Number(replaces !== undefined));

@@ -1,10 +1,10 @@
 import { inSharedCommit } from "@/db/shared-commit";
 import { isDiskFault, messageOf, UserError } from "@/lib/base/errors";
-import { newId } from "@/lib/base/ids";
 import type { NewEvent } from "@/lib/model/events/leaf";
 import type { Row } from "@/lib/model/rows/columns";
 import { revealAfterIngest } from "@/lib/services/canaries/reveal/due";
 import type { ImportVia } from "@/lib/store/imports/progress";
+import { newImportId } from "@/lib/store/imports/progress";
 import { WriteTurns } from "@/lib/store/imports/write-turns";
 import type { Store } from "@/lib/store/store";
 import type { Input, Item } from "../input/reader";
@@ -51,7 +51,7 @@ export function ingestRows(store: Store, rows: Iterable<object>, options: Ingest
 }
 
 async function load(store: Store, parts: PlannedPart[], conversion: Conversion, options: IngestOptions) {
-  const { id = newId("imp"), via = "library", key, source } = options;
+  const { id = newImportId(), via = "library", key, source } = options;
   // A file is matched with the events that stood at its start, and a retraction adds some. A request cannot wait.
   if (via !== "request") await afterRetraction(store.db);
   const writer = new ImportWriter(store.db, { id, via, key }, conversion);

@@ -1,6 +1,5 @@
 import type { Db } from "@/db/connection";
 import { groupBy, memoized } from "@/lib/base/collections";
-import { keyEvent } from "@/lib/model/access";
 import { partyNamer } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import { holdEvent, supersededEvent } from "@/lib/model/events/holds";
@@ -9,7 +8,6 @@ import { type LabelData, labelEvent } from "@/lib/model/events/verdicts";
 import { subtractAccepted } from "@/lib/store/imports/progress";
 import { appendInTransaction, storedIdentities } from "@/lib/store/ledger/append";
 import { type Feed, feedOf } from "@/lib/store/projections/feeders";
-import { readEvents } from "@/lib/store/queries/events";
 import {
   feedersOf,
   hasLabelled,
@@ -17,12 +15,13 @@ import {
   isAnyHeld,
   isFeeder,
   pairsOnProposal,
+  roleOfKey,
 } from "@/lib/store/queries/holds";
 import { allStreams, idsOf } from "@/lib/store/queries/streams";
 
 /** Whether a name is a writer key's. It goes by the ledger, since the key of a row that is retried may have been revoked. */
 export function isWriter(db: Db, name: string): boolean {
-  return readEvents(db, keyEvent).findLast(({ data }) => data.name === name)?.data.role === "writer";
+  return roleOfKey(db, name) === "writer";
 }
 
 /**
