@@ -28,7 +28,7 @@ export function withoutWaiting<Result>(db: Db, work: () => Result): Result {
   return withWait(db, 0, work);
 }
 
-function isLocked(db: Db): boolean {
+export function isLocked(db: Db): boolean {
   try {
     withoutWaiting(db, () => db.$client.exec("BEGIN IMMEDIATE; ROLLBACK"));
     return false;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkpoint, type Db, inTransaction } from "@/db/connection";
-import { whenWritable } from "@/db/write-lock";
+import { isLocked, whenWritable } from "@/db/write-lock";
 import { holdLease, isServed, type Lease } from "@/lib/store/work/lease";
 
 /** How long a turn should hold the lock beside other writers, commit included. */
@@ -11,6 +11,10 @@ const LARGEST_SLICE = 10_000;
 
 /** The server tries for the lock every few milliseconds. */
 const SHORT_GAP_MS = 6;
+/** Shorter than that gap, or the other long write would always be back first. */
+const GIVE_WAY_MS = 4;
+/** A server that is busy with posts may never leave the lock free for so long. */
+const LONGEST_GIVE_WAY_MS = 100;
 /** A command that has waited long tries for the lock every 100 ms, so it cannot miss a gap of this length. */
 const LONG_GAP_MS = 105;
 const LONG_GAP_EVERY_MS = 700;
@@ -192,6 +196,16 @@ export class WriteTurns {
     }
     while (performance.now() < ended + length) yield ended + length - performance.now();
     if (performance.now() - ended >= LONG_GAP_MS) this.lastLongGap = performance.now();
+    if (this.isServed) yield* this.giveWay();
+  }
+
+  /** Two long writes would fill each other's gaps. So one that finds the lock taken lets it stand free for a moment first. */
+  private *giveWay(): LongWrite {
+    const until = performance.now() + LONGEST_GIVE_WAY_MS;
+    for (let freeSince = Number.NEGATIVE_INFINITY; performance.now() < until; yield 1) {
+      if (isLocked(this.db)) freeSince = performance.now();
+      else if (performance.now() - freeSince >= GIVE_WAY_MS) return;
+    }
   }
 
   private isShared(): boolean {
