@@ -8,9 +8,6 @@ import { includesInAnyCase } from "./any-case";
 
 export type Db = BetterSQLite3Database & { $client: Database.Database };
 
-/** The write-ahead log's length at which a commit goes on to copy it into the database. */
-const LOG_PAGES = 20_000;
-
 /** Opens a database file, creating it or bringing it up to date. */
 export function openDatabase(file: string): Db {
   const sqlite = connect(file);
@@ -24,7 +21,7 @@ export function openDatabase(file: string): Db {
     sqlite.pragma("fullfsync = ON");
     // Room for most of the index by proposal at ten million events, which every batch touches all over.
     sqlite.pragma("cache_size = -131072");
-    sqlite.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
+    sqlite.pragma("wal_autocheckpoint = 20000");
     sqlite.function("includes_in_any_case", { deterministic: true }, includesInAnyCase);
     migrate(sqlite);
   } catch (error) {
@@ -36,8 +33,8 @@ export function openDatabase(file: string): Db {
 
 /** For a connection that writes little at a time, and must answer quickly. */
 export function tuneForQuickWrites({ $client: sqlite }: Db): void {
-  // It leaves copying the log to others, unless they fall far behind.
-  sqlite.pragma(`wal_autocheckpoint = ${3 * LOG_PAGES}`);
+  // Another connection must copy the write-ahead log into the database.
+  sqlite.pragma("wal_autocheckpoint = 0");
   // A savepoint's copies of the pages that it touches would otherwise go to a file.
   sqlite.pragma("temp_store = MEMORY");
 }

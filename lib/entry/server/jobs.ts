@@ -1,4 +1,3 @@
-import { checkpoint } from "@/db/connection";
 import { alertJobs } from "@/lib/services/alerts/job";
 import { CANARY_JOBS } from "@/lib/services/canaries/schedule";
 import { searchIndexJob } from "@/lib/services/evidence/list";
@@ -10,6 +9,7 @@ import { verifyJob } from "@/lib/services/proof/verify-in-worker";
 import { scanJob } from "@/lib/services/scan/job";
 import { ingestInProgress } from "@/lib/store/imports/imports";
 import type { Job } from "@/lib/store/job";
+import { keepLogShort } from "@/lib/store/ledger/empty-log";
 import { removeStaleScratch } from "@/lib/store/ledger/replay";
 import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
 import { dropExpiredSecrets } from "@/lib/store/work/sealed";
@@ -26,8 +26,8 @@ const upkeepJob: Job = {
   },
 };
 
-/** It spares the front thread, which would otherwise stop for the whole log at once. */
-const checkpointJob: Job = { name: "checkpoint", everyMs: 1000, run: ({ db }) => checkpoint(db) };
+/** The front thread leaves this to others, since it would stop for the whole log at once. */
+const checkpointJob: Job = { name: "checkpoint", everyMs: 1000, run: ({ db }) => keepLogShort(db) };
 
 export const JOBS: readonly Job[] = [
   upkeepJob,

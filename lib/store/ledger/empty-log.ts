@@ -29,8 +29,13 @@ export function* emptyLog(db: Db, waitMs: number, touch: () => void): LongWrite<
   }
 }
 
+/** Copies the log into the database. It starts again from its top only once it is all copied, so the last takes the lock. */
+export function keepLogShort(db: Db): void {
+  if (copyLog(db, "PASSIVE") && copyLog(db, "PASSIVE")) copyLog(db, "FULL");
+}
+
 /** Gives whether little or nothing is left to copy. */
-function copyLog(db: Db, mode: "PASSIVE" | "TRUNCATE"): boolean {
+function copyLog(db: Db, mode: "PASSIVE" | "FULL" | "TRUNCATE"): boolean {
   const [{ busy, log, checkpointed }] = withWait(db, 0, () => db.$client.pragma(`wal_checkpoint(${mode})`)) as [
     { busy: number; log: number; checkpointed: number },
   ];
