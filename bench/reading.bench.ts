@@ -10,7 +10,7 @@ import { weekOf } from "@/lib/base/window";
 import { createCheckpoint, lastVerificationNote } from "@/lib/services/proof/checkpoint";
 import { openStore } from "@/lib/store/store";
 import { indexReasons } from "@/lib/store/work/search-index";
-import { markdownTable, medianMs, timedCommand } from "./support/measure";
+import { growthTable, medianMs, timedCommand } from "./support/measure";
 import { whileServed } from "./support/served";
 import { verdictRows, writeJsonLines } from "./support/verdict-rows";
 
@@ -44,12 +44,8 @@ const root = process.env.BENCH_DIR ?? mkdtempSync(path.join(tmpdir(), "dissent-b
 try {
   const columns: Map<string, number>[] = [];
   for (const size of SIZES) columns.push(await measure(await filledStore(size)));
-  const [small, large] = columns;
-  const rows = [...(small ?? [])].map(([name, atSmall]) => {
-    const atLarge = large?.get(name) ?? Number.NaN;
-    return [name, count(atSmall), count(atLarge), `${(atLarge / atSmall).toFixed(1)}×`];
-  });
-  console.log(markdownTable([["Measure", ...SIZES.map((size) => `${count(size)} events`), "Ratio"], ...rows]));
+  const sizes = SIZES.map((size) => `${count(size)} events`);
+  console.log(growthTable(sizes, columns));
 } finally {
   if (!process.env.BENCH_DIR) rmSync(root, { recursive: true, force: true });
 }

@@ -13,7 +13,7 @@ import { seededRandom } from "@/lib/stats/random";
 import { openStore, type Store } from "@/lib/store/store";
 import { holdLease, SERVER_LEASE } from "@/lib/store/work/lease";
 import { indexReasons } from "@/lib/store/work/search-index";
-import { markdownTable, medianMs, quantile, timedCommand } from "./support/measure";
+import { growthTable, medianMs, quantile, timedCommand } from "./support/measure";
 import { whileServed } from "./support/served";
 import { writeJsonLines } from "./support/verdict-rows";
 
@@ -30,12 +30,8 @@ const root = process.env.BENCH_DIR ?? mkdtempSync(path.join(tmpdir(), "dissent-b
 try {
   const columns: Map<string, number>[] = [];
   for (const pairs of SIZES) columns.push(await measure(await filledStore(pairs)));
-  const [small, large] = columns;
-  const rows = [...(small ?? [])].map(([name, atSmall]) => {
-    const atLarge = large?.get(name) ?? Number.NaN;
-    return [name, count(atSmall), count(atLarge), `${(atLarge / atSmall).toFixed(1)}×`];
-  });
-  console.log(markdownTable([["Measure", ...SIZES.map((pairs) => `${count(pairs)} pairs`), "Ratio"], ...rows]));
+  const sizes = SIZES.map((pairs) => `${count(pairs)} pairs`);
+  console.log(growthTable(sizes, columns));
 } finally {
   if (!process.env.BENCH_DIR) rmSync(root, { recursive: true, force: true });
 }

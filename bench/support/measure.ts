@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
+import { count } from "@/lib/base/format";
 import { packageRoot } from "@/lib/base/package-root";
 
 export const CLI = path.join(packageRoot(), "dist", "cli.js");
@@ -38,6 +39,15 @@ export async function medianMs(runs: number, work: () => unknown): Promise<numbe
 /** The smallest of some values that at least a share of them do not exceed. */
 export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
+}
+
+/** A table of the same measures at two sizes, with the ratio of each. */
+export function growthTable(sizes: string[], [small, large]: Map<string, number>[]): string {
+  const rows = [...(small ?? [])].map(([name, atSmall]) => {
+    const atLarge = large?.get(name) ?? Number.NaN;
+    return [name, count(atSmall), count(atLarge), `${(atLarge / atSmall).toFixed(1)}×`];
+  });
+  return markdownTable([["Measure", ...sizes, "Ratio"], ...rows]);
 }
 
 export function markdownTable([heading = [], ...rows]: string[][]): string {
