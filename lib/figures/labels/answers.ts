@@ -51,7 +51,7 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
     ).raw();
     const { start, end } = instantsOf(span, zone);
     return joined(
-      pair.streams.map((stream) => verdictAnswers(read.get({ id: stream.id, bits, start, end }), end, pair, stream)),
+      pair.streams.map((stream) => verdictAnswers(read.get({ id: stream.id, bits, start, end }), start, pair, stream)),
     );
   }
 
@@ -63,7 +63,7 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
     ).raw();
     const makers = JSON.stringify([...new Set(panel.streams.map(({ maker }) => maker))]);
     const { start, end } = instantsOf(span, zone);
-    return verdictAnswers(read.get({ name: panel.name, makers, bits, start, end }), end, pair);
+    return verdictAnswers(read.get({ name: panel.name, makers, bits, start, end }), start, pair);
   }
 
   function ofCanaries(pair: PooledPair, span: Window, only?: "bad"): Answer[] {
@@ -88,33 +88,31 @@ export function answerReader({ db, config }: Pick<ReportContext, "db" | "config"
 
 /**
  * A JSON text a column crosses from SQLite several times faster than a row a verdict. `group_concat` writes integers faster
- * than `json_group_array` does. The two marks that matter ride on the event's number, and times count back from `@end`.
+ * than `json_group_array` does, and times are given from `@start` so that they stay short.
  */
 const COLUMNS = [
-  `concat('[', group_concat(seq * 4 + (marks & ${BAD} > 0) * 2 + (marks & ${MARKS.disagreed} > 0)), ']')`,
-  "concat('[', group_concat(CAST(@end AS INTEGER) - at), ']')",
+  ...["seq", "at - CAST(@start AS INTEGER)", "marks"].map((column) => `concat('[', group_concat(${column}), ']')`),
   "json_group_array(proposal)",
 ].join();
 
 function verdictAnswers(
   columns: string[] | undefined,
-  end: number,
+  start: number,
   { maker, checker }: PooledPair,
   stream?: Stream,
 ): Answer[] {
-  const [codes, ages, proposals] = (columns ?? []).map((json) => JSON.parse(json));
-  const version = stream?.checkerVersion ?? "";
-  return codes.map(
-    (code: number, row: number): Answer => ({
-      seq: Math.floor(code / 4),
-      at: end - ages[row],
+  const [seqs, times, marks, proposals] = (columns ?? []).map((json) => JSON.parse(json));
+  return seqs.map(
+    (seq: number, row: number): Answer => ({
+      seq,
+      at: start + times[row],
       maker,
       checker,
       stream,
-      version,
+      version: stream?.checkerVersion ?? "",
       item: proposals[row],
-      truth: code & 2 ? "bad" : "good",
-      disagreed: (code & 1) === 1,
+      truth: marks[row] & BAD ? "bad" : "good",
+      disagreed: (marks[row] & MARKS.disagreed) !== 0,
       weight: 1,
     }),
   );
