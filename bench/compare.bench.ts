@@ -3,8 +3,9 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { median } from "@/lib/base/collections";
 import { count } from "@/lib/base/format";
-import { markdownTable, quantile, timedCommand } from "./support/measure";
+import { markdownTable, timedCommand } from "./support/measure";
 import { whileServed } from "./support/served";
 
 const PAGES = ["/pairs", "/compare", "/compare?a=gemini-2.5-pro&b=gemini-2.5-flash", "/panels"];
@@ -38,7 +39,7 @@ async function measure(): Promise<void> {
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
-  const medians = times.map((views) => VIEWS.map((view) => quantile(views[view], 0.5)));
+  const medians = times.map((views) => VIEWS.map((view) => median(views[view])));
   const ratios = medians.map((own) => own.map((ms, view) => ms / (medians[0]?.[view] ?? Number.NaN)));
   const cells = (index: number) =>
     medians[index]?.flatMap((ms, view) => [count(ms), `${ratios[index]?.[view]?.toFixed(2)}×`]);

@@ -6,8 +6,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { median } from "@/lib/base/collections";
 import { packageRoot } from "@/lib/base/package-root";
-import { markdownTable, quantile, timedCommand } from "./support/measure";
+import { markdownTable, timedCommand } from "./support/measure";
 import { type Call, callerOf, keyOf, whileServed } from "./support/served";
 
 const CLIENTS = 20;
@@ -42,7 +43,7 @@ async function postRates(data: string): Promise<number> {
   } finally {
     bare.kill();
   }
-  const [bareRate, rate] = [quantile(ofBare.slice(1), 0.5), quantile(ofDissent.slice(1), 0.5)];
+  const [bareRate, rate] = [median(ofBare.slice(1)), median(ofDissent.slice(1))];
   console.log(
     markdownTable([
       [`Posts from ${CLIENTS} clients`, "A second", "Ratio"],
@@ -76,7 +77,7 @@ async function busyProposal(data: string): Promise<number> {
       onBusy.push(await post(call, verdictOn("busy")));
     }
   });
-  const [fresh, busy] = [quantile(onNew, 0.5), quantile(onBusy, 0.5)];
+  const [fresh, busy] = [median(onNew), median(onBusy)];
   console.log(
     markdownTable([
       ["One post", "Median ms", "Ratio"],

@@ -70,6 +70,11 @@ function transactionOf({ $client: sqlite }: Db) {
 
 const pauseCell = new Int32Array(new SharedArrayBuffer(4));
 
+/** Stops the whole thread, for a wait that cannot be awaited. */
+export function sleepBlocking(milliseconds: number): void {
+  Atomics.wait(pauseCell, 0, 0, milliseconds);
+}
+
 /** Runs `work` holding the write lock from the start, so what it read still holds when it writes. May be nested. */
 export function inTransaction<Result>(db: Db, work: () => Result): Result {
   const transaction = transactionOf(db);
@@ -81,7 +86,7 @@ export function inTransaction<Result>(db: Db, work: () => Result): Result {
   };
   const deadline = performance.now() + waitOf(db);
   // SQLite's own tries for the lock soon come 100 ms apart, and would miss the short gaps that a long job leaves.
-  for (; ; Atomics.wait(pauseCell, 0, 0, 1)) {
+  for (; ; sleepBlocking(1)) {
     try {
       return withWait(db, 0, () => transaction.immediate(begun)) as Result;
     } catch (error) {
@@ -112,7 +117,7 @@ export function isBusy(error: unknown): boolean {
 
 /** Runs `work` on one unchanging view of the database, without blocking writers. */
 export function inSnapshot<Result>(db: Db, work: () => Result): Result {
-  return db.$client.transaction(work).deferred();
+  return transactionOf(db).deferred(work) as Result;
 }
 
 const MOST_CACHED = 1000;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkpoint, type Db, inTransaction } from "@/db/connection";
+import { checkpoint, type Db, inTransaction, sleepBlocking } from "@/db/connection";
 import { isLocked, whenWritable } from "@/db/write-lock";
 import { holdLease, isServed, type Lease } from "@/lib/store/work/lease";
 
@@ -32,11 +32,10 @@ export type LongWrite<Result = void> = Generator<number, Result, void>;
 
 /** For a command, which has nothing else to do meanwhile. */
 export function runBlocking<Result>(work: LongWrite<Result>): Result {
-  const never = new Int32Array(new SharedArrayBuffer(4));
   for (;;) {
     const step = work.next();
     if (step.done) return step.value;
-    Atomics.wait(never, 0, 0, step.value);
+    sleepBlocking(step.value);
   }
 }
 
