@@ -1,4 +1,4 @@
-"""A second verifier, written from docs/bundle-format.md and sharing no code with Dissent.
+"""A second verifier, written from docs/reference/bundle-format.md and sharing no code with Dissent.
 
 Checks a bundle's events against its checkpoint, then prints {"MAKER CHECKER": [decided, disagreed]} for raw names over
 all history. It leaves the signature to OpenSSL.

@@ -248,7 +248,7 @@ describe("the scan", () => {
 });
 
 test("a log in a gate's own words loads by the manual's config, and shows only its replay", async () => {
-  const manual = readFileSync(new URL("../../../docs/gate-audit.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../../docs/reference/gate-audit.md", import.meta.url), "utf8");
   const store = tempStore(/```yaml\n(.*?)```/s.exec(manual)[1]);
   const lines = [
     ["email_third_party", "dry-run", null],

@@ -48,6 +48,6 @@ ${table(
 `;
 }
 
-test("docs/catalogue.md is what the catalogue gives (`npx vitest run manual -u` rewrites it)", async () => {
-  await expect(page()).toMatchFileSnapshot("../../../docs/catalogue.md");
+test("docs/reference/catalogue.md is what the catalogue gives (`npx vitest run manual -u` rewrites it)", async () => {
+  await expect(page()).toMatchFileSnapshot("../../../docs/reference/catalogue.md");
 });

@@ -3,7 +3,7 @@ import { eventType } from "@/lib/model/events/event-type";
 import type { Method } from "@/lib/model/method";
 import type { SourceGap } from "@/lib/model/report";
 
-/** The files of a bundle. docs/bundle-format.md describes them for someone writing their own verifier. */
+/** The files of a bundle. docs/reference/bundle-format.md describes them for someone writing their own verifier. */
 export const FILES = {
   events: "events.jsonl",
   report: "report.json",

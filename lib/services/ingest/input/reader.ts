@@ -39,7 +39,7 @@ export interface Head {
 
 export type Item = RowItem | SkippedItem | ProblemItem;
 
-/** One event, under the field names of docs/events.md. Any other field is there for `--map` and `rules` to use. */
+/** One event, under the field names of docs/reference/events.md. Any other field is there for `--map` and `rules` to use. */
 export interface RowItem {
   /** The line that it starts on or, in a format without lines, its position. */
   line: number;
