@@ -2,12 +2,12 @@ export const AXES = ["model", "context", "evidence", "control", "incentive", "au
 export type Axis = (typeof AXES)[number];
 
 export const AXIS_QUESTIONS: Record<Axis, string> = {
-  model: "Is it another mind?",
-  context: "Did the maker prime it?",
-  evidence: "Does it look for itself?",
-  control: "Who sets its terms?",
-  incentive: "Is yes the cheap answer?",
-  authority: "Does no stick?",
+  model: "Does it use a different model from the maker?",
+  context: "Is it kept from the maker's reasoning?",
+  evidence: "Does it examine the work and its sources?",
+  control: "Are its instructions out of the maker's hands?",
+  incentive: "Is it set up to find faults?",
+  authority: "Does its rejection stop the work?",
 };
 
 export const SEES = ["conversation", "rationale", "proposal"] as const;

@@ -1,0 +1,68 @@
+import clsx from "clsx";
+import { sentenceCase } from "@/lib/base/format";
+import type { Axis } from "@/lib/model/config/axes";
+import { AXES } from "@/lib/model/config/axes";
+import type { AxisResult } from "@/lib/model/report";
+
+/** Each has a shape of its own, so that colour never stands alone. Only what a log bears out is green. */
+const MARKS = {
+  shared: { word: "shared", look: "bg-bad text-canvas", sign: "×" },
+  partial: { word: "partial", look: "border border-warn bg-warn-soft text-warn", sign: "½" },
+  unknown: { word: "unknown", look: "border border-line-strong border-dashed text-faint", sign: "" },
+  declared: { word: "separate, by your word", look: "bg-line-strong", sign: "" },
+  separate: { word: "separate in the logs", look: "border border-good-line bg-good-soft text-good", sign: "✓" },
+};
+
+/** Worst first. */
+export type AxisMark = keyof typeof MARKS;
+export const AXIS_MARKS = Object.keys(MARKS) as AxisMark[];
+
+export function markOf({ level, at_most, basis }: AxisResult): AxisMark {
+  const known = level ?? (at_most === 2 ? null : at_most);
+  if (known === null) return "unknown";
+  if (known === 2) return basis === "seen" ? "separate" : "declared";
+  return known === 0 ? "shared" : "partial";
+}
+
+export function AxisCell({ mark, label, className }: { mark: AxisMark; label?: string; className?: string }) {
+  const { look, sign } = MARKS[mark];
+  return (
+    <span
+      aria-hidden
+      title={label}
+      data-sign={sign}
+      className={clsx(
+        "inline-flex size-4 shrink-0 items-center justify-center rounded-sm font-semibold text-[11px] leading-none before:content-[attr(data-sign)]",
+        look,
+        className,
+      )}
+    />
+  );
+}
+
+/** The six axes as six small cells. Of several pairs, each cell shows the worst. */
+export function AxesFigure({ of }: { of: readonly Record<Axis, AxisResult>[] }) {
+  const cells = AXES.map((axis) => {
+    const mark = AXIS_MARKS.find((one) => of.some((axes) => markOf(axes[axis]) === one)) ?? "unknown";
+    return { axis, mark, label: `${sentenceCase(axis)}: ${MARKS[mark].word}` };
+  });
+  return (
+    <span role="img" aria-label={cells.map(({ label }) => label).join(". ")} className="inline-flex gap-0.5">
+      {cells.map(({ axis, mark, label }) => (
+        <AxisCell key={axis} mark={mark} label={label} />
+      ))}
+    </span>
+  );
+}
+
+export function AxesLegend() {
+  return (
+    <>
+      {AXIS_MARKS.map((mark) => (
+        <span key={mark} className="inline-flex items-center gap-1">
+          <AxisCell mark={mark} /> {MARKS[mark].word}
+        </span>
+      ))}
+    </>
+  );
+}
