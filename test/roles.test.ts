@@ -189,7 +189,8 @@ test.each(PAGES.filter((page) => page !== "/login"))(
       for (const asked of [{}, { rsc: "1" }]) {
         const { status, headers, text } = await call(`GET ${page}?_rsc`, { ...bearer(role), ...asked });
         const to = role === "labeller" ? "/spot-checks" : "/login";
-        const isSentAway = headers.get("location") === to || text.includes(`NEXT_REDIRECT;replace;${to}`);
+        const isSentAway =
+          headers.get("location")?.split("?")[0] === to || text.includes(`NEXT_REDIRECT;replace;${to}`);
         const mayRead = role === "owner" || role === "auditor";
         expect(isSentAway, `as ${role}`).toBe(!mayRead && page !== to);
         expect(status).toBeLessThan(500);

@@ -15,13 +15,15 @@ interface ActionButtonProps extends ButtonLook {
   done?: string;
   /** A fuller name for screen readers, where many buttons share their text. */
   label?: string;
+  /** Can be pressed even just after another action: for an emergency stop. */
+  urgent?: boolean;
   children: ReactNode;
 }
 
 /** A button that POSTs JSON, shows any error and refreshes the page. Auditors do not see it. */
-export function ActionButton({ path, body, confirm, done, label, children, ...look }: ActionButtonProps) {
+export function ActionButton({ path, body, confirm, done, label, urgent, children, ...look }: ActionButtonProps) {
   const { canAct } = useViewer();
-  const { post, pending, error } = useApi();
+  const { post, pending, error } = useApi({ urgent });
   const [succeeded, setSucceeded] = useState(false);
   if (!canAct) return null;
 

@@ -46,7 +46,7 @@ export function Choice({ label, hint, ...rest }: { label: ReactNode; hint?: Reac
 export function ErrorText({ children }: { children?: ReactNode }) {
   if (!children) return null;
   return (
-    <p role="alert" className="wrap-anywhere basis-full whitespace-pre-line text-bad text-sm">
+    <p role="alert" className="wrap-anywhere basis-full whitespace-pre-wrap text-bad text-sm">
       {children}
     </p>
   );

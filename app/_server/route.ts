@@ -122,10 +122,7 @@ function authorise(request: HttpRequest, roles: readonly Role[]): Caller {
   if (!mayActAs(caller, roles))
     throw new UserError(`This needs the ${roles.join(" or ")} role, not ${caller.role}.`, 403);
   if (byCookie && !isRead(request)) {
-    throw new UserError(
-      "A cookie alone changes nothing. In a browser, sign in again with `dissent login`. In a script, send a key.",
-      403,
-    );
+    throw new UserError("A cookie alone changes nothing. In a browser, sign in again. In a script, send a key.", 403);
   }
   return caller;
 }

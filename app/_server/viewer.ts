@@ -27,8 +27,9 @@ export async function requireViewer(): Promise<Viewer> {
 export const requireViewerOrLabeller = cache(async (): Promise<Viewer> => {
   const given = new Headers(await headers());
   const caller = callerOf(given)?.caller;
-  // The sign-in page renews a cookie that has run out, and comes back.
-  if (!caller && cookieIn(given)) redirect(href("/login", { next: given.get("x-dissent-path") ?? "/" }));
+  const next = given.get("x-dissent-path") ?? "/";
+  // The sign-in page comes back here, once it has renewed a cookie that has run out or a new link has been used.
+  if (!caller && (cookieIn(given) || next !== "/")) redirect(href("/login", { next }));
   if (!caller || !mayActAs(caller, ["auditor", "labeller"])) redirect("/login");
   const { store } = running();
   return { ...caller, isOwner: caller.role === "owner", store, config: store.config(), now: Date.now() };

@@ -5,6 +5,7 @@ import { Button } from "@/app/_components/button";
 import { ErrorText } from "@/app/_components/fields";
 import { keepSession } from "@/app/_components/session";
 import { useApi } from "@/app/_components/use-api";
+import { takeDestination } from "./destination";
 
 /** A button, so that a chat app's preview of the link cannot spend it. */
 export function SignIn({ token }: { token: string }) {
@@ -15,11 +16,11 @@ export function SignIn({ token }: { token: string }) {
 
   async function signIn() {
     if (pending) return;
-    const answer = await post<{ session: string }>("/api/v1/session", { token }, { refresh: false });
+    const answer = await post<{ session: string; role: string }>("/api/v1/session", { token }, { refresh: false });
     if (!answer) return;
-    keepSession(answer.session);
+    keepSession(answer.session, answer.role);
     // Replacing the page keeps the token out of the history.
-    window.location.replace("/");
+    window.location.replace(takeDestination());
   }
 
   return (

@@ -27,5 +27,6 @@ export async function pressByKeyboard(page: Page, control: Locator): Promise<voi
   const hasFocus = () => control.evaluate((element) => element === document.activeElement);
   for (let presses = 0; presses < 150 && !(await hasFocus()); presses++) await page.keyboard.press("Tab");
   await expect(control).toBeFocused();
+  await expect(control).toBeEnabled();
   await page.keyboard.press("Enter");
 }

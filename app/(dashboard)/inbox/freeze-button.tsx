@@ -6,6 +6,7 @@ export function FreezeButton({ frozen }: { frozen: boolean }) {
   const Icon = frozen ? Play : Snowflake;
   return (
     <ActionButton
+      urgent
       path="/api/v1/freeze"
       body={{ frozen: !frozen }}
       variant={frozen ? "secondary" : "danger"}

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
+import { refreshSafely } from "@/app/_components/session";
 import { listenForKeys } from "./keys";
 
 const LOOK_AGAIN_MS = 15_000;
@@ -11,7 +12,7 @@ export function Shortcuts() {
   const router = useRouter();
 
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || lookAgain(router), LOOK_AGAIN_MS);
+    const timer = setInterval(() => document.hidden || refreshSafely(router), LOOK_AGAIN_MS);
     const stopListening = listenForKeys();
     return () => {
       clearInterval(timer);
@@ -20,12 +21,6 @@ export function Shortcuts() {
   }, [router]);
 
   return null;
-}
-
-/** A refresh that fails would swap the page, and a half-typed reason, for the browser's error. */
-export async function lookAgain(router: { refresh(): void }): Promise<void> {
-  const health = await fetch("/api/health").catch(() => undefined);
-  if (health?.ok) router.refresh();
 }
 
 export function Key({ children }: { children: string }) {

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
+import { refreshSafely } from "@/app/_components/session";
 
 const EVERY_MS = 1000;
 
@@ -9,7 +10,7 @@ const EVERY_MS = 1000;
 export function KeepFresh() {
   const router = useRouter();
   useEffect(() => {
-    const timer = setInterval(() => router.refresh(), EVERY_MS);
+    const timer = setInterval(() => refreshSafely(router), EVERY_MS);
     return () => clearInterval(timer);
   }, [router]);
   return null;

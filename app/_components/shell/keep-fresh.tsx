@@ -1,8 +1,9 @@
 "use client";
 
 import { usePathname, useRouter } from "next/navigation";
-import { useEffect, useRef } from "react";
-import { renewCookie } from "../session";
+import { useEffect, useRef, useState } from "react";
+import { Callout } from "../callout";
+import { isCutOff, refreshSafely, renewCookie, signInAgain } from "../session";
 
 const FRESH_MS = 60_000;
 
@@ -11,10 +12,11 @@ export function KeepFresh() {
   const router = useRouter();
   const path = usePathname();
   const drawn = useRef(Date.now());
+  const [cutOff, setCutOff] = useState(false);
 
   useEffect(() => {
     void renewCookie();
-    const timer = setInterval(() => document.hidden || renewCookie(), FRESH_MS);
+    const timer = setInterval(async () => document.hidden || setCutOff(await isCutOff()), FRESH_MS);
     return () => clearInterval(timer);
   }, []);
 
@@ -22,13 +24,21 @@ export function KeepFresh() {
     async function refreshIfOld() {
       if (document.hidden || Date.now() - drawn.current < FRESH_MS) return;
       drawn.current = Date.now();
-      await renewCookie();
-      router.refresh();
+      const isRedrawn = await refreshSafely(router);
+      setCutOff(!isRedrawn);
+      if (!isRedrawn) drawn.current = 0;
     }
     void refreshIfOld();
     document.addEventListener("visibilitychange", refreshIfOld);
     return () => document.removeEventListener("visibilitychange", refreshIfOld);
   }, [router, path]);
 
-  return null;
+  if (!cutOff) return null;
+  return (
+    <div role="alert" className="sticky bottom-4 z-10 print:hidden">
+      <Callout tone="warn" title="This page may be out of date">
+        The server is not answering, or this browser is signed out. If it is signed out: {signInAgain()}
+      </Callout>
+    </div>
+  );
 }

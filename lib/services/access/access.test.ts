@@ -7,7 +7,7 @@ import { readEvents } from "@/lib/store/queries/events";
 import { tempStore } from "@/test/support/store";
 import { FailureLimit } from "./failure-limit";
 import { callerWithKey, createKey, revokeKey } from "./keys";
-import { invite, ownerLink, revokeInvitation, signIn } from "./logins";
+import { invite, ownerLink, revokeInvitation, signIn, whyRefused } from "./logins";
 import { callerWithCookie, callerWithSession, cookieFor, signOut } from "./sessions";
 
 const NOW = Date.now();
@@ -30,6 +30,7 @@ test("the owner's link works once, and within the hour", () => {
   expect(signIn(db, token, NOW + 3_600_000)).toBeUndefined();
   const { session } = signIn(db, token, NOW);
   expect(signIn(db, token, NOW)).toBeUndefined();
+  expect(whyRefused(token)).toContain("dissent login");
   expect(callerWithSession(db, session, NOW).role).toBe("owner");
   signOut(db, session, NOW);
   expect(callerWithSession(db, session, NOW)).toBeUndefined();
@@ -59,6 +60,7 @@ test("an auditor's sessions end with their invitation", () => {
   revokeInvitation(db, invitation.id, NOW);
   expect(callerWithSession(db, session, NOW)).toBeUndefined();
   expect(signIn(db, tokenOf(invitation.login), NOW)).toBeUndefined();
+  expect(whyRefused(tokenOf(invitation.login))).toMatch(/^This invitation .* Ask the owner for a new one.$/);
 });
 
 test("the store is private to its user, and holds no key, link or session as given", () => {

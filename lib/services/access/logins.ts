@@ -4,13 +4,15 @@ import { DAY_MS } from "@/lib/base/days";
 import { UserError } from "@/lib/base/errors";
 import { newId, newSecret, secretDigest } from "@/lib/base/ids";
 import { href } from "@/lib/base/links";
-import { callerSchema, invitationEvent } from "@/lib/model/access";
+import { callerSchema, invitationEvent, type Role } from "@/lib/model/access";
 import { record } from "@/lib/store/ledger/append";
 import { sealedKind } from "@/lib/store/work/sealed";
 import { holderName } from "./keys";
 import { endSessions, forgetSessions, openSession } from "./sessions";
 
 const OWNER_LINK_MS = DAY_MS / 24;
+/** A spent link is in no table, so only its token can tell whose it was. */
+const OWNER_PREFIX = "own_";
 const SESSION_MS = 30 * DAY_MS;
 
 const invitationSchema = callerSchema.extend({
@@ -26,7 +28,7 @@ const invitations = sealedKind("invitation", invitationSchema);
 
 /** A link that signs the owner in once, within the hour. */
 export function ownerLink(db: Db, baseUrl: string, now: number): string {
-  const token = newSecret();
+  const token = newSecret(OWNER_PREFIX);
   ownerLinks.put(db, secretDigest(token), { id: newId("login"), name: "owner", role: "owner" }, now + OWNER_LINK_MS);
   return baseUrl + href("/login", { token });
 }
@@ -74,7 +76,7 @@ export function revokeInvitation(db: Db, id: string, now: number, by?: string): 
 }
 
 /** Trades a link's token for a session. Gives nothing for a token that is unknown, spent or expired. */
-export function signIn(db: Db, token: string, now: number): { session: string; expires: number } | undefined {
+export function signIn(db: Db, token: string, now: number): { session: string; role: Role } | undefined {
   const digest = secretDigest(token);
   return inTransaction(db, () => {
     const invitation = invitations.get(db, digest, now);
@@ -89,8 +91,15 @@ export function signIn(db: Db, token: string, now: number): { session: string; e
     ownerLinks.remove(db, digest);
     const caller = { id: holder.id, name: holder.name, role: holder.role };
     const expires = Math.min(now + SESSION_MS, invitation?.expires ?? Number.POSITIVE_INFINITY);
-    return { session: openSession(db, caller, now, expires), expires };
+    return { session: openSession(db, caller, now, expires), role: caller.role };
   });
+}
+
+/** What to tell someone whose link did not sign them in. */
+export function whyRefused(token: string): string {
+  return token.startsWith(OWNER_PREFIX)
+    ? "This link has been used or has expired. `dissent login` prints a new one."
+    : "This invitation has expired or been revoked. Ask the owner for a new one.";
 }
 
 /** For a backup, which cannot know which logins end after it is taken. */

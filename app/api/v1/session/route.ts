@@ -4,7 +4,7 @@ import { isSameOrigin, sessionCookieName, sessionIn } from "@/app/_server/caller
 import { withCookie } from "@/app/_server/cookie";
 import { failedLogin, openRoute, route } from "@/app/_server/route";
 import { UserError } from "@/lib/base/errors";
-import { signIn } from "@/lib/services/access/logins";
+import { signIn, whyRefused } from "@/lib/services/access/logins";
 import { signOut } from "@/lib/services/access/sessions";
 
 /** A POST, so that a chat app's preview of the link cannot spend it. */
@@ -14,9 +14,9 @@ export const POST = openRoute(
     const origin = request.headers.get("origin");
     if (origin && !isSameOrigin(request.headers)) throw new UserError("This request came from another site.", 403);
     const signedIn = signIn(store.db, body.token, now);
-    if (!signedIn)
-      throw failedLogin(request, "This link has been used, revoked or has expired. `dissent login` prints a new one.");
-    return withCookie({ session: signedIn.session }, signedIn.session, request, now);
+    if (!signedIn) throw failedLogin(request, whyRefused(body.token));
+    const { session, role } = signedIn;
+    return withCookie({ session, role }, session, request, now);
   },
 );
 
