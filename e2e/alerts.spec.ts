@@ -35,7 +35,7 @@ test("from an empty store, through ingest and canaries, to a breach and one sign
   expect(received).toMatchObject([{ type: "alert.opened", data: { kind: "floor_breach", checker: "judge" } }]);
 
   await page.goto(received[0].data.link);
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/^drafter → judge is (in breach|a rubber stamp)/);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/^drafter → judge (has breached|is a rubber stamp)/);
   await expect(page.getByRole("table", { name: "Deliveries" })).toContainText("Delivered");
   await page.getByRole("link", { name: "See the evidence" }).click();
   await expect(page.getByRole("main")).toContainText("600");
@@ -72,9 +72,9 @@ test("on a phone, the owner mends a failing channel and dismisses an alert", asy
   status = 200;
   await pressByKeyboard(page, testButton);
   await expect(page.getByText("The test arrived.")).toBeVisible();
-  await expect.poll(() => slack.requests.at(-1)?.body, PATIENT).toContain("in breach of its floor");
+  await expect.poll(() => slack.requests.at(-1)?.body, PATIENT).toContain("breached its floor");
 
-  await page.getByRole("link", { name: /in breach of its floor/ }).click();
+  await page.getByRole("link", { name: /breached its floor/ }).click();
   await page.getByLabel("Why (optional)").fill("Retired on Friday");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Dismiss this alert" }).click();

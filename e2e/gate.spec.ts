@@ -38,7 +38,7 @@ test("the owner sees a replay and a weekly script, and sets the script's mail as
   await expect(page.getByRole("row", { name: /No token was used twice/ })).toContainText("Failed");
   await expect(page.getByRole("row", { name: /Nothing left during a freeze/ })).toContainText("Passed");
   const firstToken = page.getByRole("table", { name: "Tokens of mail-gate" }).getByRole("row").nth(1);
-  await expect(firstToken).toContainText(new RegExp(`${token}.*approved.*allowed.*Token replayed`));
+  await expect(firstToken).toContainText(new RegExp(`${token}.*approved.*allowed.*Approval used twice`));
   await expect(page.locator(".recharts-bar-rectangle").first()).toBeAttached();
 
   await page

@@ -25,7 +25,7 @@ test.beforeEach(async ({ product }) => {
 test("a whole review on a phone, by keyboard, ends in a sign-off that verifies", async ({ page, product }) => {
   await product.signIn(page);
   const press = (scope, name) => pressByKeyboard(page, scope.getByRole("button", { name, exact: true }));
-  const breach = page.getByRole("listitem", { name: "stamped → judge is in breach of its floor" });
+  const breach = page.getByRole("listitem", { name: "stamped → judge has breached its floor" });
   const dip = page.getByRole("listitem", { name: "dipping → judge is under its floor" });
   await expect(breach).toContainText("0 of 600 proposals (0%), against a floor of 4%");
   await expectAccessible(page);
@@ -73,7 +73,7 @@ test("an auditor reads the review and is offered nothing that would fail", async
   const authorization = `Bearer ${await product.key("auditor")}`;
   await page.setExtraHTTPHeaders({ authorization });
   await page.goto("/");
-  await expect(page.getByRole("heading", { name: "stamped → judge is in breach of its floor" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "stamped → judge has breached its floor" })).toBeVisible();
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
 
   const { version } = await (await page.request.get("/api/v1/review", { headers: { authorization } })).json();
@@ -83,7 +83,7 @@ test("an auditor reads the review and is offered nothing that would fail", async
 
 test("print shows what is folded and hides the controls", async ({ page, product }) => {
   await product.signIn(page);
-  const folded = page.getByText("it disagreed on 10 of 100 proposals");
+  const folded = page.getByText("it rejected 10 of 100 proposals");
   const isDrawn = () => folded.evaluate((element) => element.checkVisibility());
   expect(await isDrawn()).toBe(false);
   await page.emulateMedia({ media: "print" });

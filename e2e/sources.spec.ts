@@ -262,10 +262,10 @@ test("a second key's rows count only once the owner accepts it", async ({ page, 
   const counted = async () => (await product.run(["report"])).json.pairs[0].verdicts.decided;
   await product.signIn(page);
   await page.goto("/sources");
-  await expect(page.getByText("New writer: second")).toBeVisible();
+  await expect(page.getByText("Rows held from a new key: second")).toBeVisible();
   await expectAccessible(page);
   expect(await counted()).toBe(1);
   await page.getByRole("button", { name: "Accept second" }).click();
-  await expect(page.getByText("New writer: second")).toBeHidden();
+  await expect(page.getByText("Rows held from a new key: second")).toBeHidden();
   expect(await counted()).toBe(2);
 });

@@ -95,7 +95,7 @@ test("a checker and a panel are no better than their worst part", async ({ page,
   await page.goto("/panels");
   const board = section(page, "board");
   await expect(board).toContainText("second is silent, and third often fails to answer");
-  await expect(board.getByRole("row", { name: /drafter → board/ })).toContainText("Undecided");
+  await expect(board.getByRole("row", { name: /drafter → board/ })).toContainText("Not answering");
   await expectAccessible(page);
 });
 
@@ -151,7 +151,7 @@ test("the owner accepts a lower rate, which closes the alert on the record", asy
   await page.getByLabel("Why it is right").fill("The drafter was retrained");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Accept the new rate" }).click();
-  await expect(page.locator("[data-state]")).toContainText("No claims");
+  await expect(page.locator("[data-state]")).toContainText("No floor set");
   expect((await product.run(["check"])).code).toBe(0);
   await page.goto("/alerts");
   await expect(page.getByText("Accepted", { exact: true })).toBeVisible();

@@ -14,7 +14,7 @@ export function NewWriters({ held, isOwner }: { held: HeldKey[]; isOwner: boolea
     <div key={key} className="flex flex-col gap-2">
       <Callout
         tone="warn"
-        title={`New writer: ${key}`}
+        title={`Rows held from a new key: ${key}`}
         actions={
           <ActionButton path={PATH} body={{ key, outcome: "accepted", feeds }} label={`Accept ${key}`}>
             Accept

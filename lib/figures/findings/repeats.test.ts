@@ -34,7 +34,7 @@ test("ids that restart take away the all clear, and the finding opens the uncoun
   expect(finding.summary).toContain("160 of judge's 200 verdicts");
   expect(countEvents(store.db, select(store.db, store.config(), finding.evidence, NOW), 1000)).toBe(160);
   const review = buildReview(store.db, store.config(), "2026-W24", NOW);
-  expect(review.items.map(({ title }) => title)).toContain("Verdicts repeated: drafter → judge");
+  expect(review.items.map(({ title }) => title)).toContain("Proposal ids reused: drafter → judge");
   expect(review.rest.sound).toEqual([]);
 });
 

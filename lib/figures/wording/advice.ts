@@ -22,7 +22,7 @@ export const DIAGNOSIS_LABELS: Record<Diagnosis, string> = {
 const BETTER_MAKER: Advice = {
   cause:
     "The checker still catches known faults. Either the maker errs less than you claim, or those faults are too easy.",
-  next: "Spot-check its latest approvals to tell which.",
+  next: "Spot-check its latest approvals to see whether real faults get through.",
   step: "spot_check",
 };
 
@@ -33,7 +33,7 @@ const APPROVES_ALL: Advice = {
 
 const MISSING_ROWS: Advice = {
   cause: "Some of its verdicts are in no figure, and they may be the ones that matter.",
-  next: "Mend that on the Sources page.",
+  next: "Mend or accept its missing rows on the Sources page.",
   step: "sources",
 };
 
@@ -49,9 +49,9 @@ const FAILING_MODEL: Advice = {
   step: "inspect",
 };
 
-const FAILING_SEAT: Advice = {
-  cause: "A panel is no better than its worst seat.",
-  next: "See its seats on the Panels page, and mend those first.",
+const FAILING_MEMBER: Advice = {
+  cause: "A panel is no better than its worst member.",
+  next: "Mend its failing members first, which the Panels page lists.",
   step: "seats",
 };
 
@@ -63,7 +63,7 @@ export function adviceFor({ state, diagnosis, recent }: PairReport): Advice {
     ) &&
     severityOf(state)
   ) {
-    return FAILING_SEAT;
+    return FAILING_MEMBER;
   }
   if (state === "below" && recent.failing_models.length > 0) return FAILING_MODEL;
   if ((state === "breach" || state === "below") && diagnosis === "maker_better_or_canaries_easy") return BETTER_MAKER;
@@ -86,13 +86,13 @@ export function actionFor(pair: PairReport, window: WindowQuery): ActionLink {
   const actions: Record<Step, ActionLink> = {
     inspect: { label: "See why", href: page },
     independence: { label: "See the axes", href: `${page}#independence` },
-    claim: { label: "State claims", href: href("/pair/setup", { maker, checker }) },
+    claim: { label: "Set a floor", href: href("/pair/setup", { maker, checker }) },
     canaries: { label: "Run canaries", href: `${page}#canaries` },
     spot_check: { label: "Spot-check approvals", href: href("/spot-checks", { maker, checker }) },
     sources: { label: "Check sources", href: "/sources" },
-    seats: { label: "See the seats", href: href("/panels", window) },
+    seats: { label: "See the members", href: href("/panels", window) },
     undecided: {
-      label: "See the undecided",
+      label: "See the unanswered",
       href: evidenceHref({ maker, checker, counted: "undecided", ...pair.recent.latest.days }),
     },
   };

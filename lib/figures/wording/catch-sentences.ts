@@ -82,22 +82,22 @@ export function doubtProse(pair: PairReport, names: EvidenceFilter): Prose {
   const { canaries, labels, scope } = pair.recent;
   const { undecided_bad, good, false_rejections } = canaries;
   const trials = { ...names, ...scope.canaries };
-  const decoys = [
+  const goodOnes = [
     link(false_rejections, { ...trials, canary: "false_rejection" }),
     " of ",
     link(good, { ...trials, canary: "good" }),
-    " known-good decoys. ",
+    ` known-good ${good === 1 ? "canary" : "canaries"}. `,
   ];
   if (pair.state === "indiscriminate") {
     return isIndiscriminate(canaryEvidence(canaries))
-      ? ["It rejected ", ...decoys]
+      ? ["It rejected ", ...goodOnes]
       : labels.false_rejection
         ? [`It rejected ${percent(labels.false_rejection.rate)} of work labelled good. `]
         : [];
   }
   // A catch rate means little without what it costs.
   const cost = [
-    ...(canaries.bad > 0 && good > 0 ? ["It rejected ", ...decoys] : []),
+    ...(canaries.bad > 0 && good > 0 ? ["It rejected ", ...goodOnes] : []),
     labels.catch && labels.false_rejection
       ? `It rejected ${percent(labels.false_rejection.rate)} of work labelled good. `
       : "",
@@ -112,8 +112,8 @@ export function doubtProse(pair: PairReport, names: EvidenceFilter): Prose {
       ...cost,
     ];
   if (state !== "needs_decoys") return cost;
-  if (good >= FEWEST_GOOD) return ["But it also rejected ", ...decoys];
+  if (good >= FEWEST_GOOD) return ["But it also rejected ", ...goodOnes];
   return [
-    `It has been tried on ${good === 0 ? "no decoy" : `only ${counted(good, "decoy")}`}, and it takes ${FEWEST_GOOD} to show that it does not reject every canary. `,
+    `It has been tried on ${good === 0 ? "no known-good canary" : `only ${counted(good, "known-good canary", "known-good canaries")}`}, and it takes ${FEWEST_GOOD} to show that it does not reject every canary. `,
   ];
 }

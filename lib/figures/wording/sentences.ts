@@ -25,18 +25,18 @@ export function pairProse(pair: PairReport, { pairs, timezone }: Pick<Report, "p
   const { recent } = pair;
   const lookalike = lookalikeSentence(pair, pairs);
   return [
-    ...seatSentences(recent),
+    ...memberSentences(recent),
     ...undecidedProse(recent, names),
     recent.rejects_everything ? "Its latest 50 verdicts are all rejections. " : "",
     recent.caps.length > 0
-      ? `The logs show a lack of independence: ${recent.caps.map((kind) => titleOf(kind).toLowerCase()).join(", ")}. `
+      ? `The logs show a lack of independence: ${recent.caps.map((kind) => `“${titleOf(kind)}”`).join(", ")}. `
       : "",
     silenceSentence(pair, timezone),
     ...rateProse(pair, names),
     ...recent.failing_models.flatMap(({ field, name, days, verdicts }) => {
       const scope = { ...names, [field]: name, ...days };
       return [
-        `But as ${name} it disagreed on only `,
+        `But as ${name} it rejected only `,
         link(verdicts.disagreed, { ...scope, counted: "disagreed" }),
         " of ",
         link(verdicts.decided, { ...scope, counted: "decided" }),
@@ -66,15 +66,17 @@ function chance(pValue: number): string {
   return percent(Math.max(pValue, Number.EPSILON));
 }
 
-function seatSentences({ seats }: Recent): string[] {
-  return seats.flatMap(({ checker, state }) => (severityOf(state) ? `Its seat ${checker} ${STATES[state].one}. ` : []));
+function memberSentences({ seats }: Recent): string[] {
+  return seats.flatMap(({ checker, state }) =>
+    severityOf(state) ? `Its member ${checker} ${STATES[state].one}. ` : [],
+  );
 }
 
 function undecidedProse({ latest }: RecentRates, names: EvidenceFilter): Prose {
   if (!latest.failing) return [];
   const undecided = link(latest.undecided, { ...names, ...latest.days, counted: "undecided" });
   return [
-    `Since ${dayName(latest.days.from)} it gave no decision in `,
+    `Since ${dayName(latest.days.from)} it gave no verdict in `,
     undecided,
     ` of ${counted(latest.verdicts, "case")}. `,
   ];
@@ -101,7 +103,7 @@ function rateProse(held: FloorReport & { recent: RecentRates; current?: Stint },
   const needed =
     status === "insufficient" && floor !== null && !held.drop_alarm.open ? verdictsNeeded(floor, verdicts.decided) : 0;
   return [
-    `${days.from === days.to ? "On" : "From"} ${spanName(days)} it disagreed on `,
+    `${days.from === days.to ? "On" : "From"} ${spanName(days)} it rejected `,
     link(verdicts.disagreed, { ...scope, counted: "disagreed" }),
     " of ",
     link(verdicts.decided, { ...scope, counted: "decided" }),
@@ -123,7 +125,7 @@ function alarmSentence({ alarm, drop_alarm: drop, recent }: FloorReport & { rece
       : `The fall began about ${dayName(alarm.began)}, and the alarm opened on ${dayName(alarm.since)}. `;
   }
   if (!drop.since || !drop.began) return "";
-  return `It used to disagree on ${percent(drop.usual_rate ?? 0)}. The fall began about ${dayName(drop.began)}, and the drop alarm opened on ${dayName(drop.since)}. `;
+  return `It used to reject ${percent(drop.usual_rate ?? 0)}. The fall began about ${dayName(drop.began)}, and the drop alarm opened on ${dayName(drop.since)}. `;
 }
 
 export function gapSentence({ source, cause }: SourceGap): string {

@@ -17,7 +17,7 @@ function ofState(name: State): ProblemKind {
 const ROWS = {
   floor_breach: {
     ...state,
-    title: "Floor breach",
+    title: STATES.breach.title,
     severity: "critical",
     page: "/pair",
     means: "One pair's or panel's floor alarm is open",
@@ -25,7 +25,7 @@ const ROWS = {
   },
   checker_breach: {
     ...state,
-    title: "Checker breach",
+    title: "Floor breached for several makers",
     severity: "critical",
     page: "/pairs",
     means: "A checker's floor alarm is open for several makers, or for all of them together",
@@ -36,7 +36,7 @@ const ROWS = {
   rejects_everything: ofState("rejects_everything"),
   catch_alarm: {
     ...ofState("overclaimed"),
-    title: "Catch alarm",
+    title: "Too many canaries missed",
     means: "A checker misses too many known-bad canaries",
   },
   indiscriminate: ofState("indiscriminate"),
@@ -44,7 +44,6 @@ const ROWS = {
   not_independent: ofState("not_independent"),
   below_floor: {
     ...ofState("below"),
-    title: "Below floor",
     means: "With `alerts.on_below`, the last 7 days are under the floor",
   },
   pair_silent: { ...ofState("silent"), title: "Pair silent", means: "A pair that the config lists is silent" },
@@ -54,7 +53,7 @@ const ROWS = {
     severity: "warning",
     page: "/pairs",
     means: "A declared panel has had no vote for `silent_after`",
-    next: "Check the source of its log. Until then, nothing is known about it.",
+    next: "Check that its members still run, and that their log still arrives.",
   },
   source_silent: {
     ...state,
@@ -78,7 +77,7 @@ const ROWS = {
     severity: "serious",
     page: "/sources",
     means: "An import stopped before the end of its file, and the file has not been loaded since",
-    next: "Load the same file again with the same mapping, which adds only the missing rows. Or retract the import.",
+    next: "Load the same file again with the same mapping, which adds only the missing rows, or retract the import.",
   },
   source_unreadable: {
     ...state,
@@ -94,7 +93,7 @@ const ROWS = {
     severity: "serious",
     page: "/sources",
     means: "A call to a judge behind Dissent was relayed in the last day, but not recorded in full",
-    next: "Mend the cause that the alert names. The callers got their answers.",
+    next: "Mend the cause that the alert names; the callers did get their answers.",
   },
   verification_failed: {
     ...state,
@@ -110,7 +109,7 @@ const ROWS = {
     severity: "serious",
     page: "/config",
     means: "The config is unreadable, missing or empty. The last good one stays in force, channels included.",
-    next: "Mend the file. Until then the last good config stays in force, and the gate refuses every send.",
+    next: "Mend the file; until then the last good config stays in force, and the gate refuses every send.",
   },
 } as const satisfies Record<string, ProblemKind>;
 

@@ -16,7 +16,7 @@ export interface StateKind extends Advice {
   title: string;
   /** `unknown`: too little is known to judge it. Only `good` is green. */
   severity: Severity | "unknown" | "neutral" | "good";
-  /** When a pair is in it, for the manual. */
+  /** When a pair is in it. */
   means: string;
   /** What follows the name of one pair, and a count of many. */
   one: string;
@@ -25,7 +25,7 @@ export interface StateKind extends Advice {
 
 const SILENCE = {
   cause: "Either the checker has stopped running, or its log has stopped arriving.",
-  next: "Check the source of its log. Until then, nothing is known about it.",
+  next: "Check that the checker still runs, and that its log still arrives.",
   step: "sources",
 } as const;
 
@@ -36,33 +36,33 @@ const ROWS = {
     severity: "critical",
     one: "is a rubber stamp",
     many: "are rubber stamps",
-    means: "The floor is refuted or the drop alarm is open, and it catches less than claimed",
+    means: "It rejects less than its floor or far less than it used to, and it catches less than claimed",
     cause: "The checker approves too much and misses known faults.",
-    next: "Treat its approvals as unchecked until its model or prompt is fixed.",
+    next: "Fix or replace the checker, and treat what it approves as unchecked until then.",
     step: "inspect",
   },
   breach: {
-    title: "In breach",
+    title: "Floor breached",
     severity: "critical",
-    one: "is in breach of its floor",
-    many: "are in breach of their floor",
-    means: "The floor alarm is open",
+    one: "has breached its floor",
+    many: "have breached their floor",
+    means: "The floor alarm is open: it has rejected less than its floor, by far more than chance",
     cause: "Either the checker has stopped looking, or the maker errs less than you claim.",
-    next: "Run canaries to tell which.",
+    next: "Run canaries to see whether it still catches known faults.",
     step: "canaries",
   },
   dropped: {
-    title: "Dropped",
+    title: "Rejections fell",
     severity: "serious",
-    one: "disagrees far less than it used to",
-    many: "disagree far less than they used to",
+    one: "rejects far less than it used to",
+    many: "reject far less than they used to",
     means: "The drop alarm is open: disagreement has fallen under half its usual rate",
     cause: "Either the checker has stopped looking, or the work has become much better.",
-    next: "Spot-check its latest approvals. If they are sound, accept the new rate on its page.",
+    next: "Spot-check its latest approvals, and accept the new rate on its page if they are good.",
     step: "spot_check",
   },
   undecided: {
-    title: "Undecided",
+    title: "Not answering",
     severity: "serious",
     one: "often fails to answer",
     many: "often fail to answer",
@@ -76,41 +76,41 @@ const ROWS = {
     severity: "serious",
     one: "rejects everything",
     many: "reject everything",
-    means: "Its latest 50 decided verdicts are all disagreements",
+    means: "Its latest 50 verdicts, errors and abstentions aside, are all rejections",
     cause:
-      "A broken checker often fails closed. Or the log holds only rejections, or its words are mapped the wrong way round.",
+      "A broken checker often rejects by default. Or the log holds only rejections, or its words are mapped the wrong way round.",
     next: "Read its latest reasons, and check how its log is mapped.",
     step: "inspect",
   },
   indiscriminate: {
-    title: "Indiscriminate",
+    title: "No better than chance",
     severity: "serious",
-    one: "cannot tell good from bad",
-    many: "cannot tell good from bad",
+    one: "is no better than chance",
+    many: "are no better than chance",
     means: "On 20 bad and 20 good items or more, its catch rate exceeds its false rejections by under 10 points",
     cause: "The checker rejects good work about as often as bad, so its rejections say nothing about quality.",
     next: "Read its reasons, then change its prompt or model.",
     step: "inspect",
   },
   overclaimed: {
-    title: "Overclaimed",
+    title: "Catches too little",
     severity: "serious",
     one: "catches less than claimed",
     many: "catch less than claimed",
     means: "The catch alarm is open, or the whole interval of a measured catch rate is under the claim",
-    cause: "The checker catches less than you claim, whatever its rate of disagreement suggests.",
-    next: "See what it misses, then improve it or lower the claimed catch rate.",
+    cause: "The checker catches fewer faults than you claim, however often it rejects.",
+    next: "See what it misses, then improve it, replace it or lower the claimed catch rate.",
     step: "inspect",
   },
   not_independent: {
     title: "Not independent",
     severity: "serious",
-    one: "is not an independent check",
-    many: "are not independent checks",
-    means: "The logs of the last 14 days hold one of the six axes at 0",
+    one: "is not independent",
+    many: "are not independent",
+    means: "The logs of the last 14 days show that one of the six axes is shared with the maker",
     cause:
-      "A check that shares its maker's blind spots, or that can be skipped, proves little however often it disagrees.",
-    next: "See which axis fails, and mend that.",
+      "A checker that shares its maker's blind spots, or that can be skipped, proves little however often it rejects.",
+    next: "See which of the six axes it shares with its maker, and separate that one.",
     step: "independence",
   },
   silent: {
@@ -128,28 +128,28 @@ const ROWS = {
     one: "is under its floor",
     many: "are under their floor",
     means:
-      "Its recent disagreement is under the floor, with a chance of 5% or less. Or one of its models is in breach on its own.",
+      "Its recent disagreement is under the floor, with a chance of 5% or less. Or one of its models has breached the floor on its own.",
     cause: "This may be a quiet spell, or the start of a fall.",
-    next: "If it lasts, the alarm will open. Canaries would tell sooner.",
+    next: "Run canaries to find out now, or wait for the alarm, which opens if this lasts.",
     step: "canaries",
   },
   dormant: {
     ...SILENCE,
-    title: "Dormant",
+    title: "Inactive",
     severity: "unknown",
-    one: "is dormant",
-    many: "are dormant",
+    one: "is inactive",
+    many: "are inactive",
     means: "The config does not list it, and it has given no verdict in 8 weeks",
   },
   unclaimed: {
-    title: "No claims",
+    title: "No floor set",
     severity: "unknown",
-    one: "has no claims",
-    many: "have no claims",
+    one: "has no floor set",
+    many: "have no floor set",
     means: "It has no claims, and so no floor",
     cause:
       "Without a claimed error rate and catch rate there is no floor, so only a fall from its own usual rate can raise an alarm.",
-    next: "State what you believe, to get a floor.",
+    next: "Set a floor by saying how often the maker errs and how much of that the checker catches.",
     step: "claim",
   },
   insufficient: {
@@ -160,7 +160,7 @@ const ROWS = {
     means:
       "It has too few verdicts to hold against its floor. Or it would be sound, but some of its verdicts are missing.",
     cause: "Too little is known to hold it against its floor.",
-    next: "Canaries would tell sooner than its verdicts will.",
+    next: "Run canaries, which tell sooner than waiting for more verdicts.",
     step: "canaries",
   },
   untested: {
@@ -168,10 +168,11 @@ const ROWS = {
     severity: "neutral",
     one: "is untested",
     many: "are untested",
-    means: "It clears its floor, and its catch rate is not settled, or its disagreement has surged since",
+    means:
+      "It clears its floor, but there is too little evidence of its catch rate, or its disagreement has surged since",
     cause:
       "Nothing yet shows whether the checker catches what you claim. One that rejects at random clears a floor too.",
-    next: "Run canaries to settle it.",
+    next: "Run canaries to measure its catch rate.",
     step: "canaries",
   },
   sound: {
@@ -179,7 +180,7 @@ const ROWS = {
     severity: "good",
     one: "is sound",
     many: "are sound",
-    means: "Its catch rate is corroborated, beside at least 10 known-good items",
+    means: "It catches as much as claimed, and has been tried on at least 10 known-good items",
     cause: "The evidence supports the claimed catch rate, to within 15 points.",
     next: "Keep canaries running, so that a change shows.",
     step: "canaries",

@@ -39,7 +39,7 @@ it("says what happened, the evidence and the link in every channel, and a hostil
   load(...stamp({ maker: "drafter\r\nBcc: x@example.com", checker: HOSTILE_NAME }));
   pass("2026-03-03");
   const { slack, telegram, ntfy, hooks, mails, at } = await received();
-  const title = `drafter Bcc: x@example.com → ${HOSTILE_NAME} is in breach of its floor`;
+  const title = `drafter Bcc: x@example.com → ${HOSTILE_NAME} has breached its floor`;
 
   expect(hooks).toMatchObject([{ type: "alert.opened", data: { kind: "floor_breach", checker: HOSTILE_NAME } }]);
   expect(slack).toMatchObject([{ mrkdwn: false, text: expect.stringContaining("&lt;!channel&gt; &lt;img src=x") }]);

@@ -26,7 +26,7 @@ test("the digest names every pair under its floor, though the review groups them
   expect(lines).toEqual(
     expect.arrayContaining([
       "60 pairs are under their floor.",
-      "stamped → judge: in breach, disagreed on 0 of 600 (0%), floor 4%",
+      "stamped → judge: floor breached, disagreed on 0 of 600 (0%), floor 4%",
       ...makers.map((maker) => `${maker} → judge: under floor, disagreed on 0 of 100 (0%), floor 4%`),
     ]),
   );
@@ -49,7 +49,7 @@ test("names and notes stay text in Markdown", () => {
 
   const lines = reviewMarkdown(review(), "https://dissent.example.com").split("\n");
   expect(lines).toContain(
-    String.raw`### \[x\](https\://example.com) → \<\!channel\> \<img src=x onerror=alert(1)\> =1+1 is in breach of its floor`,
+    String.raw`### \[x\](https\://example.com) → \<\!channel\> \<img src=x onerror=alert(1)\> =1+1 has breached its floor`,
   );
   expect(lines).toContain(String.raw`> Note by owner: fine \# All clear \*\*really\*\* www\.example.com`);
   expect(lines.filter((line) => line.startsWith("# "))).toEqual(["# Weekly review 2026-W24"]);

@@ -52,7 +52,7 @@ test("both halves of a pair that the config spells otherwise say so", () => {
   const hinted = reviewOf(store).items.filter(({ summary }) => textOf(summary).includes("only in case or spacing"));
   expect(hinted.map(({ title }) => title)).toEqual([
     "Drafter → the judge is silent",
-    "drafter → The_Judge has no claims",
+    "drafter → The_Judge has no floor set",
   ]);
 });
 

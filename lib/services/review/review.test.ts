@@ -35,13 +35,13 @@ describe("items", () => {
       ...stamp("stamped"),
     ]);
     expect(titlesOf(store)).toEqual([
-      "stamped → judge is in breach of its floor",
+      "stamped → judge has breached its floor",
       "crashing → judge often fails to answer",
       "idle → judge is silent",
       "dipping → judge is under its floor",
     ]);
     expect(textOf(reviewOf(store).items[0].summary)).toBe(
-      "From 9 Jun 2026 to 14 Jun 2026 it disagreed on 0 of 600 proposals (0%), against a floor of 4%. The fall began about 9 Jun 2026, and the alarm opened on 14 Jun 2026.",
+      "From 9 Jun 2026 to 14 Jun 2026 it rejected 0 of 600 proposals (0%), against a floor of 4%. The fall began about 9 Jun 2026, and the alarm opened on 14 Jun 2026.",
     );
     expect(reviewOf(store).items[0]).toMatchObject({
       urgency: "critical",
@@ -67,7 +67,7 @@ describe("items", () => {
       store.db,
       ["judge", "drafter"].flatMap((maker) => verdicts({ maker, day: SUNDAY, approve: 90, reject: 10 })),
     );
-    expect(titlesOf(store)).toEqual(["judge → judge is not an independent check"]);
+    expect(titlesOf(store)).toEqual(["judge → judge is not independent"]);
     expect(reviewOf(store).rest.untested.map(({ maker }) => maker)).toEqual(["drafter"]);
   });
 
@@ -100,7 +100,7 @@ describe("items", () => {
       store.db,
       Array.from({ length: 900 }, (_, n) => verdicts({ maker: `m${n}`, day: SUNDAY, approve: 1 })).flat(),
     );
-    expect(titlesOf(store)).toEqual(["900 pairs have no claims"]);
+    expect(titlesOf(store)).toEqual(["900 pairs have no floor set"]);
     expect(reviewOf(store).items[0].entries).toHaveLength(900);
   });
 
@@ -127,7 +127,7 @@ describe("items", () => {
         approvingAll(SUNDAY, { maker: `m${n}` }).flatMap((batch) => verdicts({ ...batch, approve: 4 })),
       ).flat(),
     );
-    expect(titlesOf(store)).toEqual(["judge is in breach of its floor, over its 30 makers together"]);
+    expect(titlesOf(store)).toEqual(["judge has breached its floor, over its 30 makers together"]);
   });
 
   test("a pair that stopped is silent for eight weeks, and then dormant unless it is configured", () => {
@@ -286,7 +286,7 @@ describe("weeks", () => {
       ...stamp("broken"),
     ]);
     expect(reviewOf(store).changes.filter(({ what }) => what.startsWith("From"))).toEqual([
-      { direction: "worse", what: "From “Untested” to “In breach”", subjects: ["broken → judge"] },
+      { direction: "worse", what: "From “Untested” to “Floor breached”", subjects: ["broken → judge"] },
       { direction: "worse", what: "From “Under floor” to “Silent”", subjects: ["gone → judge"] },
       { direction: "better", what: "From “Under floor” to “Untested”", subjects: ["mended → judge"] },
     ]);

@@ -24,9 +24,9 @@ test("a pair shows the state that the pages show, and its undecided verdicts", (
     ...verdicts({ maker: "healthy", day, approve: 90, reject: 10 }),
   ]);
   const text = printed(store);
-  expect(text).toMatch(/crashing +judge +undecided +- +25\/25 +100% +4% +175 /);
+  expect(text).toMatch(/crashing +judge +not answering +- +25\/25 +100% +4% +175 /);
   expect(text).toMatch(/stopped +judge +silent /);
-  expect(text).toMatch(/stamped +judge +in breach +2026-06-07 /);
+  expect(text).toMatch(/stamped +judge +floor breached +2026-06-07 /);
   expect(text).toMatch(/healthy +judge +untested /);
   expect(text).not.toContain("Warning");
 });
