@@ -26,7 +26,7 @@ const PAGES = {
   "An event with its proof": href("/evidence/event", { seq: 50_000 }),
   "Evidence, newest": "/evidence",
   "Evidence, one pair": href("/evidence", pair),
-  "Evidence, one checker's disagreements": href("/evidence", { checker: pair.checker, counted: "disagreed" }),
+  "Evidence, one checker's rejections": href("/evidence", { checker: pair.checker, counted: "disagreed" }),
   "Evidence, a week's rejections": href("/evidence", { week, verdict: "reject" }),
   "Evidence, a verdict that never occurs": href("/evidence", { verdict: "abstain" }),
   "Evidence, text in 6% of reasons": href("/evidence", { q: "invoice" }),
