@@ -1,10 +1,8 @@
 import { expect, test } from "vitest";
+import { table } from "@/test/support/manual";
 import { ALERT_KINDS, CATALOGUE } from "./alerts";
 import { FINDING_KINDS, FINDINGS, isFindingKind } from "./findings";
 import { STATE_NAMES, STATES } from "./states";
-
-const table = (headings, rows) =>
-  [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
 function page() {
   const watched = ALERT_KINDS.filter((kind) => !isFindingKind(kind));

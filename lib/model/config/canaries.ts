@@ -27,24 +27,34 @@ const exitCodes = oneOrMany(z.int().min(0).max(255));
 
 /** How a checker's reply is read. */
 export const replyFormat = {
-  /** Where a JSON reply holds its verdict, as a dotted path. */
-  field: name.optional(),
-  /** The checker's own words, in place of the usual ones. */
-  words: z.strictObject({ approve: oneOrMany(word), reject: oneOrMany(word) }).optional(),
+  field: name.optional().describe("Where a JSON reply or a tool call holds its verdict, as a dotted path"),
+  words: z
+    .strictObject({
+      approve: oneOrMany(word).describe("Its words for an approval"),
+      reject: oneOrMany(word).describe("Its words for a rejection"),
+    })
+    .optional()
+    .describe("The checker's own words, in place of the usual ones"),
 };
 
 const exitCodeSettings = z
-  .strictObject({ approve: exitCodes.default([0]), reject: exitCodes })
+  .strictObject({
+    approve: exitCodes.default([0]).describe("The codes that approve"),
+    reject: exitCodes.describe("The codes that reject"),
+  })
   .refine(({ approve, reject }) => !approve.some((code) => reject.includes(code)), "A code cannot mean both");
 
 const openaiSettings = z.strictObject({
-  base_url: httpUrl.default("https://api.openai.com/v1"),
-  api_key: z.string().optional(),
-  model: name,
-  /** A file. It is the system prompt, unless it has a `{{content}}` to fill. */
-  prompt: name,
-  /** Further fields of the request, such as `max_completion_tokens`. */
-  options: z.record(z.string(), z.json()).default({}),
+  base_url: httpUrl
+    .default("https://api.openai.com/v1")
+    .describe("The server. A query, such as Azure's `?api-version=`, is kept."),
+  api_key: z.string().optional().describe("Its key, which is never taken from the environment by itself"),
+  model: name.describe("The model to ask"),
+  prompt: name.describe("A file. It is the system prompt, unless it has a `{{content}}` to fill."),
+  options: z
+    .record(z.string(), z.json())
+    .default({})
+    .describe("Further fields of the request, such as `max_completion_tokens`"),
 });
 export type OpenaiSettings = z.infer<typeof openaiSettings>;
 
@@ -60,18 +70,31 @@ const via = z.preprocess(
   (value) => (typeof value === "string" ? { [value]: true } : value),
   z
     .strictObject({
-      command: z.array(word, "Expected a list of arguments, such as [python3, review.py]").min(1).optional(),
-      /** `content` sends the bare content, for tools that read a file from standard input. */
-      input: z.enum(["json", "content"]).optional(),
-      exit_codes: exitCodeSettings.optional(),
-      env: z.record(z.string(), word).optional(),
-      http: httpUrl.optional(),
-      headers: z.record(z.string(), word).optional(),
-      openai: openaiSettings.optional(),
-      claude_hook: z.array(word, "Expected a list of arguments, such as [python3, guard.py]").min(1).optional(),
-      replay: z.literal(true).optional(),
-      pull: z.literal(true).optional(),
-      inbox: z.literal(true).optional(),
+      command: z
+        .array(word, "Expected a list of arguments, such as [python3, review.py]")
+        .min(1)
+        .optional()
+        .describe("Runs this program, with these arguments and no shell"),
+      input: z
+        .enum(["json", "content"])
+        .optional()
+        .describe("With `command`: `content` sends the bare content in place of JSON"),
+      exit_codes: exitCodeSettings.optional().describe("With `command`: reads the verdict from the exit code"),
+      env: z
+        .record(z.string(), word)
+        .optional()
+        .describe("With `command` or `claude_hook`: the variables that it gets, beyond ordinary ones such as `PATH`"),
+      http: httpUrl.optional().describe("Posts the canary to this address"),
+      headers: z.record(z.string(), word).optional().describe("With `http`: the request's headers"),
+      openai: openaiSettings.optional().describe("Asks a model for a chat completion"),
+      claude_hook: z
+        .array(word, "Expected a list of arguments, such as [python3, guard.py]")
+        .min(1)
+        .optional()
+        .describe("Shows a tool call to this Claude Code hook"),
+      replay: z.literal(true).optional().describe("Swaps the canary into a recent request to a judge behind Dissent"),
+      pull: z.literal(true).optional().describe("Waits for your pipeline to ask for canaries"),
+      inbox: z.literal(true).optional().describe("Plants an altered copy of a real draft in the Inbox"),
       ...replyFormat,
     })
     .superRefine((given, context) => {
@@ -87,36 +110,39 @@ const via = z.preprocess(
 export type ViaSettings = z.infer<typeof via>;
 
 export const pairCanarySettings = z.strictObject({
-  /** Files, relative to the config. `starter` names the built-in library, which is also the default. */
-  library: oneOrMany(name).optional(),
-  /** Which kinds of library item suit this checker. */
-  kinds: oneOrMany(z.enum(CONTENT_KINDS)).optional(),
-  /** On by default, unless a library is named. */
-  mutators: z.union([z.boolean(), z.array(z.enum(MUTATOR_NAMES))]).optional(),
+  library: oneOrMany(name)
+    .optional()
+    .describe("Files of canaries. `starter` names the built-in library, which is also the default."),
+  kinds: oneOrMany(z.enum(CONTENT_KINDS)).optional().describe("The kinds of library item that suit this checker"),
+  mutators: z
+    .union([z.boolean(), z.array(z.enum(MUTATOR_NAMES))])
+    .optional()
+    .describe("The faults to put into copies of real work. All are on, unless a `library` is named."),
   /** Optional, since the recorded config leaves it out. */
-  via: via.optional(),
-  /** A model that is asked in each replay too, for the comparison. */
-  challenger: name.optional(),
-  per_week: z.number().min(0).max(MAX_BATCH).default(0),
-  decoy_share: share.default(0.3),
-  /** The most of a person's queue that scheduled canaries may be. */
-  max_share: share.default(0.2),
-  /** For a checker that Dissent calls. */
-  timeout: duration.pipe(z.number().max(3_600_000, "Expected an hour at most")).prefault("60s"),
-  /** For a verdict that comes back through a log or the Inbox. */
-  deadline: duration.prefault("3d"),
-  paused: z.boolean().default(false),
+  via: via.optional().describe("How canaries reach the checker"),
+  challenger: name.optional().describe("With `via: replay`, another model to ask the same, for the comparison"),
+  per_week: z.number().min(0).max(MAX_BATCH).default(0).describe("How many the server sends each week, up to 1,000"),
+  decoy_share: share.default(0.3).describe("The share that are known-good"),
+  max_share: share.default(0.2).describe("The most of a person's queue that scheduled canaries may be"),
+  timeout: duration
+    .pipe(z.number().max(3_600_000, "Expected an hour at most"))
+    .prefault("60s")
+    .describe("How long to wait for a checker that Dissent calls, up to an hour"),
+  deadline: duration
+    .prefault("3d")
+    .describe("How long to wait for a verdict that comes back through a log or the Inbox"),
+  paused: z.boolean().default(false).describe("Stops this pair's canaries"),
 });
 export type PairCanarySettings = z.infer<typeof pairCanarySettings>;
 
 /** The top-level `canaries` section. */
 export const canarySettings = z.strictObject({
-  paused: z.boolean().default(false),
-  concurrency: z.int().min(1).max(64).default(4),
-  max_output_bytes: z.int().min(1).default(262_144),
-  /** Plants drafts for every agent key. A pair's own `canaries` take the place of these settings. */
+  paused: z.boolean().default(false).describe("Stops all canaries"),
+  concurrency: z.int().min(1).max(64).default(4).describe("How many checkers each process calls at once, up to 64"),
+  max_output_bytes: z.int().min(1).default(262_144).describe("The longest reply that is read"),
   inbox: pairCanarySettings
     .pick({ mutators: true, max_share: true, deadline: true })
-    .extend({ per_week: z.number().min(0).max(MAX_BATCH) })
-    .optional(),
+    .extend({ per_week: z.number().min(0).max(MAX_BATCH).describe("How many for each agent") })
+    .optional()
+    .describe("Plants drafts for every agent key. A pair's own `canaries` take the place of these settings."),
 });

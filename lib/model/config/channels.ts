@@ -6,7 +6,14 @@ import { httpUrl, name, oneOrMany } from "./values";
 /** The part of a message's type before the dot. A message of any other topic goes to every channel. */
 export const TOPICS = ["alert", "digest", "checkpoint", "draft"] as const;
 
-const common = { name: name.optional(), only: oneOrMany(z.enum(TOPICS)).optional() };
+const common = {
+  name: name
+    .optional()
+    .describe("Its name, by default its kind. Waiting messages follow the name, so name two channels of one kind."),
+  only: oneOrMany(z.enum(TOPICS))
+    .optional()
+    .describe("What it gets, by default all four. `checkpoint` is a signed note for auditors, about one a day."),
+};
 
 /** The least that Standard Webhooks allows. */
 const MIN_KEY_BYTES = 24;
@@ -23,44 +30,58 @@ const address = name.refine(isMailAddress, "Expected one bare address, such as m
 
 const webhook = z.strictObject({
   ...common,
-  webhook: httpUrl,
-  /** Several while one replaces another. */
-  secret: oneOrMany(signingKey).default([]),
-  headers: z.record(z.string(), z.string()).optional(),
+  webhook: httpUrl.describe("Posts JSON to this address"),
+  secret: oneOrMany(signingKey)
+    .default([])
+    .describe(
+      "With `webhook`: a `whsec_` key of at least 24 bytes, or several while one replaces another. Without one, requests are unsigned.",
+    ),
+  headers: z.record(z.string(), z.string()).optional().describe("With `webhook`: the request's headers"),
 });
 
-const slack = z.strictObject({ ...common, slack: httpUrl });
+const slack = z.strictObject({ ...common, slack: httpUrl.describe("A Slack incoming webhook") });
 
 const telegram = z.strictObject({
   ...common,
-  telegram: name.refine((token) => /^[\w:-]+$/.test(token), "Expected the bot's token, such as 123456:ABC-def"),
-  chat_id: name,
-  thread_id: z.int().optional(),
-  api_url: httpUrl.default("https://api.telegram.org"),
+  telegram: name
+    .refine((token) => /^[\w:-]+$/.test(token), "Expected the bot's token, such as 123456:ABC-def")
+    .describe("A Telegram bot's token"),
+  chat_id: name.describe("With `telegram`: the chat"),
+  thread_id: z.int().optional().describe("With `telegram`: a topic in that chat"),
+  api_url: httpUrl.default("https://api.telegram.org").describe("With `telegram`: the Bot API's server"),
 });
 
 const ntfy = z.strictObject({
   ...common,
-  ntfy: httpUrl.refine(
-    (url) => /\/[\w-]{1,64}\/?$/.test(URL.parse(url)?.pathname ?? ""),
-    "Expected the server's address, ending in the topic",
-  ),
-  token: name.optional(),
+  ntfy: httpUrl
+    .refine(
+      (url) => /\/[\w-]{1,64}\/?$/.test(URL.parse(url)?.pathname ?? ""),
+      "Expected the server's address, ending in the topic",
+    )
+    .describe("An ntfy topic, such as `https://ntfy.sh/my-topic`"),
+  token: name.optional().describe("With `ntfy`: an access token"),
 });
 
 const email = z.strictObject({
   ...common,
-  email: oneOrMany(address).refine((list) => list.length > 0, "Expected an address"),
-  smtp: smtpUrl,
-  from: address.optional(),
+  email: oneOrMany(address)
+    .refine((list) => list.length > 0, "Expected an address")
+    .describe("Mails these addresses"),
+  smtp: smtpUrl.describe(
+    "With `email`: `smtp://user:password@host:587` or `smtps://…`. A password travels only over TLS.",
+  ),
+  from: address.optional().describe("With `email`: the sender, by default the first address"),
 });
 
-const SCHEMAS = { webhook, slack, telegram, ntfy, email };
-export type ChannelKind = keyof typeof SCHEMAS;
-export type ChannelOf<Kind extends ChannelKind> = z.infer<(typeof SCHEMAS)[Kind]> & { kind: Kind; name: string };
+export const CHANNEL_SCHEMAS = { webhook, slack, telegram, ntfy, email };
+export type ChannelKind = keyof typeof CHANNEL_SCHEMAS;
+export type ChannelOf<Kind extends ChannelKind> = z.infer<(typeof CHANNEL_SCHEMAS)[Kind]> & {
+  kind: Kind;
+  name: string;
+};
 export type Channel = { [Kind in ChannelKind]: ChannelOf<Kind> }[ChannelKind];
 
-const KINDS = Object.keys(SCHEMAS) as ChannelKind[];
+const KINDS = Object.keys(CHANNEL_SCHEMAS) as ChannelKind[];
 const ONE_KIND = `Give each channel exactly one of ${KINDS.join(", ")}`;
 
 /** Not a union, whose errors could not name the key at fault. */
@@ -70,7 +91,7 @@ const channel = z.record(z.string(), z.unknown(), ONE_KIND).transform((written, 
     context.addIssue({ code: "custom", message: ONE_KIND });
     return z.NEVER;
   }
-  const { data, error } = SCHEMAS[kind].safeParse(written);
+  const { data, error } = CHANNEL_SCHEMAS[kind].safeParse(written);
   for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
   return data ? { ...data, kind } : z.NEVER;
 });

@@ -4,7 +4,9 @@ import { httpUrl, name } from "./values";
 
 const marker = z.string().min(1, "A marker cannot be empty");
 const marked = z.strictObject({
-  between: z.tuple([marker, marker], 'Expected two markers, such as ["<draft>", "</draft>"]'),
+  between: z
+    .tuple([marker, marker], 'Expected two markers, such as ["<draft>", "</draft>"]')
+    .describe("The markers before and after it"),
 });
 export type Marked = z.infer<typeof marked>;
 
@@ -15,19 +17,23 @@ const upstream = httpUrl.refine(
 );
 
 const judge = z.strictObject({
-  upstream,
+  upstream: upstream.describe("The provider's address, with or without `/v1`"),
   /** Optional, since a local server needs none and the recorded config leaves it out. */
   api_key: z
     .string()
     .trim()
     .regex(/^[!-~]*$/, "A key has no spaces and no characters outside ASCII")
-    .optional(),
-  /** Whose work it judges, unless a call's `x-dissent-maker` header says. */
-  maker: name.optional(),
-  /** Where the work is in a request. Without this, it is the last user message. */
-  proposal: marked.optional(),
-  /** Where a request holds the maker's own reasoning. */
-  rationale: marked.optional(),
+    .optional()
+    .describe("The provider's key. It is left out of the ledger, the pages and bundles."),
+  maker: name
+    .optional()
+    .describe(
+      "Whose work it judges. By default, the maker of its only pair in the config, or else the name of the caller's key.",
+    ),
+  proposal: marked
+    .optional()
+    .describe("Where the work is in a request. Without this, it is the whole last user message."),
+  rationale: marked.optional().describe("Where a request holds the maker's own reasoning"),
   ...replyFormat,
 });
 export type JudgeSettings = z.infer<typeof judge>;

@@ -5,7 +5,10 @@ const text = z.string().trim().min(1);
 const NEEDS_REASON = "Expected a reason: say why these files may send";
 
 const allowance = z.strictObject(
-  { glob: text, reason: z.string(NEEDS_REASON).trim().min(1, NEEDS_REASON) },
+  {
+    glob: text.describe("The files"),
+    reason: z.string(NEEDS_REASON).trim().min(1, NEEDS_REASON).describe("Why they may send"),
+  },
   { error: (issue) => (issue.code === "invalid_type" ? "Expected {glob, reason}" : undefined) },
 );
 
@@ -13,10 +16,10 @@ const dottedName = text.regex(/^[^\s()]+$/, "Expected a dotted name with no brac
 
 const primitive = z
   .strictObject({
-    name: text,
-    call: oneOrMany(dottedName).optional(),
-    command: oneOrMany(text).optional(),
-    text: oneOrMany(text).optional(),
+    name: text.describe("What findings call it"),
+    call: oneOrMany(dottedName).optional().describe("A function's dotted name, in which `*` is any text"),
+    command: oneOrMany(text).optional().describe("A program and its subcommands"),
+    text: oneOrMany(text).optional().describe("Part of a string, such as an API's address"),
   })
   .refine(
     (given) => [given.call, given.command, given.text].some((list) => list?.length),
@@ -25,11 +28,13 @@ const primitive = z
 
 /** The config's `scan:` section. Paths and globs are relative to the config file. */
 export const scanSettings = z.strictObject({
-  paths: oneOrMany(text).default([]),
-  allow: oneOrMany(allowance).default([]),
-  primitives: oneOrMany(primitive).default([]),
-  include_tests: z.boolean().optional(),
-  every: duration.prefault("1d"),
+  paths: oneOrMany(text).default([]).describe("What the server scans, and `dissent scan` with no path"),
+  allow: oneOrMany(allowance).default([]).describe("Files that may send"),
+  primitives: oneOrMany(primitive)
+    .default([])
+    .describe("Your own ways to send, each with a `call`, `command` or `text`"),
+  include_tests: z.boolean().optional().describe("Counts sends in tests as findings"),
+  every: duration.prefault("1d").describe("How often the server scans"),
 });
 
 export type ScanSettings = z.output<typeof scanSettings>;

@@ -33,14 +33,19 @@ export function scaleOf(text: string): { low: number; high: number } | undefined
 }
 
 const scoring = {
-  threshold: z.number("Expected a number").optional(),
-  /** Which scores are better. The threshold itself approves. */
-  direction: z.enum(["higher", "lower"], "Expected higher or lower: the scores that are better").optional(),
-  /** A score outside it tells of a judge that failed. */
+  threshold: z
+    .number("Expected a number")
+    .optional()
+    .describe("The score that is just good enough to approve. It needs a `direction`."),
+  direction: z
+    .enum(["higher", "lower"], "Expected higher or lower: the scores that are better")
+    .optional()
+    .describe("Which scores are better"),
   scale: z
     .string()
     .refine((text) => scaleOf(text), "Expected the lowest and the highest score, as in 0..10")
-    .optional(),
+    .optional()
+    .describe("The range of real scores, as in `0..10`. One outside it is an `error`."),
 };
 
 function hasDirection({ threshold, direction }: { threshold?: number; direction?: string }): boolean {
@@ -50,36 +55,43 @@ const NEEDS_DIRECTION = "A threshold needs a direction (higher or lower: the sco
 
 const rule = z
   .strictObject({
-    /** Columns or fields, each with the values to match: whole, in any case, with `*` for any text. */
-    when: z.record(z.string(), oneOrMany(scalar)),
-    set: fixedValues.optional(),
-    skip: z.boolean().optional(),
+    when: z.record(z.string(), oneOrMany(scalar)).describe("Columns or fields, each with the values to match"),
+    set: fixedValues.optional().describe("The fields to give a row that matches"),
+    skip: z.boolean().optional().describe("Leaves out a row that matches"),
     ...scoring,
   })
   .refine(hasDirection, NEEDS_DIRECTION);
 export type Rule = z.infer<typeof rule>;
 
 const mappingShape = {
-  format: z.string().optional(),
-  /** Of text that has no byte order mark and is not UTF-8. */
-  encoding: z.string().optional(),
-  type: z.enum(ROW_TYPES).optional(),
-  map: byField(z.string()).optional(),
-  /** Columns, or globs of them, that each hold one checker's verdicts. */
-  wide: oneOrMany(z.string().trim().min(1)).optional(),
-  set: fixedValues.optional(),
-  words: z.record(z.string(), ourWord).optional(),
-  /** By field: what to read in place of a cell that says exactly this. "" stands for an empty cell. */
-  cells: byField(z.record(z.string(), scalar)).optional(),
+  format: z.string().optional().describe("The format, where it is not recognised"),
+  encoding: z
+    .string()
+    .optional()
+    .describe("For text that has no byte order mark and is not UTF-8, such as `windows-1252`"),
+  type: z.enum(ROW_TYPES).optional().describe("The type of rows that do not name one"),
+  map: byField(z.string()).optional().describe("For each of Dissent's fields, the column or dotted path that holds it"),
+  wide: oneOrMany(z.string().trim().min(1))
+    .optional()
+    .describe("Columns, or globs of them, that each hold one checker's verdicts"),
+  set: fixedValues.optional().describe("Fields that every row gets"),
+  words: z.record(z.string(), ourWord).optional().describe("What the log's own words mean, as in `shipit: approve`"),
+  cells: byField(z.record(z.string(), scalar))
+    .optional()
+    .describe('By field, what to read in place of a cell that says exactly this. `""` stands for an empty cell.'),
   ...scoring,
-  rules: z.array(rule).optional(),
-  /** The time of rows that have none. */
+  rules: z.array(rule).optional().describe("Rules that turn the log's own phrases into fields"),
   at: z
     .union([z.string(), z.number()])
     .refine((at) => at === "now" || !("fault" in readTime(at)), "Expected a time such as 2026-07-01T09:30:00Z, or now")
-    .optional(),
-  date_order: z.enum(DATE_ORDERS).optional(),
-  timezone: z.string().refine(IANAZone.isValidZone, "Expected a time zone such as Europe/Berlin").optional(),
+    .optional()
+    .describe("The time of rows that have none, or `now`"),
+  date_order: z.enum(DATE_ORDERS).optional().describe("How to read 03/04/2026 or 26-09-01"),
+  timezone: z
+    .string()
+    .refine(IANAZone.isValidZone, "Expected a time zone such as Europe/Berlin")
+    .optional()
+    .describe("The zone of times that name none"),
 };
 
 /** How a log's own columns and words become ours. */
@@ -89,9 +101,8 @@ export type Mapping = z.infer<typeof mappingSchema>;
 export const sourceSettings = z
   .strictObject({
     ...mappingShape,
-    /** Globs of the files that `serve` keeps reading, relative to the config. */
-    follow: oneOrMany(z.string().min(1)).optional(),
-    silent_after: duration.optional(),
+    follow: oneOrMany(z.string().min(1)).optional().describe("Globs of the files that the server keeps reading"),
+    silent_after: duration.optional().describe("How long the source may be quiet before an alert"),
   })
   .refine(hasDirection, NEEDS_DIRECTION);
 

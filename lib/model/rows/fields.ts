@@ -32,74 +32,99 @@ const place = z.object({ file: z.string(), line: z.number(), primitive: z.string
 export const ROW_SCHEMAS = {
   verdict: z.object({
     id: optionalKey,
-    maker: nameField,
-    checker: nameField,
-    verdict: word(VERDICT_WORDS),
-    proposal: optionalKey,
-    reason: freeText,
-    content: freeText,
-    content_hash: digest,
-    reviewed_hash: digest,
-    latency_ms: milliseconds,
-    maker_model: optionalName,
-    checker_model: optionalName,
-    checker_version: optionalName,
-    maker_context: optionalName,
-    checker_context: optionalName,
-    saw: nameList.transform((items) => items.map((item) => item.toLowerCase())).optional(),
-    invoked_by: optionalName,
-    input: freeText,
-    tags,
-    score: z.number().optional().catch(undefined),
-    score_direction: z.enum(["higher", "lower"]).optional().catch(undefined),
-    error: freeText,
+    maker: nameField.describe("Who made the work"),
+    checker: nameField.describe("Who judged it"),
+    verdict: word(VERDICT_WORDS).describe("What the checker decided"),
+    proposal: optionalKey.describe(
+      "Your id for the work, which joins it to labels, other verdicts and the gate. Without one, the verdict is about a proposal of its own.",
+    ),
+    reason: freeText.describe("The checker's reason"),
+    content: freeText.describe("The work itself"),
+    content_hash: digest.describe("The work's hash, by default the SHA-256 of `content`"),
+    reviewed_hash: digest.describe("The hash of what the checker was really shown"),
+    latency_ms: milliseconds.describe("How long the checker took"),
+    maker_model: optionalName.describe("The maker's model"),
+    checker_model: optionalName.describe("The checker's model"),
+    checker_version: optionalName.describe("The version of the checker's prompt or rules"),
+    maker_context: optionalName.describe("The id of the maker's session or conversation"),
+    checker_context: optionalName.describe("The id of the checker's"),
+    saw: nameList
+      .transform((items) => items.map((item) => item.toLowerCase()))
+      .optional()
+      .describe("A list of what else the checker was shown, such as `rationale` or `verdicts`"),
+    invoked_by: optionalName.describe("Who called the checker"),
+    input: freeText.describe("What the work was an answer to"),
+    tags: tags.describe('Short texts to split rates by, such as `{"task": "refund"}`'),
+    score: z
+      .number()
+      .optional()
+      .catch(undefined)
+      .describe("The checker's score, kept so that other thresholds can be tried"),
+    score_direction: z
+      .enum(["higher", "lower"])
+      .optional()
+      .catch(undefined)
+      .describe("`higher` or `lower`: which scores are better. `--direction` fills it."),
+    error: freeText.describe("Why the checker failed. Any text here makes the verdict `error`."),
   }),
   label: z.object({
     id: optionalKey,
-    proposal: key,
-    truth: word(TRUTH_WORDS),
-    by: optionalName,
-    category: optionalName,
-    tags,
-    note: freeText,
+    proposal: key.describe("The work that is labelled"),
+    truth: word(TRUTH_WORDS).describe("Whether it was really good or bad"),
+    by: optionalName.describe("Who labelled it"),
+    category: optionalName.describe("The kind of fault"),
+    tags: tags.describe("As on a verdict"),
+    note: freeText.describe("The labeller's remark"),
   }),
   gate: z.object({
     id: optionalKey,
-    gate: gateName,
-    decision: word(DECISION_WORDS),
-    reason: freeText,
-    action_class: optionalName,
-    actor: optionalName,
-    proposal: optionalKey,
-    token_id: optionalKey,
-    content_hash: digest,
-    message_id: optionalKey,
-    external: flag.default(true),
-    dry_run: flag.transform((isDryRun) => isDryRun || undefined).optional(),
-    override_by: optionalName,
-    recipients: list.optional(),
-    subject: freeText,
+    gate: gateName.describe("The gate's name"),
+    decision: word(DECISION_WORDS).describe("Whether the gate let the message out"),
+    reason: freeText.describe("Why"),
+    action_class: optionalName.describe("The kind of action, such as `email`"),
+    actor: optionalName.describe("The agent that asked"),
+    proposal: optionalKey.describe("The work, as its verdicts name it"),
+    token_id: optionalKey.describe("The id of the approval that was presented"),
+    content_hash: digest.describe("The message's hash"),
+    message_id: optionalKey.describe("The mail's Message-ID"),
+    external: flag.default(true).describe("False for a message to the owner. Default true."),
+    dry_run: flag
+      .transform((isDryRun) => isDryRun || undefined)
+      .optional()
+      .describe("True if it was only a trial"),
+    override_by: optionalName.describe("Who overrode a checker's rejection"),
+    recipients: list.optional().describe("A list of addresses"),
+    subject: freeText.describe("The subject"),
   }),
   approval: z.object({
     id: optionalKey,
-    gate: gateName,
-    token_id: key,
-    action_class: optionalName,
-    proposal: optionalKey,
-    content_hash: digest,
-    approver: optionalName,
+    gate: gateName.describe("The gate's name"),
+    token_id: key.describe("The id that a decision presents later"),
+    action_class: optionalName.describe("The kind of action that was approved"),
+    proposal: optionalKey.describe("The work, as its verdicts name it"),
+    content_hash: digest.describe("The hash of what was approved"),
+    approver: optionalName.describe("Who approved it"),
   }),
-  freeze: z.object({ id: optionalKey, gate: gateName, frozen: flag, by: optionalName }),
+  freeze: z.object({
+    id: optionalKey,
+    gate: gateName.describe("The gate's name"),
+    frozen: flag.describe("True when sending stops, and false when it starts again"),
+    by: optionalName.describe("Who switched it"),
+  }),
   send: z
     .object({
       id: optionalKey,
-      message_id: optionalKey,
-      content_hash: digest,
-      recipients: list.optional(),
-      subject: freeText,
-      transport: optionalName,
-      content_hashes: nameList.optional(),
-      headers: z.record(z.string(), z.string()).optional().catch(undefined),
+      message_id: optionalKey.describe("The mail's Message-ID. A `content_hash` will do in its place."),
+      content_hash: digest.describe("The message's hash"),
+      recipients: list.optional().describe("A list of addresses. A `to` column stands in for it."),
+      subject: freeText.describe("The subject"),
+      transport: optionalName.describe("How it left"),
+      content_hashes: nameList.optional().describe("A list of other hashes that a gate may have logged for it"),
+      headers: z
+        .record(z.string(), z.string())
+        .optional()
+        .catch(undefined)
+        .describe("The mail's headers, as an object"),
     })
     .refine((send) => send.message_id ?? send.content_hash, {
       path: ["message_id"],
@@ -107,9 +132,12 @@ export const ROW_SCHEMAS = {
     }),
   scan: z.object({
     id: optionalKey,
-    result: word(RESULT_WORDS),
-    files: amount,
-    findings: z.union([z.array(place), amount], "expected a count, or a list of {file, line, primitive}").optional(),
+    result: word(RESULT_WORDS).describe("How the scan ended"),
+    files: amount.describe("How many files it read"),
+    findings: z
+      .union([z.array(place), amount], "expected a count, or a list of {file, line, primitive}")
+      .optional()
+      .describe("A count, or a list of `{file, line, primitive}`"),
   }),
 };
 
