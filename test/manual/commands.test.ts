@@ -5,7 +5,6 @@ import { ROUTES } from "../support/routes";
 
 const leaves = (command) => (command.commands.length > 0 ? command.commands.flatMap(leaves) : [command]);
 const nameOf = (command) => (command.parent.parent ? `${nameOf(command.parent)} ${command.name()}` : command.name());
-const sentence = (text) => text.replace(/^[a-z](?![\w-]*,| or )/, (first) => first.toUpperCase());
 
 const COMMANDS = leaves(buildProgram());
 const isCommon = (option) => option.helpGroupHeading === "Options of every command:";
@@ -19,14 +18,14 @@ function flagRow({ flags, description, mandatory, argChoices, defaultValue }) {
     defaultValue !== undefined && `default: ${defaultValue}`,
   ];
   const note = notes.filter(Boolean).join("; ");
-  return [code(flags), sentence(description) + (note && ` (${note})`)];
+  return [code(flags), description + (note && ` (${note})`)];
 }
 
 function commands() {
   const rows = COMMANDS.map((command) => {
     const usage = code(usageOf(command));
     const anchor = nameOf(command).replaceAll(" ", "-");
-    return [ownFlags(command).length > 0 ? `[${usage}](#${anchor})` : usage, sentence(command.description())];
+    return [ownFlags(command).length > 0 ? `[${usage}](#${anchor})` : usage, command.description()];
   });
   return table(["Command", "What it does"], rows);
 }
