@@ -27,8 +27,9 @@ export function ReasonForm({ path, body, field, label, required, children }: Rea
     if (!pending) post(path, { ...body, [field]: new FormData(event.currentTarget).get(field) });
   }
 
+  // The key keeps a reason that was typed for one thing from being offered for another.
   return (
-    <form onSubmit={submit} className="card flex flex-col gap-3 p-4 print:hidden">
+    <form key={path + JSON.stringify(body)} onSubmit={submit} className="card flex flex-col gap-3 p-4 print:hidden">
       <Textarea label={label} name={field} rows={2} maxLength={1000} required={required} />
       <Actions>
         <Button type="submit" aria-disabled={pending}>

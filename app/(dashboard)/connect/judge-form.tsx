@@ -51,6 +51,7 @@ function setupOf(fields: Fields, saved?: SavedJudge) {
     field: fields.field.trim() || undefined,
     words: fields.approve === was.approve && fields.reject === was.reject ? saved?.words : words,
     replace: Boolean(saved),
+    was: saved && { ...saved, name: undefined },
   };
 }
 
@@ -79,8 +80,9 @@ export function JudgeForm({ saved }: { saved?: SavedJudge }) {
     const made = await post<{ id: string; key?: string }>("/api/v1/judges", setupOf(fields, saved));
     if (!made) return;
     if (made.key) keep(`key ${made.id}`, made.key);
-    if (saved) return setSaved(true);
+    // A draft that outlived its save would hide, and then undo, later changes.
     keep(draft, null);
+    if (saved) return setSaved(true);
     router.push(href("/connect", { judge: fields.name.trim().normalize() }));
   }
 

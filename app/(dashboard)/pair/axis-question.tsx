@@ -58,7 +58,7 @@ export function ModelQuestion({ pair, role, name, model }: ModelQuestionProps) {
   }
 
   return (
-    <form onSubmit={submit} className="flex flex-wrap items-end gap-2 print:hidden">
+    <form key={JSON.stringify([name, model])} onSubmit={submit} className="flex flex-wrap items-end gap-2 print:hidden">
       <Input
         label={model ? `Which family is ${model} of?` : `Which model does ${name} use?`}
         name="answer"

@@ -17,7 +17,7 @@ export interface ConfigChange {
   hunks: string[][];
 }
 
-type Version = ReturnType<typeof configVersions>[number];
+type Version = Pick<ReturnType<typeof configVersions>[number], "data" | "text">;
 
 /** A page of the config's history, newest first, each version as its difference from the one before. */
 export function configChanges(db: Db, { offset, limit }: { offset: number; limit: number }) {
@@ -26,8 +26,6 @@ export function configChanges(db: Db, { offset, limit }: { offset: number; limit
     const before = versions[offset + index + 1];
     // Erasing one version's private outline is no change of config.
     const withPrivate = version.text !== null && before?.text !== null;
-    const [old, current] = [before ? textOf(before, withPrivate) : "", textOf(version, withPrivate)];
-    const { hunks } = structuredPatch("", "", old, current, "", "", { context: 3 });
     const { seq, at, origin } = version;
     return {
       seq,
@@ -35,10 +33,23 @@ export function configChanges(db: Db, { offset, limit }: { offset: number; limit
       by: origin.key ?? null,
       isFirst: !before,
       pairs: before ? changedPairs(before, version) : [],
-      hunks: hunks.map(({ lines }) => lines),
+      hunks: hunksOf(before, version, withPrivate),
     };
   });
   return { changes, total: versions.length, current: versions[0] ? textOf(versions[0], true) : "" };
+}
+
+/** What an edit would change, for someone who must make it by hand. It holds no private setting. */
+export function describeEdit(db: Db, { data }: Pick<Version, "data">): string {
+  const [before, after] = [configVersions(db).at(-1), { data, text: null }];
+  const pairs = before ? changedPairs(before, after) : [];
+  const lines = hunksOf(before, after, false).map((hunk) => hunk.join("\n"));
+  return [...pairs.map((pair) => `For ${pair}:`), lines.join("\n…\n")].join("\n");
+}
+
+function hunksOf(before: Version | undefined, after: Version, withPrivate: boolean): string[][] {
+  const [old, current] = [before ? textOf(before, withPrivate) : "", textOf(after, withPrivate)];
+  return structuredPatch("", "", old, current, "", "", { context: 3 }).hunks.map(({ lines }) => lines);
 }
 
 function changedPairs(before: Version, after: Version): string[] {

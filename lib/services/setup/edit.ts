@@ -9,6 +9,7 @@ import { versionOf } from "@/lib/store/config/record";
 import { record } from "@/lib/store/ledger/append";
 import { currentVersion } from "@/lib/store/queries/config";
 import type { Store } from "@/lib/store/store";
+import { describeEdit } from "./changes";
 
 /** Changes the document, and gives a last check of the config that results. Either may refuse by throwing. */
 type Change = (document: Document, before: Config) => (after: Config) => void;
@@ -33,8 +34,9 @@ export function editConfig(store: Store, { by, now }: { by: string; now: number 
     check(config);
     const version = versionOf(db, settings);
     if (version.data.digest === currentVersion(db)?.digest) return;
+    const byHand = describeEdit(db, version);
     record(db, { ...version, at: now }, by);
-    writeConfigFile(configFile, edited);
+    writeConfigFile(configFile, edited, byHand);
   });
   store.syncConfig(now);
 }
@@ -52,10 +54,13 @@ function print(document: Document): string {
   }
 }
 
-function writeConfigFile(file: string, text: string): void {
+function writeConfigFile(file: string, text: string, byHand: string): void {
   try {
     replaceFile(file, text);
   } catch (error) {
-    throw new UserError(`Cannot write the config ${file}: ${messageOf(error)}`, 409);
+    throw new UserError(
+      `Cannot write the config ${file}: ${messageOf(error)}\nMake this change where the file is kept:\n${byHand}`,
+      409,
+    );
   }
 }

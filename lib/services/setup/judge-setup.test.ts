@@ -64,6 +64,25 @@ test("a correction keeps the key, but never carries it to another host", () => {
   expect(store.config().judges.reviewer.api_key).toBeUndefined();
 });
 
+test("a stale form undoes no setting of a judge, and is refused where it changes what has moved", () => {
+  const store = tempStore("{}");
+  setUp(store);
+  const was = { upstream: asked.upstream, maker: asked.maker };
+  const submit = (changes) => setUp(store, { replace: true, api_key_env: undefined, was, ...changes });
+  submit({ field: "grade", upstream: "https://other.example.com", api_key_env: "JUDGE_KEY" });
+  submit({ proposal: { between: ["<a>", "</a>"] } });
+  const text = fileOf(store);
+  expect(store.config().judges.reviewer).toMatchObject({
+    upstream: "https://other.example.com",
+    api_key: SECRET,
+    field: "grade",
+    proposal: { between: ["<a>", "</a>"] },
+  });
+  for (const changes of [{ field: "mark" }, { api_key_env: "JUDGE_KEY" }])
+    expect(() => submit(changes)).toThrow(/has changed since this page was opened/);
+  expect(fileOf(store)).toBe(text);
+});
+
 test("a pair keeps its own way in for canaries, under its party's name", () => {
   const store = tempStore(
     "parties: { writers: { match: ['draft*'] } }\npairs: [{ maker: writers, checker: reviewer, canaries: { via: pull } }]",

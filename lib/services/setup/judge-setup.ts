@@ -10,8 +10,11 @@ import { createKey, listKeys } from "@/lib/services/access/keys";
 import type { Store } from "@/lib/store/store";
 import { editConfig, literal } from "./edit";
 import { collectionAt, entryNode, pairNode, writable } from "./nodes";
+import { refuseIfMoved } from "./stale";
 
-export const judgeSetup = judgesSettings.valueType.omit({ api_key: true }).extend({
+const shownSettings = judgesSettings.valueType.omit({ api_key: true });
+
+export const judgeSetup = shownSettings.extend({
   name: z
     .string()
     .trim()
@@ -34,6 +37,9 @@ export const judgeSetup = judgesSettings.valueType.omit({ api_key: true }).exten
     .boolean()
     .optional()
     .describe("Change a judge that exists. Without this, other settings under its name are a 409."),
+  was: shownSettings
+    .optional()
+    .describe("What you last saw. Only what differs from it is written, and a 409 says where that has moved since."),
 });
 export type JudgeSetup = z.infer<typeof judgeSetup>;
 
@@ -58,8 +64,10 @@ export function setUpJudge(store: Store, setup: JudgeSetup, by: string, now: num
   }
   editConfig(store, { by, now }, (document, before) => {
     const partyFor = partyNamer(before);
-    const pair = { maker: partyFor(setup.maker), checker: partyFor(setup.name) };
-    writeJudge(document, setup, judgeOf(before, setup.name));
+    const inForce = judgeOf(before, setup.name);
+    const maker = (setup.maker === setup.was?.maker && inForce?.maker) || setup.maker;
+    const pair = { maker: partyFor(maker), checker: partyFor(setup.name) };
+    writeJudge(document, setup, inForce);
     // Requests are kept for replay only where the pair asks for it. With no per_week, nothing is spent unasked.
     if (!settingsOf(before, pair).canaries?.via) {
       const index = before.pairs.findIndex((other) => pairKey(other) === pairKey(pair));
@@ -87,7 +95,13 @@ export function setUpJudge(store: Store, setup: JudgeSetup, by: string, now: num
 }
 
 function writeJudge(document: Document, setup: JudgeSetup, inForce?: JudgeSettings): void {
-  const changed = SETTINGS.filter((key) => !isDeepStrictEqual(setup[key], inForce?.[key]));
+  const { was = inForce } = setup;
+  const changed = SETTINGS.filter((key) =>
+    [was, inForce].every((other) => !isDeepStrictEqual(setup[key], other?.[key])),
+  );
+  // A key is meant for the upstream that its sender saw, and a judge that was removed has none.
+  if (setup.api_key_env || !inForce) refuseIfMoved("upstream", was?.upstream, inForce?.upstream);
+  for (const key of changed) refuseIfMoved(key, was?.[key], inForce?.[key]);
   const variable = setup.api_key_env;
   const isNewKey = variable !== undefined && process.env[variable]?.trim() !== inForce?.api_key;
   if (inForce && !setup.replace && (changed.length > 0 || isNewKey)) {
@@ -108,6 +122,10 @@ function writeJudge(document: Document, setup: JudgeSetup, inForce?: JudgeSettin
   }
   if (isNewKey) judge.set("api_key", `\${${variable}}`);
   // One provider's key must never follow an edit to another provider.
-  else if (!variable && inForce && new URL(inForce.upstream).origin !== new URL(setup.upstream).origin)
+  else if (!variable && inForce && changed.includes("upstream") && !isSameHost(inForce.upstream, setup.upstream))
     judge.delete("api_key");
+}
+
+function isSameHost(a: string, b: string): boolean {
+  return new URL(a).origin === new URL(b).origin;
 }

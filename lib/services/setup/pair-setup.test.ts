@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { settingsOf } from "@/lib/model/config/pairs";
 import { tempStore, writeConfig } from "@/test/support/store";
@@ -106,6 +106,24 @@ test("the history shows each version once, as a difference, with who saved it", 
     "-    sees: conversation",
     "+    sees: proposal",
   ]);
+});
+
+test("where the file cannot be written, it says what to change by hand, and gives no secret away", () => {
+  const store = tempStore("alerts: { channels: [{ webhook: 'https://hook.example/s3cret' }] }\n");
+  // Root can write a read-only file, but nobody can write the draft over a folder.
+  mkdirSync(`${store.configFile}.${process.pid}.part`);
+  const save = () => setUp(store, { sees: "proposal" });
+  expect(save).toThrow(/where the file is kept:\nFor m → c:\n.*\+pairs:\n\+ {2}- .*\+ {4}sees: proposal/s);
+  expect(save).not.toThrow(/s3cret|hook\.example/);
+  expect(configChanges(store.db, { offset: 0, limit: 10 }).total).toBe(1);
+});
+
+test("a model's family is shown by the form, and can be made unknown again", () => {
+  const store = tempStore("parties: { m: { model: in-house-2, family: llama } }\n");
+  const was = answersOf(store.config(), PAIR, FROM_TODAY.from);
+  expect(was.maker_party.family).toBe("llama");
+  setUp(store, { ...was, maker_party: { ...was.maker_party, family: null }, was });
+  expect(store.config().parties.m).toEqual({ model: "in-house-2", match: [] });
 });
 
 test("refuses shares typed as percentages, unless the file already claims as much", () => {

@@ -46,7 +46,10 @@ export type PairSetup = z.infer<typeof pairSetup>;
 /** A pair's answers as the config has them. A panel is no party, and a maker that checks itself is asked about once. */
 export function answersOf(config: Config, pair: PairName, today: Day): PairAnswers {
   const settings = settingsOf(config, pair);
-  const partyNamed = (named: string) => ({ kind: partyOf(config, named)?.kind, model: partyOf(config, named)?.model });
+  const partyNamed = (named: string) => {
+    const { kind, model, family } = partyOf(config, named) ?? {};
+    return { kind, model, family };
+  };
   const isParty = pair.checker !== pair.maker && !Object.hasOwn(config.panels, pair.checker);
   return {
     claims: ratesOn(settings.claims, today),

@@ -69,7 +69,7 @@ export function ApplyToPast({ checked, change }: { checked: boolean; change(chec
   return (
     <Choice
       label="Apply these claims to the past as well"
-      hint="Otherwise a change counts from today: earlier days keep their floor, and only later canaries and labels can support it."
+      hint="Otherwise a change counts from today, and earlier days keep their floor."
       checked={checked}
       onChange={({ target }) => change(target.checked)}
     />

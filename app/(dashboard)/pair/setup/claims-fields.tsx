@@ -5,6 +5,7 @@ import { Callout } from "@/app/_components/callout";
 import { Unknown } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
+import { Term } from "@/app/_components/term";
 import type { Day } from "@/lib/base/days";
 import { count, counted, percent } from "@/lib/base/format";
 import { floorOf } from "@/lib/model/config/pairs";
@@ -66,14 +67,21 @@ export function ClaimsFields({
   const isLower = floor !== undefined && saved.claims !== undefined && floor < floorOf(saved.claims);
   const days = floor && perDay > 0 ? daysToDetect({ floor, perDay, falseAlarmsPerYear }) : undefined;
   return (
-    <Section title="What do you claim?" description="Start from what is measured, or say what you expect.">
+    <Section
+      title="What do you claim?"
+      description={
+        <>
+          Your two <Term of="claims">claims</Term>, about the <Term of="maker">maker</Term> and the{" "}
+          <Term of="checker">checker</Term>, multiply to give the <Term of="floor">floor</Term>.
+        </>
+      }
+    >
       {offer && <Offer offer={offer} take={take} />}
       <Card>
         <ClaimInputs saved={saved.claims} typed={typed} change={type} />
         {isTaken || setup.claims?.from ? (
           <p className="text-muted text-sm">
-            These claims count from today. What they were measured on cannot also test them, so it takes later canaries
-            or labels to make the pair sound.
+            These claims count from today. Only later canaries or labels can support them.
           </p>
         ) : (
           saved.claims && (
@@ -86,7 +94,7 @@ export function ClaimsFields({
           <Stat
             label="Floor"
             value={floor ? percent(floor) : <Unknown>needs both claims</Unknown>}
-            hint="The least that the checker should disagree."
+            hint="The least that the checker should reject."
           />
           <Stat
             label="A rubber stamp would be noticed in"

@@ -3,6 +3,7 @@ import { Button, ButtonLink } from "@/app/_components/button";
 import { CodeBlock } from "@/app/_components/code";
 import { Rate, Unknown } from "@/app/_components/figures";
 import { Card } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { counted, percent } from "@/lib/base/format";
 import type { MeasuredClaim, SuggestedClaims } from "@/lib/model/suggested-claims";
 
@@ -13,7 +14,7 @@ export function Offer({ offer, take }: { offer: SuggestedClaims; take(): void })
   return (
     <Card
       flush
-      title={isMeasured ? "Claims from what is measured" : "Nothing measured supports a claim yet"}
+      title={isMeasured ? "Claims from what is measured" : "Nothing is measured yet to base a claim on"}
       description={isMeasured && "The lower end of each 95% interval, for the checker as it is now."}
       actions={isMeasured && <Button onClick={take}>{offer.claims ? "Use these claims" : "Use this claim"}</Button>}
     >
@@ -21,7 +22,7 @@ export function Offer({ offer, take }: { offer: SuggestedClaims; take(): void })
         <div className="grid gap-3 px-4 py-3 sm:grid-cols-2">
           <Measured name="The maker gets wrong" measured={error_rate} />
           <Measured name="The checker catches" measured={catch_rate}>
-            False rejections: <Rate value={catch_rate?.false_rejection} missing="not measured" />
+            <Term of="false_rejections" />: <Rate value={catch_rate?.false_rejection} missing="not measured" />
             {catch_rate && catch_rate.undecided > 0 && (
               <span className="block">
                 It counts {counted(catch_rate.undecided, "bad item")} with no verdict as missed.

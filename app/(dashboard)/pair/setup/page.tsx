@@ -11,7 +11,7 @@ import { lastDays } from "@/lib/base/window";
 import { countsIn, type DayCounts } from "@/lib/figures/pairs/days";
 import { floorReport, floorsOf } from "@/lib/figures/pairs/floor";
 import { pairHistory } from "@/lib/figures/pairs/history";
-import { pairKey, partyOf } from "@/lib/model/config/pairs";
+import { pairKey } from "@/lib/model/config/pairs";
 import { answersOf, suggestionFor } from "@/lib/services/setup/pair-setup";
 import { SetupForm } from "./setup-form";
 
@@ -44,7 +44,7 @@ export default async function PairSetupPage(props: PageProps) {
             Set up <PairName maker={maker} checker={checker} />
           </>
         }
-        description="Say what you believe and how the check is built. The logs are then held against your answers."
+        description="Say what you believe, and how the checker is built. Dissent then tests your answers against the logs."
         back={{ href: pairHref(history), label: "Pair" }}
       />
       {!isOwner && <Callout tone="neutral">Only the owner can change these answers.</Callout>}
@@ -52,11 +52,7 @@ export default async function PairSetupPage(props: PageProps) {
         key={pairKey(history)}
         pair={{ maker, checker }}
         answers={answersOf(config, history, today)}
-        lineage={{
-          families: config.families,
-          maker: partyOf(config, maker)?.family,
-          checker: partyOf(config, checker)?.family,
-        }}
+        families={config.families}
         offer={suggestionFor(store, history, now)}
         today={today}
         perDay={verdictsPerDay(days)}

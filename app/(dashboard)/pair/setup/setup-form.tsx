@@ -5,6 +5,7 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { Button, ButtonLink } from "@/app/_components/button";
 import { Choice, ErrorText, Input, Select } from "@/app/_components/fields";
 import { Actions, Card, Section } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { useApi } from "@/app/_components/use-api";
 import { useViewer } from "@/app/_components/viewer";
 import { pairHref } from "@/lib/base/links";
@@ -20,12 +21,11 @@ import { QUESTIONS } from "./questions";
 interface SetupProps extends Calibration {
   pair: PairName;
   answers: PairAnswers;
-  /** What the config says of model families, which the form does not ask about. */
-  lineage: { families: Families; maker?: string; checker?: string };
+  families: Families;
 }
 
 /** The two claims and a question for each axis, with what follows from the answers as they are given. */
-export function SetupForm({ pair, answers, lineage, ...calibration }: SetupProps) {
+export function SetupForm({ pair, answers, families, ...calibration }: SetupProps) {
   const { canAct } = useViewer();
   const { post, pending, error } = useApi();
   const router = useRouter();
@@ -34,10 +34,10 @@ export function SetupForm({ pair, answers, lineage, ...calibration }: SetupProps
   const [setup, setSetup] = useState<PairSetup>({ ...pair, ...saved });
   const change = (changes: Partial<PairSetup>) => setSetup({ ...setup, ...changes });
   const { axes } = assessIndependence({
-    maker: { name: setup.maker, family: lineage.maker, ...known(setup.maker_party) },
-    checker: { name: setup.checker, family: lineage.checker, ...known(setup.checker_party) },
+    maker: { name: setup.maker, ...known(setup.maker_party) },
+    checker: { name: setup.checker, ...known(setup.checker_party) },
     declared: known(setup),
-    families: lineage.families,
+    families,
   });
 
   async function save(event: FormEvent) {
@@ -53,8 +53,13 @@ export function SetupForm({ pair, answers, lineage, ...calibration }: SetupProps
       <fieldset disabled={!canAct} className="flex min-w-0 flex-col gap-8">
         <ClaimsFields saved={saved} setup={setup} change={change} {...calibration} />
         <Section
-          title="How is the check built?"
-          description="Leave what you do not know. An unknown axis is left out of the score."
+          title="How is the checker built?"
+          description={
+            <>
+              Your answers give its <Term of="independence">independence</Term> from the maker. Leave what you do not
+              know.
+            </>
+          }
         >
           <Card flush>
             <AxisRow axis="model" level={axes.model.level}>
@@ -63,8 +68,8 @@ export function SetupForm({ pair, answers, lineage, ...calibration }: SetupProps
                 const key = `${role}_party` as const;
                 const party = setup[key];
                 if (!party && setup.maker === setup.checker) return <p key={role}>It is the checker too.</p>;
-                if (!party) return <p key={role}>{setup[role]} is a panel. Set up each of its seats.</p>;
-                const props = { name: setup[role], role, party };
+                if (!party) return <p key={role}>{setup[role]} is a panel. Set up each of its members.</p>;
+                const props = { name: setup[role], role, party, hasFamily: Boolean(saved[key]?.family) };
                 return <PartyFields key={role} {...props} change={(changed) => change({ [key]: changed })} />;
               })}
             </AxisRow>
@@ -129,19 +134,21 @@ interface PartyProps {
   name: string;
   role: string;
   party: PartyAnswer;
+  /** The pair's page asks for a family only where the model's name gives none. Here that answer can be changed. */
+  hasFamily: boolean;
   change(party: PartyAnswer): void;
 }
 
 const KIND_NAMES = { model: "A model", human: "A person, or people", program: "A program" };
 
-function PartyFields({ name, role, party, change }: PartyProps) {
-  const { kind, model } = party;
+function PartyFields({ name, role, party, hasFamily, change }: PartyProps) {
+  const { kind, model, family } = party;
   return (
     <div className="wrap-anywhere grid gap-3 sm:grid-cols-2">
       <Select
         label={`The ${role}, ${name}, is`}
         value={kind ?? ""}
-        onChange={({ target }) => change({ model, kind: PARTY_KINDS.find((one) => one === target.value) ?? null })}
+        onChange={({ target }) => change({ ...party, kind: PARTY_KINDS.find((one) => one === target.value) ?? null })}
       >
         <option value="">I do not know</option>
         {PARTY_KINDS.map((one) => (
@@ -155,7 +162,15 @@ function PartyFields({ name, role, party, change }: PartyProps) {
           label={`The ${role}'s model`}
           placeholder="Left empty, the logs decide"
           defaultValue={model ?? ""}
-          onChange={({ target }) => change({ kind, model: target.value.trim() || null })}
+          onChange={({ target }) => change({ ...party, model: target.value.trim() || null })}
+        />
+      )}
+      {hasFamily && (
+        <Input
+          label={`The ${role}'s model family`}
+          placeholder="Left empty, the model's name decides"
+          defaultValue={family ?? ""}
+          onChange={({ target }) => change({ ...party, family: target.value.trim() || null })}
         />
       )}
     </div>
