@@ -3,7 +3,8 @@ import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Paged } from "@/app/_components/paged";
 import { PairName } from "@/app/_components/pair-name";
 import { Section } from "@/app/_components/section";
-import { Table } from "@/app/_components/table";
+import { type Column, Table } from "@/app/_components/table";
+import { Term } from "@/app/_components/term";
 import { percent, spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import type { Window } from "@/lib/base/window";
@@ -20,6 +21,12 @@ interface EstimatesProps {
   page: number;
 }
 
+const ON_CANARIES: Column<PairReport> = {
+  header: "Catch, on canaries",
+  numeric: true,
+  cell: ({ current }) => <Rate stacked value={current.canaries.catch} />,
+};
+
 /** What the labels measure, beside the claims and the canaries. */
 export function Estimates({ pairs, window, week, page }: EstimatesProps) {
   const labelCount = ({ current: { labels } }: PairReport) => labels.bad + labels.good;
@@ -29,10 +36,17 @@ export function Estimates({ pairs, window, week, page }: EstimatesProps) {
       (a, b) =>
         Number(canariesLookEasy(b.current)) - Number(canariesLookEasy(a.current)) || labelCount(b) - labelCount(a),
     );
+  if (rows.length === 0) return null;
   return (
     <Section
       title="What the labels show"
-      description={`Labels from ${spanName(window)}, weighted by how common each combination of verdicts is. An estimate needs 10 labelled approvals and 10 labelled disagreements: choose a pair to draw from it alone.`}
+      description={
+        <>
+          <Term of="claims" /> beside what was measured in {spanName(window)}. A <Term of="catch_rate">catch rate</Term>{" "}
+          (recall) by labels needs 10 labelled approvals and 10 labelled rejections. Choose a pair to draw from it
+          alone.
+        </>
+      }
     >
       <Paged rows={rows} page={page}>
         {(shown) => (
@@ -40,13 +54,12 @@ export function Estimates({ pairs, window, week, page }: EstimatesProps) {
             label="Measured and claimed rates"
             rows={shown}
             rowKey={pairKey}
-            empty="No pair gave a verdict in these days."
             columns={[
               { header: "Pair", cell: (pair) => <PairCell pair={pair} week={week} /> },
               { header: "Labelled bad", numeric: true, cell: (pair) => <BadLabels pair={pair} /> },
-              { header: "Error, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.error_rate) },
+              { header: "Errs, claimed", numeric: true, cell: ({ claims }) => claimed(claims?.error_rate) },
               {
-                header: "Error, by labels",
+                header: "Errs, by labels",
                 numeric: true,
                 cell: ({ current }) => <Rate stacked value={current.labels.error} />,
               },
@@ -56,11 +69,7 @@ export function Estimates({ pairs, window, week, page }: EstimatesProps) {
                 numeric: true,
                 cell: ({ current }) => <Rate stacked value={current.labels.catch} />,
               },
-              {
-                header: "Catch, on canaries",
-                numeric: true,
-                cell: ({ current }) => <Rate stacked value={current.canaries.catch} />,
-              },
+              ...(shown.some(({ current }) => current.canaries.catch) ? [ON_CANARIES] : []),
             ]}
           />
         )}
@@ -70,7 +79,7 @@ export function Estimates({ pairs, window, week, page }: EstimatesProps) {
 }
 
 function claimed(share?: number) {
-  return share === undefined ? <Unknown>no claim</Unknown> : percent(share);
+  return share === undefined ? <Unknown>not set</Unknown> : percent(share);
 }
 
 function PairCell({ pair, week }: { pair: PairReport; week: string }) {

@@ -9,7 +9,10 @@ import type { SpotCheck } from "@/lib/services/spot-checks/item";
 
 const OUTCOMES = {
   bad: { approved: <Badge tone="bad">missed</Badge>, disagreed: <Badge tone="good">caught</Badge> },
-  good: { approved: <Badge tone="good">rightly passed</Badge>, disagreed: <Badge tone="warn">wrongly stopped</Badge> },
+  good: {
+    approved: <Badge tone="good">rightly approved</Badge>,
+    disagreed: <Badge tone="warn">falsely rejected</Badge>,
+  },
 };
 
 type Row = SpotCheck & { label: NonNullable<SpotCheck["label"]> };
@@ -32,7 +35,7 @@ const VERDICT_COLUMNS: Column<Row>[] = [
 ];
 
 /** The sample's labelled proposals, with their verdicts for those who may see them. */
-export function Labelled({ items }: { items: SpotCheck[] }) {
+export function Labelled({ items, viewer }: { items: SpotCheck[]; viewer: string }) {
   const rows = items.filter((item): item is Row => item.label !== null);
   if (rows.length === 0) return null;
   const hasVerdicts = rows.some(({ result }) => result);
@@ -71,14 +74,14 @@ export function Labelled({ items }: { items: SpotCheck[] }) {
           header: "Correct a slip",
           hideHeader: true,
           className: "whitespace-nowrap text-right",
-          cell: ({ proposal, label: { truth } }) => {
+          cell: ({ proposal, label: { truth, by, note } }) => {
             const other = truth === "good" ? "bad" : "good";
             return (
               <ActionButton
                 small
                 variant="ghost"
                 path="/api/v1/labels"
-                body={{ proposal, truth: other }}
+                body={{ proposal, truth: other, was: truth, note: (by === viewer && note) || undefined }}
                 label={`Change to ${other}: ${proposal}`}
               >
                 Change to {other}

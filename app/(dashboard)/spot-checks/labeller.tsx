@@ -1,12 +1,14 @@
 "use client";
 
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useRouter } from "next/navigation";
+import { useEffect, useEffectEvent, useState } from "react";
 import { Button, ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { Code } from "@/app/_components/code";
 import { ErrorText, Input } from "@/app/_components/fields";
 import { Progress } from "@/app/_components/figures";
 import { Actions, Card } from "@/app/_components/section";
+import { refreshSafely } from "@/app/_components/session";
 import { useApi } from "@/app/_components/use-api";
 import { useViewer } from "@/app/_components/viewer";
 import { Work } from "@/app/_components/work";
@@ -20,12 +22,12 @@ const FIRST_LOOK_MS = 700;
 export function Labeller({ items, review }: { items: SpotCheck[]; review?: string }) {
   const { canAct } = useViewer();
   const { post, error } = useApi();
+  const router = useRouter();
   // Ahead of `items`, which wait for the page to refresh.
   const [given, setGiven] = useState<string[]>([]);
   const [skipped, setSkipped] = useState<string[]>([]);
   const [notes, setNotes] = useState(new Map<string, string>());
   const [seen, setSeen] = useState<string>();
-  const isSending = useRef(false);
   const waiting = items.filter(({ proposal, label }) => !label && !given.includes(proposal));
   const [current] = waiting.toSorted((a, b) => skipped.lastIndexOf(a.proposal) - skipped.lastIndexOf(b.proposal));
   const done = items.length - waiting.length;
@@ -38,14 +40,12 @@ export function Labeller({ items, review }: { items: SpotCheck[]; review?: strin
   }, [proposal]);
 
   async function label(truth: Truth) {
-    if (!proposal || !isSeen || isSending.current) return;
-    isSending.current = true;
-    const stored = await post("/api/v1/labels", { proposal, truth, note: notes.get(proposal) });
-    if (stored) {
-      setGiven((earlier) => [...earlier, proposal]);
-      setSeen(undefined);
-    }
-    isSending.current = false;
+    if (!proposal || !isSeen) return;
+    const stored = await post("/api/v1/labels", { proposal, truth, note: notes.get(proposal), was: null });
+    // Someone else may have labelled it meanwhile, and it then leaves the list.
+    if (!stored) return void refreshSafely(router);
+    setGiven((earlier) => [...earlier, proposal]);
+    setSeen(undefined);
   }
   const skip = () => current && setSkipped([...skipped, current.proposal]);
   const choices = [
@@ -95,7 +95,7 @@ export function Labeller({ items, review }: { items: SpotCheck[]; review?: strin
           </div>
           <Input
             label="Note (optional)"
-            hint="What is wrong with it, or why it is fine. It is shown beside the checker's reason."
+            hint="What is wrong with it, or why it is fine."
             maxLength={2000}
             autoComplete="off"
             value={notes.get(current.proposal) ?? ""}
@@ -119,10 +119,10 @@ export function Labeller({ items, review }: { items: SpotCheck[]; review?: strin
                 </span>
               </Button>
             ))}
-            <ErrorText>{error}</ErrorText>
           </Actions>
         </Card>
       )}
+      <ErrorText>{error}</ErrorText>
     </>
   );
 }

@@ -3,6 +3,7 @@ import { BadAddress } from "@/app/_components/bad-address";
 import { ButtonLink } from "@/app/_components/button";
 import { EmptyState } from "@/app/_components/empty-state";
 import { PageHeader, Section } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewerOrLabeller } from "@/app/_server/viewer";
 import { addDays, dayOf } from "@/lib/base/days";
@@ -44,7 +45,12 @@ export default async function SpotChecksPage(props: PageProps) {
     <>
       <PageHeader
         title="Spot checks"
-        description="Judge a few proposals yourself, without seeing the verdict. Your labels measure the maker's real error rate and the checker's real catch rate."
+        description={
+          <>
+            Judge a few proposals without seeing the verdict. Your <Term of="label">labels</Term> measure how often the{" "}
+            <Term of="maker">maker</Term> errs, and how much of that the <Term of="checker">checker</Term> catches.
+          </>
+        }
         back={maker || checker ? { href: "/spot-checks", label: "All pairs" } : undefined}
         actions={
           <>
@@ -61,13 +67,14 @@ export default async function SpotChecksPage(props: PageProps) {
           title="Nothing to check in this week"
           command={isLabeller ? undefined : "dissent ingest verdicts.jsonl"}
         >
-          A sample is drawn from decided verdicts that name their proposal. Log the content too, and you can read it
-          here.
+          {isLabeller
+            ? "Try an earlier week."
+            : "A sample is drawn from verdicts that name their proposal. Log the content too, to read it here."}
         </EmptyState>
       ) : (
         <Section
           title={`The sample for ${week}`}
-          description={`Up to ${size} approvals and ${size} disagreements from ${scope}, drawn at random and mixed.`}
+          description={`Up to ${size} approvals and ${size} rejections from ${scope}, drawn at random and mixed.`}
           actions={
             canGrow && (
               <ButtonLink href={href("/spot-checks", { maker, checker, week, size: size + USUAL_SIZE })}>
@@ -81,7 +88,7 @@ export default async function SpotChecksPage(props: PageProps) {
             items={items}
             review={isLabeller ? undefined : href("/", { week })}
           />
-          <Labelled items={items} />
+          <Labelled items={items} viewer={viewer.name} />
         </Section>
       )}
       {report && pairs.length > 0 && (

@@ -45,7 +45,9 @@ test("a labeller gets the input and the work, never a verdict, and is on the rec
 
   expect(JSON.stringify(sample(ANN))).not.toMatch(/approve|reject|Reason|judge/);
   expect(sample(ANN).labelled).toBe(1);
-  expect(sample(OWNER).items[0]).toMatchObject({ label: { by: "ann", note: "Wrong sum" }, result: { truth: "bad" } });
+  expect(sample(OWNER).items.filter(({ label }) => label)).toMatchObject([
+    { proposal, label: { by: "ann", note: "Wrong sum" }, result: { truth: "bad" } },
+  ]);
   const [stored] = readEvents(store.db, labelEvent, { seq: event });
   expect(stored).toMatchObject({ origin: { key: "ann" }, data: { by: "ann", inclusion: expect.any(Number) } });
   expect(JSON.stringify(stored.data)).not.toContain("Wrong sum");
@@ -64,6 +66,27 @@ test("a labeller can neither see nor change others' labels, nor label what was n
   const undrawn = Array.from({ length: 40 }, (_, n) => `p${n}`).find((proposal) => !drawn.includes(proposal));
   for (const proposal of [undrawn, "typo"]) expect(() => label(ANN, proposal, "bad")).toThrow(/only what a sample/);
   expect(label(OWNER, undrawn, "bad")).toBeGreaterThan(0);
+});
+
+test("two labellers get one sample, each in a steady order of their own", () => {
+  const { store } = logged();
+  const order = (caller) =>
+    spotChecks(store.db, store.config(), { size: 10 }, NOW, caller).items.map(({ proposal }) => proposal);
+  expect(order(ANN)).toEqual(order(ANN));
+  expect(order(ANN).sort()).toEqual(order(BO).sort());
+  expect(new Set([ANN, BO, OWNER].map((caller) => order(caller).join())).size).toBe(3);
+});
+
+test("a page that is out of date replaces no label", () => {
+  const { store, sample, label } = logged();
+  const [{ proposal }] = sample(OWNER).items;
+  const overrule = (was) => giveLabel(store.db, { proposal, truth: "good", was }, OWNER, NOW);
+  label(ANN, proposal, "bad");
+  for (const was of [null, "good"]) expect(() => overrule(was)).toThrow(/has changed since this page was opened/);
+  expect(sample(OWNER).items[0].label).toMatchObject({ truth: "bad", by: "ann" });
+  overrule("bad");
+  expect(readEvents(store.db, labelEvent).at(-1).data).not.toHaveProperty("was");
+  expect(sample(OWNER).items[0].label).toMatchObject({ truth: "good", by: "owner" });
 });
 
 test("misses are those that the report counts, each with the note of the label that stands", () => {

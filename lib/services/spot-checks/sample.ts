@@ -112,8 +112,10 @@ export function spotChecks(
   });
 
   const distinct = new Map(drawn.map(({ proposal, seq }) => [proposal, seq]));
+  // Each labeller has an order of their own, so that two who work at once seldom hold the same proposal.
+  const order = caller?.role === "labeller" ? `${seed} ${caller.name}` : seed;
   const items = [...distinct]
-    .map(([proposal, seq]) => ({ seq, place: hash("sha256", `${seed} ${proposal}`) }))
+    .map(([proposal, seq]) => ({ seq, place: hash("sha256", `${order} ${proposal}`) }))
     .sort((a, b) => compareText(a.place, b.place))
     .flatMap(({ seq }) => spotCheckOf(db, seq, caller) ?? []);
   return { week, size, drawn: distinct.size, items, labelled: items.filter(({ label }) => label).length };
