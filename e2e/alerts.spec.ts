@@ -61,6 +61,8 @@ test("on a phone, the owner mends a failing channel and dismisses an alert", asy
     await expect(page.getByText("The channel slack is switched off")).toBeVisible();
   }
   await expect(page.getByRole("table", { name: "Open alerts" })).toContainText(HOSTILE_NAME);
+  await expect(page.getByRole("table", { name: "Open alerts" })).toContainText("Channel switched off");
+  await expect(page.getByText("Retrying")).toHaveCount(0);
   await expect(page.locator("img")).toHaveCount(0);
   expect(await page.content()).not.toContain("s3cret");
   await expectAccessible(page);

@@ -42,7 +42,11 @@ test("the owner sets up a discovered pair, and the logs contradict the answers",
   await page.goto("/config");
   await expect(page.getByText(/^-\s+error_rate: 0.07$/)).toBeVisible();
   await expect(page.getByText("This lowered a floor")).toContainText("analyst → fact-checker");
+  await expect(page.getByText("For analyst → fact-checker")).toHaveCount(2);
   await expectAccessible(page);
+  await page.getByRole("link", { name: "See the change" }).click();
+  await page.getByRole("link", { name: "Change its claims" }).click();
+  await expect(page.getByLabel("how many does the maker get wrong")).toHaveValue("1");
 });
 
 test("the owner labels the week's sample by keyboard, without seeing a verdict first", async ({ product, page }) => {
@@ -75,6 +79,10 @@ test("the owner labels the week's sample by keyboard, without seeing a verdict f
   await expectAccessible(page);
   expect((await product.run(["report"])).json.pairs[0].labels).toMatchObject({ bad: 3, good: 7 });
 
+  await expect(page.getByRole("link", { name: "Back to the review" })).toHaveAttribute(
+    "href",
+    /^\/\?week=\d{4}-W\d\d$/,
+  );
   await page.getByRole("link", { name: "Draw 10 more" }).click();
   await expect(page.getByText("10 of 20 labelled")).toBeVisible();
 });

@@ -22,36 +22,45 @@ export function InviteForm() {
 }
 
 export function KeyForm() {
+  const [isWriter, setWriter] = useState(true);
   return (
-    <GrantForm path="/api/v1/keys" action="Create key" shown="key">
+    <GrantForm path="/api/v1/keys" action="Create key" shown="key" onReset={() => setWriter(true)}>
       <Input label="Key's name" name="name" required className="flex-1 basis-48" />
-      <Select label="Role" name="role">
+      <Select label="Role" name="role" onChange={({ target }) => setWriter(target.value === "writer")}>
         <option value="writer">writer: sends logs</option>
         <option value="agent">agent: proposes and sends</option>
         <option value="auditor">auditor: reads everything</option>
         <option value="labeller">labeller: labels spot checks</option>
         <option value="owner">owner: may do anything</option>
       </Select>
-      <Input label="Only these sources (optional)" placeholder="a, b" name="source" className="flex-1 basis-48" />
-      <Input label="Only these checkers (optional)" placeholder="a, b" name="checker" className="flex-1 basis-48" />
+      {isWriter && (
+        <>
+          <Input label="Only these sources (optional)" placeholder="a, b" name="source" className="flex-1 basis-48" />
+          <Input label="Only these checkers (optional)" placeholder="a, b" name="checker" className="flex-1 basis-48" />
+        </>
+      )}
     </GrantForm>
   );
 }
 
-/** Makes a secret and shows it, this once. */
+type Granted = { id: string; name: string; key?: string; login?: string };
+
+/** Makes secrets, and shows each until the page is left. */
 function GrantForm({
   path,
   action,
   shown,
+  onReset,
   children,
 }: {
   path: string;
   action: string;
   shown: string;
+  onReset?(): void;
   children: ReactNode;
 }) {
   const { post, pending, error } = useApi();
-  const [granted, setGranted] = useState<{ name: string; key?: string; login?: string }>();
+  const [granted, setGranted] = useState<Granted[]>([]);
 
   async function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -59,26 +68,27 @@ function GrantForm({
     const form = event.currentTarget;
     const { days, source, checker, ...fields } = Object.fromEntries(new FormData(form));
     const [sources, checkers] = [source, checker].map((names) => (names ? splitNames(String(names)) : undefined));
-    const answer = await post<typeof granted>(path, { ...fields, sources, checkers, days: days && Number(days) });
-    setGranted(answer);
-    if (answer) form.reset();
+    const answer = await post<Granted>(path, { ...fields, sources, checkers, days: days && Number(days) });
+    if (!answer) return;
+    setGranted([answer, ...granted]);
+    form.reset();
   }
 
   return (
     <>
-      <form onSubmit={submit} className="flex max-w-2xl flex-wrap items-end gap-2 print:hidden">
+      <form onSubmit={submit} onReset={onReset} className="flex max-w-2xl flex-wrap items-end gap-2 print:hidden">
         {children}
         <Button type="submit" aria-disabled={pending}>
           {action}
         </Button>
         <ErrorText>{error}</ErrorText>
       </form>
-      <div role="status" className="empty:hidden">
-        {granted && (
-          <Callout tone="info" title={`Copy the ${shown} for ${granted.name} now. It is not shown again.`}>
-            <CodeBlock text={granted.key ?? granted.login ?? ""} copy />
+      <div role="status" className="flex flex-col gap-3 empty:hidden">
+        {granted.map(({ id, name, key, login }) => (
+          <Callout key={id} tone="info" title={`Copy the ${shown} for ${name} now. It is not shown again.`}>
+            <CodeBlock text={key ?? login ?? ""} copy />
           </Callout>
-        )}
+        ))}
       </div>
     </>
   );

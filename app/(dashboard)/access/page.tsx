@@ -23,14 +23,13 @@ export default async function AccessPage() {
   const logins = readEvents(store.db, loginEvent, { newestFirst: true, limit: 10 }).map(({ seq }) => seq);
   return (
     <>
-      <PageHeader title="Access" description="Who can read and write. Every change here is an event in the ledger." />
+      <PageHeader title="Access" description="Who can read and write. Every change here goes on the record." />
       <Section
         title="Auditors and labellers"
         description={
           <>
-            An invitation is a link that works until it expires or is revoked. An auditor reads every page. A labeller
-            labels spot checks, and sees nothing else.
-            {!config.public_url && (
+            An invitation is a link that works until it expires or is revoked.
+            {isOwner && !config.public_url && (
               <>
                 {" "}
                 Set <Code>public_url</Code> for a link that works away from this machine.

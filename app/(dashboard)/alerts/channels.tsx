@@ -71,6 +71,7 @@ function State({ channel: { status, error, failingSince } }: { channel: ChannelH
       {failingSince !== null && (
         <p className="wrap-anywhere mt-1 text-muted text-sm">
           Since <Time at={failingSince} />. {error}
+          {status === "off" && " Nothing more is sent to it until its settings change, or a test arrives."}
         </p>
       )}
     </>

@@ -2,15 +2,20 @@ import { Badge, Tag } from "@/app/_components/badge";
 import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { count } from "@/lib/base/format";
+import type { ChannelHealth } from "@/lib/notify/channel-state";
 import type { DeliveryView } from "@/lib/store/work/outbox";
 
-export function DeliveryTable({ label, deliveries }: { label: string; deliveries: DeliveryView[] }) {
+interface DeliveriesProps {
+  deliveries: DeliveryView[];
+  channels: ChannelHealth[];
+}
+
+export function DeliveryTable({ label, deliveries, channels }: DeliveriesProps & { label: string }) {
   return (
     <Table
       label={label}
       rows={deliveries}
       rowKey={({ message, channel }) => `${message} ${channel}`}
-      empty="It was sent to no channel."
       columns={[
         { header: "Message", cell: ({ type }) => <Tag>{type}</Tag> },
         { header: "Channel", cell: ({ channel }) => <span className="wrap-anywhere">{channel}</span> },
@@ -24,7 +29,7 @@ export function DeliveryTable({ label, deliveries }: { label: string; deliveries
           wide: true,
           cell: (delivery) => (
             <>
-              <DeliverySummary deliveries={[delivery]} />
+              <DeliverySummary deliveries={[delivery]} channels={channels} />
               {delivery.error && <span className="wrap-anywhere ml-2 text-muted text-sm">{delivery.error}</span>}
             </>
           ),
@@ -35,8 +40,11 @@ export function DeliveryTable({ label, deliveries }: { label: string; deliveries
 }
 
 /** The worst state among some deliveries. */
-export function DeliverySummary({ deliveries }: { deliveries: DeliveryView[] }) {
+export function DeliverySummary({ deliveries, channels }: DeliveriesProps) {
   const waiting = deliveries.filter(({ status }) => status === "waiting");
+  const isOff = ({ channel }: DeliveryView) =>
+    channels.some(({ name, status }) => name === channel && status === "off");
+  if (waiting.some(isOff)) return <Badge tone="bad">Channel switched off</Badge>;
   if (waiting.some(({ error }) => error)) return <Badge tone="bad">Retrying</Badge>;
   if (deliveries.some(({ status }) => status === "partly_sent")) return <Badge tone="warn">Partly sent</Badge>;
   if (waiting.length > 0) return <Badge tone="unknown">Waiting</Badge>;

@@ -13,20 +13,22 @@ const PASSES = {
 
 export function Overview({ open, passes, ping }: { open: Alert[]; passes: PassHealth; ping: PingHealth | null }) {
   const critical = open.filter(({ facts }) => facts.severity === "critical").length;
+  const noneOpen =
+    passes.status === "ok" ? "The review also shows what is untested" : "Dissent has not looked for one lately";
   return (
     <Stats>
       <Stat
         label="Open alerts"
         value={count(open.length)}
         tone={critical > 0 ? "bad" : open.length > 0 ? "warn" : undefined}
-        hint={`${count(critical)} critical`}
+        hint={open.length > 0 ? `${count(critical)} critical` : noneOpen}
       />
       <Stat
-        label="Evaluation"
+        label="Watching"
         {...PASSES[passes.status]}
         hint={
           <>
-            {passes.lastPass === null ? "No pass has finished yet" : <Latest what="Last pass" at={passes.lastPass} />}
+            {passes.lastPass === null ? "It has not looked yet" : <Latest what="Last looked" at={passes.lastPass} />}
             {passes.problem && <span className="wrap-anywhere block">{passes.problem}</span>}
           </>
         }

@@ -2,7 +2,7 @@ import Link from "next/link";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Paged } from "@/app/_components/paged";
 import { PageHeader, Section } from "@/app/_components/section";
-import { Table } from "@/app/_components/table";
+import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
@@ -25,58 +25,61 @@ export default async function AlertsPage(props: PageProps) {
   const open = openOf(alerts);
   const closed = alerts.flatMap(({ closing, ...alert }) => (closing ? { ...alert, closing } : []));
   const passes = passHealth(store, now);
+  const channels = channelHealth(store);
   const others = otherDeliveries(store.db, 20);
+  const delivery: Column<Alert> = {
+    header: "Delivery",
+    cell: ({ id }) => <DeliverySummary deliveries={deliveriesOf(store.db, id)} channels={channels} />,
+  };
   return (
     <>
       <PageHeader title="Alerts" description="What was raised, and whether it reached you." />
       <Overview open={open} passes={passes} ping={pingHealth(store)} />
-      <Section
-        title="Open"
-        description="Each reads as it did when it was raised. The Review page has this week’s figures."
-      >
-        <Table
-          label="Open alerts"
-          rows={open}
-          rowKey={({ id }) => id}
-          empty={
-            passes.status === "ok"
-              ? "No alert is open. The Review page also shows what could not be checked."
-              : "No alert is open, but no recent pass has looked for one."
-          }
-          columns={[
-            { header: "Alert", cell: (alert) => <Headline alert={alert} summary={alert.told.text?.summary} /> },
-            { header: "Severity", cell: (alert) => <StateBadge alert={alert} /> },
-            { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
-            { header: "Delivery", cell: ({ id }) => <DeliverySummary deliveries={deliveriesOf(store.db, id)} /> },
-          ]}
-        />
-      </Section>
+      {open.length > 0 && (
+        <Section title="Open" description="Each reads as it did when it was raised.">
+          <Table
+            label="Open alerts"
+            rows={open}
+            rowKey={({ id }) => id}
+            columns={[
+              { header: "Alert", cell: (alert) => <Headline alert={alert} summary={alert.told.text?.summary} /> },
+              { header: "Severity", cell: (alert) => <StateBadge alert={alert} /> },
+              { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
+              ...(channels.length > 0 ? [delivery] : []),
+            ]}
+          />
+        </Section>
+      )}
       <Section title="Channels" id="channels">
-        <Channels channels={channelHealth(store)} hasPublicUrl={Boolean(config.public_url)} />
+        <Channels channels={channels} hasPublicUrl={Boolean(config.public_url)} />
         {others.length > 0 && (
           <Disclosure summary="Recent digests, checkpoints and notices">
-            <DeliveryTable label="Other deliveries" deliveries={others} />
+            <DeliveryTable label="Other deliveries" deliveries={others} channels={channels} />
           </Disclosure>
         )}
       </Section>
-      <Section title="Closed" description="Only “Recovered” means that the data shows things to be well again.">
-        <Paged rows={closed.sort((a, b) => b.closing.seq - a.closing.seq)} page={Math.trunc(Number(page)) || 1}>
-          {(rows) => (
-            <Table
-              label="Closed alerts"
-              rows={rows}
-              rowKey={({ id }) => id}
-              empty="No alert has closed yet."
-              columns={[
-                { header: "Alert", cell: (alert) => <Headline alert={alert} summary={alert.closing.text?.summary} /> },
-                { header: "Ending", cell: (alert) => <StateBadge alert={alert} /> },
-                { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
-                { header: "Closed", cell: ({ closing }) => <Time at={closing.at} /> },
-              ]}
-            />
-          )}
-        </Paged>
-      </Section>
+      {closed.length > 0 && (
+        <Section title="Closed" description="Only “Recovered” means that the data shows things to be well again.">
+          <Paged rows={closed.sort((a, b) => b.closing.seq - a.closing.seq)} page={Math.trunc(Number(page)) || 1}>
+            {(rows) => (
+              <Table
+                label="Closed alerts"
+                rows={rows}
+                rowKey={({ id }) => id}
+                columns={[
+                  {
+                    header: "Alert",
+                    cell: (alert) => <Headline alert={alert} summary={alert.closing.text?.summary} />,
+                  },
+                  { header: "Ending", cell: (alert) => <StateBadge alert={alert} /> },
+                  { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
+                  { header: "Closed", cell: ({ closing }) => <Time at={closing.at} /> },
+                ]}
+              />
+            )}
+          </Paged>
+        </Section>
+      )}
     </>
   );
 }

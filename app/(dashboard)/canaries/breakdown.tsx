@@ -44,12 +44,12 @@ export function Breakdown({ breakdown, scope }: { breakdown: ReturnType<typeof b
       </Card>
       <Table<CategoryCatch>
         compact
-        label="Catch by category of defect, weakest first"
+        label="Catch by kind of fault, weakest first"
         rows={categories}
         empty="No known-bad canary has been decided since then."
         rowKey={({ category }) => category}
         columns={[
-          { header: "Defect", cell: ({ category }) => words(category) },
+          { header: "Kind of fault", cell: ({ category }) => words(category) },
           ...catchColumns<CategoryCatch>(({ category }) => ({ ...scope, category })),
         ]}
       />

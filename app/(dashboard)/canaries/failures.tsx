@@ -16,14 +16,19 @@ interface FailuresProps {
 export function Failures({ latest, figures, scope }: FailuresProps) {
   const lists = [
     { canary: "missed", title: "Missed", total: figures.bad - figures.caught, shown: 8 },
-    { canary: "false_rejection", title: "Good, and rejected", total: figures.false_rejections, shown: 3 },
-    { canary: "inconclusive", title: "Inconclusive", total: figures.inconclusive, shown: 3 },
+    { canary: "false_rejection", title: "Known-good, and rejected", total: figures.false_rejections, shown: 3 },
+    { canary: "inconclusive", title: "No clear verdict", total: figures.inconclusive, shown: 3 },
   ] as const;
   return lists.map(({ canary, title, total, shown }) => (
     <FailureList key={canary} title={title} total={total} evidence={{ ...scope, canary }}>
       {latest(canary, shown).map((revealed) => (
         <CanaryFailure key={revealed.seq} revealed={revealed} />
       ))}
+      {total > shown && canary !== "inconclusive" && (
+        <OwnerOnly>
+          <p className="px-4 py-3 text-muted text-sm">To withdraw an older one, choose “See all” and open its event.</p>
+        </OwnerOnly>
+      )}
     </FailureList>
   ));
 }
@@ -34,7 +39,7 @@ function CanaryFailure({ revealed: { seq, at, data, text } }: { revealed: Reveal
     <Failure
       event={seq}
       at={at}
-      headline={(isTrial && text?.defect) || data.name || (data.truth === "good" ? "Sound work" : "A known fault")}
+      headline={(isTrial && text?.defect) || data.name || (data.truth === "good" ? "Good work" : "A known fault")}
       category={words(data.category)}
       content={text?.content}
       reason={text?.reason}

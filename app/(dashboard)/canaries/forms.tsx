@@ -11,11 +11,18 @@ const WHERE: Record<string, string> = {
   pull: " They wait to be pulled.",
 };
 
-export function RunForm({ maker, checker, via }: { maker: string; checker: string; via: string }) {
+/** `busy` while a run is under way, which a second press must not double. */
+export function RunForm({
+  maker,
+  checker,
+  via,
+  busy,
+}: Record<"maker" | "checker" | "via", string> & { busy: boolean }) {
   return (
     <PostForm<{ issued: number; exhausted: boolean }>
       action="run"
       label="Run canaries"
+      busy={busy}
       body={({ count, challenger }) => ({
         maker,
         checker,
@@ -69,7 +76,7 @@ export function PromoteForm() {
   return (
     <PostForm<{ maker: string }>
       action="promote"
-      label="Promote"
+      label="Make it a canary"
       body={(fields) => fields}
       done={({ maker }) => `It is now a canary for the checkers of ${maker}.`}
     >
@@ -82,18 +89,19 @@ export function PromoteForm() {
 interface PostFormProps<Answer> {
   action: string;
   label: string;
+  busy?: boolean;
   body(fields: Record<string, unknown>): unknown;
   done(answer: Answer): string;
   children: ReactNode;
 }
 
-function PostForm<Answer>({ action, label, body, done, children }: PostFormProps<Answer>) {
+function PostForm<Answer>({ action, label, busy, body, done, children }: PostFormProps<Answer>) {
   const { post, pending, error } = useApi();
   const [message, setMessage] = useState<string>();
 
   async function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
-    if (pending) return;
+    if (pending || busy) return;
     const fields = Object.fromEntries(new FormData(event.currentTarget));
     const answer = await post<Answer>(`/api/v1/canaries/${action}`, body(fields));
     setMessage(answer && done(answer));
@@ -103,7 +111,7 @@ function PostForm<Answer>({ action, label, body, done, children }: PostFormProps
     <form onSubmit={submit} className="flex max-w-2xl flex-col gap-1 print:hidden">
       <div className="flex flex-wrap items-end gap-2">
         {children}
-        <Button type="submit" aria-disabled={pending}>
+        <Button type="submit" aria-disabled={pending || busy}>
           {label}
         </Button>
       </div>

@@ -11,30 +11,34 @@ const CAUSES = {
   config: "The config says so, under canaries.paused.",
 };
 
+export function PauseNotice({ pause: { cause } }: { pause: Pause }) {
+  const wasReleased = cause === "canary_released";
+  const action =
+    cause === "config" ? (
+      <ButtonLink href="/config#file">Find the config file</ButtonLink>
+    ) : (
+      <ActionButton
+        path="/api/v1/canaries/resume"
+        body={{ was: cause }}
+        confirm={wasReleased ? "Resume canaries? Do so only once the way that one got out is closed." : undefined}
+      >
+        Resume
+      </ActionButton>
+    );
+  return (
+    <Callout tone={wasReleased ? "bad" : "warn"} title="Canaries are paused" actions={action}>
+      {CAUSES[cause]}
+    </Callout>
+  );
+}
+
 /** A pause, and whatever the audit of the canaries found. */
 export function Notices({ pause, findings }: { pause: Pause | null; findings: Finding[] }) {
   const own = findings.filter(({ kind }) => kind.startsWith("canary_"));
   if (!pause && own.length === 0) return null;
-  const wasReleased = pause?.cause === "canary_released";
-  const resume = (
-    <ActionButton
-      path="/api/v1/canaries/resume"
-      confirm={wasReleased ? "Resume canaries? Do so only once the way that one got out is closed." : undefined}
-    >
-      Resume
-    </ActionButton>
-  );
   return (
     <div className="flex flex-col gap-3">
-      {pause && (
-        <Callout
-          tone={wasReleased ? "bad" : "warn"}
-          title="Canaries are paused"
-          actions={pause.cause !== "config" && resume}
-        >
-          {CAUSES[pause.cause]}
-        </Callout>
-      )}
+      {pause && <PauseNotice pause={pause} />}
       {own.map(({ kind, summary, next, evidence }) => (
         <Callout
           key={kind}

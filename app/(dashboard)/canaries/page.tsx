@@ -7,6 +7,7 @@ import { EmptyState } from "@/app/_components/empty-state";
 import { Paged } from "@/app/_components/paged";
 import { PairName } from "@/app/_components/pair-name";
 import { PageHeader, Section } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
@@ -49,10 +50,15 @@ export default async function CanariesPage(props: PageProps) {
     <>
       <PageHeader
         title="Canaries"
-        description="What was planted, and what was missed? A canary is a proposal whose truth is known, so it measures what a checker really catches."
+        description={
+          <>
+            A <Term of="canary">canary</Term> is work known to be bad or good, given to a{" "}
+            <Term of="checker">checker</Term> to test it.
+          </>
+        }
         actions={
           <>
-            {latest && <WindowPicker window={report.window} latest={latest} />}
+            {chosen && latest && <WindowPicker window={report.window} latest={latest} />}
             {chosen && !pause && <ActionButton path="/api/v1/canaries/pause">Pause all</ActionButton>}
           </>
         }
@@ -61,8 +67,14 @@ export default async function CanariesPage(props: PageProps) {
       {chosen ? (
         <>
           <Section
-            title="Catch rate on these canaries"
-            description={`${spanName(report.sample_window)}, furthest under its claim first. Planted faults may be easier or harder than real ones.`}
+            title="What each checker caught"
+            description={
+              <>
+                <Term of="catch_rate" /> (recall) and <Term of="false_rejections">false rejections</Term> (false
+                positive rate) in {spanName(report.sample_window)}, worst first. Planted faults may be easier or harder
+                than real ones.
+              </>
+            }
           >
             <Paged rows={pairs} page={Number(page) || 1}>
               {(rows) => (
@@ -80,12 +92,17 @@ export default async function CanariesPage(props: PageProps) {
             title={<PairName maker={chosen.maker} checker={chosen.checker} />}
             actions={<ButtonLink href={pairHref(chosen, { week, from, to })}>Open the pair</ButtonLink>}
           >
-            <PairCanaries pair={chosen} report={report} />
+            <PairCanaries pair={chosen} report={report} pauseShown />
           </Section>
           <RecordSection />
         </>
       ) : (
-        <EmptyState icon={Bird} title="No pair has canaries yet" command={exampleConfig(report.pairs[0])}>
+        <EmptyState
+          icon={Bird}
+          title="No pair has canaries yet"
+          command={exampleConfig(report.pairs[0])}
+          actions={<ButtonLink href="/config#file">Find the config file</ButtonLink>}
+        >
           Say in the config how to reach a checker. Dissent then shows it known-bad and known-good proposals from a
           starter library, and counts what it catches.
         </EmptyState>

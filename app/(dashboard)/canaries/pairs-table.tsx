@@ -20,7 +20,7 @@ export async function PairsTable({ pairs, hrefOf }: PairsTableProps) {
   const { store, config, now } = await requireViewer();
   const supply = (pair: PairReport) => {
     const { via, per_week, problem, exhausted } = canaryStatusOf(store, config, pair, now);
-    if (!via && !canarySettingsOf(config, pair).via) return <span className="text-faint">no way in</span>;
+    if (!via && !canarySettingsOf(config, pair).via) return <span className="text-faint">not set up</span>;
     if (problem || exhausted) return <span className="text-warn">{problem ? "not running" : "library exhausted"}</span>;
     return <span className="text-faint">{`via ${via}, ${per_week > 0 ? `${per_week} a week` : "on demand"}`}</span>;
   };
@@ -39,14 +39,14 @@ export async function PairsTable({ pairs, hrefOf }: PairsTableProps) {
             </>
           ),
         },
-        { header: "The claim", cell: (pair) => <ClaimBadge pair={pair} /> },
+        { header: "Against the claim", cell: (pair) => <ClaimBadge pair={pair} /> },
         {
           header: "Claimed",
           numeric: true,
-          cell: ({ claims }) => (claims ? percent(claims.catch_rate) : <Unknown>none</Unknown>),
+          cell: ({ claims }) => (claims ? percent(claims.catch_rate) : <Unknown>not set</Unknown>),
         },
         {
-          header: "Measured",
+          header: "Catch rate",
           numeric: true,
           cell: ({ current }) => (
             <>
@@ -59,12 +59,12 @@ export async function PairsTable({ pairs, hrefOf }: PairsTableProps) {
           ),
         },
         {
-          header: "Caught",
+          header: "Known-bad caught",
           numeric: true,
           cell: (pair) => <CaughtOf {...pair.current.canaries} scope={scopeOf(pair)} />,
         },
         {
-          header: "Decoys rejected",
+          header: "Known-good rejected",
           numeric: true,
           cell: (pair) => <RejectedOf {...pair.current.canaries} scope={scopeOf(pair)} />,
         },
@@ -78,7 +78,7 @@ export async function PairsTable({ pairs, hrefOf }: PairsTableProps) {
           ),
         },
         {
-          header: "Let through",
+          header: "Faults let through",
           numeric: true,
           cell: ({ expected_escapes }) =>
             expected_escapes === null ? <Unknown>no estimate</Unknown> : `about ${count(expected_escapes)}`,

@@ -26,7 +26,7 @@ export async function RecordSection() {
     })),
     ...readEvents(store.db, promotionEvent, latest).map((event) => ({
       ...event,
-      what: `Promoted ${event.data.made_from}`,
+      what: `Made a canary of ${event.data.made_from}`,
     })),
   ]
     .sort((a, b) => b.seq - a.seq)
@@ -37,38 +37,39 @@ export async function RecordSection() {
       title="On the record"
       description={
         <>
-          Each canary has a{" "}
+          Each canary is{" "}
           <Link href={evidenceHref({ type: commitmentEvent.name })} prefetch={false} className="link">
-            commitment
+            recorded
           </Link>{" "}
-          in the ledger before a checker sees it, so a miss cannot be dropped afterwards. Revealed so far:{" "}
+          before a checker sees it, so a miss cannot be dropped afterwards. Revealed so far:{" "}
           <CountLink count={revealed} href={evidenceHref({ type: canaryEvent.name })} />.{" "}
           {overdue.length + unmatched.length > 0
-            ? "Reveals and commitments do not match."
-            : revealed > 0 && "Each matches its commitment, and none is overdue."}
+            ? "Some do not match their record, or are overdue."
+            : revealed > 0 && "Each matches its record, and none is overdue."}
         </>
       }
     >
-      <Table<(typeof changes)[number]>
-        label="The latest withdrawals and promotions"
-        rows={changes}
-        rowKey={({ seq }) => seq}
-        empty="No canary has been withdrawn, and no real miss promoted."
-        columns={[
-          { header: "Change", cell: ({ what }) => what },
-          { header: "Reason", wide: true, cell: ({ text }) => text?.reason ?? "Erased" },
-          {
-            header: "When",
-            cell: ({ seq, at }) => (
-              <Link href={eventHref(seq)} prefetch={false} className="link">
-                <Time at={at} />
-              </Link>
-            ),
-          },
-        ]}
-      />
+      {changes.length > 0 && (
+        <Table<(typeof changes)[number]>
+          label="The latest withdrawals and promotions"
+          rows={changes}
+          rowKey={({ seq }) => seq}
+          columns={[
+            { header: "Change", cell: ({ what }) => what },
+            { header: "Reason", wide: true, cell: ({ text }) => text?.reason ?? "Erased" },
+            {
+              header: "When",
+              cell: ({ seq, at }) => (
+                <Link href={eventHref(seq)} prefetch={false} className="link">
+                  <Time at={at} />
+                </Link>
+              ),
+            },
+          ]}
+        />
+      )}
       <OwnerOnly>
-        <Disclosure summary="Promote a real miss to a canary">
+        <Disclosure summary="Make a canary of a real miss">
           <PromoteForm />
         </Disclosure>
       </OwnerOnly>

@@ -1,20 +1,22 @@
 import Link from "next/link";
 import { stringify } from "yaml";
 import { ActionButton } from "@/app/_components/action-button";
+import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { CodeBlock } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
-import { Card } from "@/app/_components/section";
+import { Actions, Card } from "@/app/_components/section";
 import { OwnerOnly } from "@/app/_components/viewer";
 import { href } from "@/lib/base/links";
-import type { PairName } from "@/lib/model/config/pairs";
+import { type PairName, pairKey } from "@/lib/model/config/pairs";
+import type { Pause } from "@/lib/services/canaries/planting/pause";
 import type { CanaryStatus } from "@/lib/services/canaries/status";
 import { EXHAUSTED, supplyText } from "@/lib/services/canaries/status-text";
 import { RunForm } from "./forms";
 import { RunProgress } from "./run-progress";
 
 /** How a pair gets its canaries, with the way to send some now or to set them up. */
-export function Supply({ status }: { status: CanaryStatus }) {
+export function Supply({ status, pause }: { status: CanaryStatus; pause: Pause | null }) {
   const { maker, checker, via, problem, drill, exhausted, run, challenged: challenger } = status;
   if (!via) {
     return (
@@ -22,18 +24,26 @@ export function Supply({ status }: { status: CanaryStatus }) {
         <p className="wrap-anywhere text-muted">{plain(problem)}</p>
         <Disclosure summary="An example for the config">
           <CodeBlock text={exampleConfig(status)} copy />
+          <Actions>
+            <ButtonLink href="/config#file">Find the config file</ButtonLink>
+          </Actions>
         </Disclosure>
       </Card>
     );
   }
   const drillButton = drill && drill !== "passed" && (
-    <ActionButton path="/api/v1/canaries/drill" body={{ maker, checker }} done="It waits for the next pull.">
+    <ActionButton
+      key={pairKey(status)}
+      path="/api/v1/canaries/drill"
+      body={{ maker, checker }}
+      done="It waits for the next pull."
+    >
       Start a drill
     </ActionButton>
   );
   return (
     <>
-      {problem && (
+      {problem && problem !== pause?.message && (
         <Callout tone={drill === "failed" ? "bad" : "warn"} title="No canary is being sent" actions={drillButton}>
           <p className="whitespace-pre-line">{plain(problem)}</p>
         </Callout>
@@ -44,7 +54,7 @@ export function Supply({ status }: { status: CanaryStatus }) {
           <p className="min-w-0 flex-1 basis-72 text-muted text-sm">{supplyText(status)}</p>
           {!problem && (
             <OwnerOnly>
-              <RunForm maker={maker} checker={checker} via={via} />
+              <RunForm key={pairKey(status)} maker={maker} checker={checker} via={via} busy={run !== null} />
             </OwnerOnly>
           )}
         </div>
@@ -59,7 +69,7 @@ export function Supply({ status }: { status: CanaryStatus }) {
             </Link>
           </p>
         )}
-        {run && !problem && <RunProgress {...run} />}
+        {run && <RunProgress {...run} stopped={problem !== null} />}
       </Card>
     </>
   );

@@ -187,7 +187,9 @@ describe("a release", () => {
       rebuild(store.db);
       expect(released()).toMatchObject({ severity: "critical", count: 1, pages: true });
       expect(next().reason).toBe("paused");
-      expect(setPaused(store.db, store.config(), { paused: false }, Date.now())).toBeNull();
+      const resume = (was) => setPaused(store.db, store.config(), { paused: false, was }, Date.now());
+      expect(() => resume("owner")).toThrow(/has changed since this page was opened/);
+      expect(resume("canary_released")).toBeNull();
       expect(next().reason).toBe("needs_drill");
     });
   });

@@ -42,7 +42,10 @@ export const canaryStatus = z.object({
     .boolean()
     .describe("Whether replays leave out the library, since requests hold context for their own work"),
   tokens: z.object({ last_7_days: tokens, total: tokens }).nullable().describe("What its replays have used"),
-  run: z.object({ done: z.int(), total: z.int() }).nullable().describe("A run under way"),
+  run: z
+    .object({ done: z.int(), asking: z.int().describe("Sent, and not yet answered"), total: z.int() })
+    .nullable()
+    .describe("A run under way"),
 });
 export type CanaryStatus = z.infer<typeof canaryStatus>;
 
@@ -110,6 +113,7 @@ export function allStatuses(store: Store, now: number): { paused: boolean; pairs
 
 function runUnderWay(db: Db, route: Route): CanaryStatus["run"] {
   const run = isLivePath(route.via) ? undefined : lastRun(route).get(db);
-  const left = run ? plantedWith(db, "run", run.id).length : 0;
-  return run && left > 0 ? { done: run.total - left, total: run.total } : null;
+  const left = run ? plantedWith(db, "run", run.id) : [];
+  const asking = left.filter(({ sent }) => sent !== undefined).length;
+  return run && left.length > 0 ? { done: run.total - left.length, asking, total: run.total } : null;
 }

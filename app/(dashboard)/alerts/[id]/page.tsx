@@ -7,6 +7,7 @@ import { Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { requireViewer } from "@/app/_server/viewer";
 import { eventHref } from "@/lib/model/evidence-filter";
+import { channelHealth } from "@/lib/notify/channel-state";
 import { RESOLUTION_LABELS } from "@/lib/services/alerts/view";
 import { type AlertEvent, readAlerts } from "@/lib/store/queries/alerts";
 import { deliveriesOf } from "@/lib/store/work/outbox";
@@ -30,6 +31,7 @@ export default async function AlertPage({ params }: { params: Promise<{ id: stri
   const alert = readAlerts(store.db).find((candidate) => candidate.id === id);
   if (!alert) notFound();
   const { facts, described, closing, events } = alert;
+  const deliveries = deliveriesOf(store.db, id);
   const { summary, next } = (closing ?? described).text ?? {};
   return (
     <>
@@ -39,6 +41,7 @@ export default async function AlertPage({ params }: { params: Promise<{ id: stri
         description={
           <>
             <StateBadge alert={alert} /> {closing ? "Closed" : "Open since"} <Time at={(closing ?? alert.opening).at} />
+            {deliveries.length === 0 && ". It was sent to no channel."}
           </>
         }
       />
@@ -72,13 +75,15 @@ export default async function AlertPage({ params }: { params: Promise<{ id: stri
           ]}
         />
       </Section>
-      <Section title="Deliveries">
-        <DeliveryTable label="Deliveries" deliveries={deliveriesOf(store.db, id)} />
-      </Section>
+      {deliveries.length > 0 && (
+        <Section title="Deliveries" actions={<ButtonLink href="/alerts#channels">See the channels</ButtonLink>}>
+          <DeliveryTable label="Deliveries" deliveries={deliveries} channels={channelHealth(store)} />
+        </Section>
+      )}
       {isOwner && !closing && (
         <Section
           title="Dismiss"
-          description="For a pair that is retired, or an incident that is dealt with. The alert closes on the record, and opens again if the fault passes and comes back, or happens anew. No figure changes."
+          description="For a retired pair, or an incident that is dealt with. It goes on the record, and changes no figure. The alert opens again if the fault comes back."
         >
           <ReasonForm path={`/api/v1/alerts/${id}/dismiss`} field="note" label="Why (optional)">
             Dismiss this alert

@@ -11,6 +11,7 @@ import { readableJson, words } from "@/lib/base/format";
 import { type EventView, eventViews } from "@/lib/figures/evidence/event-view";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import { inclusionProof } from "@/lib/services/proof/inclusion";
+import { WithdrawSection } from "../../canaries/withdraw-section";
 import { StoryLink } from "../event-table";
 import { ProofSection } from "./proof-section";
 
@@ -71,6 +72,7 @@ export default async function EventPage(props: PageProps) {
           <CodeBlock text={raw} copy scroll="The raw line" />
         </Section>
       )}
+      <WithdrawSection seq={event.seq} />
       {proof && <ProofSection proof={proof} />}
     </>
   );

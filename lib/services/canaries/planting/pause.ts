@@ -2,14 +2,21 @@ import { z } from "zod";
 import { type Db, inTransaction } from "@/db/connection";
 import type { Config } from "@/lib/model/config/schema";
 import { pauseEvent } from "@/lib/model/events/canaries";
+import { refuseIfMoved } from "@/lib/services/setup/stale";
 import { record } from "@/lib/store/ledger/append";
 import { standingReleases } from "@/lib/store/queries/canary-releases";
 import { readEvents } from "@/lib/store/queries/events";
 
 export const pauseRequest = z.strictObject({ reason: z.string().max(2000).optional() });
 
+const CAUSES = ["canary_released", "owner", "config"] as const;
+
+export const resumeRequest = pauseRequest.extend({
+  was: z.enum(CAUSES).optional().describe("The cause of the pause that you saw. If it has another now, this is a 409."),
+});
+
 export interface Pause {
-  cause: "canary_released" | "owner" | "config";
+  cause: (typeof CAUSES)[number];
   message: string;
 }
 
@@ -34,10 +41,12 @@ export function pauseOf(db: Db, config: Config): Pause | null {
 export function setPaused(
   db: Db,
   config: Config,
-  { paused, reason, by }: { paused: boolean; reason?: string; by?: string },
+  { paused, reason, was, by }: z.infer<typeof resumeRequest> & { paused: boolean; by?: string },
   now: number,
 ): Pause | null {
   return inTransaction(db, () => {
+    const pause = was && pauseOf(db, config);
+    if (pause) refuseIfMoved("the pause", was, pause.cause);
     record(db, pauseEvent.create(now, { outcome: paused ? "paused" : "resumed" }, reason ? { reason } : undefined), by);
     return pauseOf(db, config);
   });
