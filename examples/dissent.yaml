@@ -6,3 +6,8 @@ pairs:
     canaries:
       via: { command: [node, reviewer.mjs] }
       kinds: message
+  - maker: drafter
+    checker: proofreader
+    canaries:
+      via: { command: [node, proofreader.mjs] }
+      kinds: message

@@ -1,53 +1,70 @@
-// Runs the shell blocks of the README and the first guide, as a reader would, each page on a data folder of its own.
+// Usage: check-manual.mjs [PAGE...]
+// Follows the README, the tutorial and the guides as a reader would, each page in a home folder of its own:
+//   sh      Each command must exit 0, or 1 where its comment says "exits 1". A server runs until the page ends.
+//   python  It runs with the Python client on its path.
+//   yaml    Its sections replace those of dissent.yaml in the data folder, which must then be a valid config.
+//   text    Its lines must appear, in order, in what the block before it printed. "…" stands for any text.
+// Every other mention of a `dissent` command must name a command and flags that exist.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import path from "node:path";
-import { createInterface } from "node:readline";
 import { root } from "./lib/run.mjs";
+import { assertParses } from "./manual/cli-help.mjs";
+import { blocksOf, commandsOf, mentionsOf, PAGES, TUTORIAL } from "./manual/pages.mjs";
+import { Reader } from "./manual/reader.mjs";
+import { furnish, startStandIns } from "./manual/stand-ins.mjs";
 
-for (const page of ["README.md", "docs/getting-started.md"]) {
-  const data = mkdtempSync(path.join(tmpdir(), "dissent-manual-"));
+const NOT_RUN = [
+  [/^npm test/, "CI has just run it"],
+  [/^npm ci|^sudo npm install/, "check-package.mjs packs and installs"],
+  [/^sudo (useradd|systemctl)|^\[Service\]/, "it needs root and systemd"],
+  [/^client = Anthropic/, "it is one line of the reader's program, and the tests of judges use that SDK"],
+];
+
+const read = (page) => readFileSync(path.join(root, page), "utf8");
+const standIns = await startStandIns();
+try {
+  for (const page of process.argv.length > 2 ? process.argv.slice(2) : PAGES) await follow(page);
+} finally {
+  standIns.close();
+}
+
+async function follow(page) {
+  console.log(page);
+  const reader = new Reader({ inRealClone: page === "README.md" });
   try {
-    for (const command of commandsOf(page)) {
-      await run(command, data);
-      console.log(`ok ${page}: ${command}`);
+    if (page.startsWith("docs/guides/")) await prepareForGuide(reader);
+    for (const block of blocksOf(read(page))) await apply(block, reader);
+    await reader.assertConfigReads();
+    for (const mention of mentionsOf(read(page))) {
+      assertParses(mention);
+      console.log(`  parsed   ${mention}`);
     }
   } finally {
-    rmSync(data, { recursive: true, force: true });
+    await reader.leave();
   }
 }
 
-/** All but `npm test`, which CI has just run. */
-function commandsOf(page) {
-  const blocks = [...readFileSync(path.join(root, page), "utf8").matchAll(/^```sh\n(.*?)^```/gms)];
-  const commands = blocks
-    .flatMap(([, block]) => block.trim().split("\n"))
-    .filter((line) => !line.startsWith("npm test"));
-  assert(commands.length > 0, `${page} has no commands.`);
-  return commands;
+/** The tutorial says that a guide's examples work after its first step. */
+async function prepareForGuide(reader) {
+  furnish(reader.home);
+  for (const command of commandsOf(blocksOf(read(TUTORIAL))[0].text)) await reader.run(command);
 }
 
-/** A server passes once its sign-in page opens. Any other command must exit 0, unless its comment says "exits 1". */
-async function run(command, data) {
-  const child = spawn("bash", ["-c", command], {
-    cwd: root,
-    env: { ...process.env, DISSENT_DATA: data },
-    stdio: ["ignore", "pipe", "inherit"],
-    // In a group of its own, so that a server under npm can be stopped with it.
-    detached: true,
-  });
-  const closed = once(child, "close");
-  for await (const line of createInterface(child.stdout)) {
-    const url = /^Dissent is serving .* at (http:\S+)$/.exec(line)?.[1];
-    if (!url) continue;
-    const page = await fetch(`${url}/login`).then((response) => response.text(), String);
-    process.kill(-child.pid, "SIGTERM");
-    child.stdout.resume();
-    await closed;
-    return assert.match(page, /Sign in/, `${command} printed an address that does not open.`);
+async function apply({ language, text }, reader) {
+  if (language === "text") return reader.assertPrinted(text);
+  const local = (written) => standIns.putInto(written, reader.data);
+  if (language === "yaml") return reader.configure(local(text));
+  reader.clearScreen();
+  for (const step of language === "sh" ? commandsOf(text) : [text]) {
+    const [firstLine] = step.split("\n");
+    const reason = NOT_RUN.find(([pattern]) => pattern.test(step))?.[1];
+    if (reason) {
+      console.log(`  not run  ${firstLine} (${reason})`);
+      continue;
+    }
+    assert(["sh", "python"].includes(language), `Nothing runs this ${language} block: ${firstLine}`);
+    await reader.run(language === "sh" ? local(step) : `PYTHONPATH=clients python3 -B - <<'END'\n${step}\nEND`);
+    console.log(`  ran      ${firstLine}`);
   }
-  assert.equal((await closed)[0], command.includes("exits 1") ? 1 : 0, `${command} gave the wrong exit code.`);
 }
