@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { parse } from "csv-parse/sync";
 import { dissent, removeDir, tempDir } from "../test/support/cli";
 import { expect, test } from "./support/fixtures";
 import { expectAccessible, PHONE } from "./support/pages";
@@ -54,7 +56,7 @@ test("an auditor goes from a number to its events to a verified bundle, and can 
   await page.goto("/evidence?q=invoice+1");
   await page.getByRole("link", { name: /^#\d+$/ }).click();
   await expect(page.getByRole("link", { name: "judge.jsonl" })).toBeVisible();
-  await expect(page.getByText(/It is in the signed tree/)).toBeVisible();
+  await expect(page.getByText(/It is unchanged since a checkpoint signed it/)).toBeVisible();
 
   for (const path of ["/access", "/evidence/trail"]) {
     await page.goto(path);
@@ -91,15 +93,28 @@ test("the evidence pages filter, sample and tell a story, on a phone", async ({ 
   await page.getByRole("button", { name: "Draw" }).click();
   await expect(page.getByRole("heading", { name: "A random 25 of 1,397 events" })).toBeVisible();
   await expectAccessible(page);
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("link", { name: "CSV" }).click();
+  const rows = parse(readFileSync(await (await downloading).path()), { bom: true, columns: true });
+  await expect(page.getByRole("link", { name: /^#\d+$/ })).toHaveText(rows.map(({ seq }) => `#${seq}`));
+  expect(rows[0].sample_seed).toBe("march");
 
-  await page.getByLabel(/^Proposal, token id/).fill("mail-2");
+  const headers = { authorization: `Bearer ${await product.key("auditor")}` };
+  for (const route of ["events/export", "bundle"])
+    expect((await fetch(`${product.url}/api/v1/${route}`, { method: "HEAD", headers })).status).toBe(200);
+  const exports = await fetch(`${product.url}/api/v1/events/count?type=export`, { headers });
+  expect((await exports.json()).count).toBe(1);
+
+  await page.getByLabel(/^What became of it/).fill("mail-2");
   await page.getByRole("button", { name: "Look up" }).click();
   await expect(page.getByText("wrong amount in invoice 2")).toBeVisible();
   await expectAccessible(page);
 
   await page.goto("/evidence?makr=drafter");
   await expect(page.getByText(/Unrecognized key: "makr"/)).toBeVisible();
-  await page.goto("/evidence/trail");
+  await page.goto("/evidence/trail?from=2026-03-02&to=2026-03-01");
+  await page.getByRole("button", { name: "Download bundle" }).click();
+  await expect(page.locator("main").getByRole("alert")).toContainText("The window ends (2026-03-01) before it starts");
   await page.getByRole("button", { name: "Verify now" }).click();
   await expect(page.getByText(/^Verified 1,4\d\d events/)).toBeVisible({ timeout: 60_000 });
   await expectAccessible(page);

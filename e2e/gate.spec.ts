@@ -1,4 +1,6 @@
+import path from "node:path";
 import AxeBuilder from "@axe-core/playwright";
+import { titleOf } from "@/lib/model/catalogue/alerts";
 import { GATE_STORY_SETTINGS, mailGateRows, OWNER_ADDRESS } from "@/seeds/demo/gate-stories";
 import { expect, test } from "./support/fixtures";
 
@@ -35,10 +37,14 @@ test("the owner sees a replay and a weekly script, and sets the script's mail as
   await page.goto("/gate");
   const script = page.getByText(/has left without passing mail-gate every 7 days .* 12 times/);
   await expect(script).toBeVisible();
-  await expect(page.getByRole("row", { name: /No token was used twice/ })).toContainText("Failed");
+  await expect(page.getByRole("heading", { level: 2 }).first()).toContainText("Messages left that should not have");
+  await expect(page.getByRole("table", { name: "Log tests" })).toBeHidden();
+  await page.getByText("What the logs were tested for").click();
+  await page.getByText("Approvals, and what became of each").click();
+  await expect(page.getByRole("row", { name: /No approval was used twice/ })).toContainText("Failed");
   await expect(page.getByRole("row", { name: /Nothing left during a freeze/ })).toContainText("Passed");
-  const firstToken = page.getByRole("table", { name: "Tokens of mail-gate" }).getByRole("row").nth(1);
-  await expect(firstToken).toContainText(new RegExp(`${token}.*approved.*allowed.*Approval used twice`));
+  const firstToken = page.getByRole("table", { name: "Approvals" }).getByRole("row").nth(1);
+  await expect(firstToken).toContainText(new RegExp(`${token}.*approved.*allowed.*${titleOf("token_replayed")}`));
   await expect(page.locator(".recharts-bar-rectangle").first()).toBeAttached();
 
   await page
@@ -76,6 +82,7 @@ test("the page is accessible and fits a phone, empty or full", async ({ page, pr
   await product.signIn(page);
   await page.goto("/gate");
   await expect(page.getByText("No gate has logged anything yet")).toBeVisible();
+  await expect(page.locator("main").getByRole("heading", { level: 2 })).toHaveCount(0);
   await expectUsable(page);
 
   await loadStory(product);
@@ -94,8 +101,27 @@ test("an unknown gate shows no other gate's checks, and a retraction is not sile
   await product.signIn(page);
   await page.goto("/gate?gate=other");
   await expect(page.getByText("No gate named “other”")).toBeVisible();
-  await expect(page.getByText("Retracted, and so in no check or finding: 1 event")).toBeVisible();
-  await expect(page.getByRole("table", { name: /^Checks of/ })).toHaveCount(0);
+  await expect(page.getByText("Retracted, and so in no test or finding: 1 event")).toBeVisible();
+  await expect(page.getByText("Nothing went round the gate")).toHaveCount(0);
   await page.getByRole("link", { name: /^mail-gate/ }).click();
-  await expect(page.getByRole("row", { name: /Nothing went around the gate/ })).toContainText(/\d+ events checked/);
+  await expect(page.getByRole("heading", { name: "What mail-gate decided" })).toBeVisible();
+  await page.getByText("What the logs were tested for").click();
+  await expect(page.getByRole("row", { name: /Nothing went round the gate/ })).toContainText(/\d+ events tested/);
+});
+
+test("a story opens with what the Gate page found, on the page and in the API", async ({ page, product }) => {
+  await product.run(["ingest", path.resolve("test/vectors/story.jsonl")]);
+  await product.signIn(page);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("/evidence/story");
+  await page.getByLabel(/^What became of it/).fill(" <Rogue@x.example> ");
+  await page.getByRole("button", { name: "Look up" }).click();
+  const opening = page.getByText("The message rogue@x.example went round the gate");
+  await expect(opening).toBeInViewport();
+  await expectUsable(page);
+  const headers = { authorization: `Bearer ${await product.key("auditor")}` };
+  const story = await (await fetch(`${product.url}/api/v1/events/story?id=rogue@x.example`, { headers })).json();
+  expect(story.conclusion).toMatchObject({ kind: "finding", finding: "bypass", sentence: await opening.innerText() });
+  await page.getByRole("link", { name: "See the finding" }).click();
+  await expect(page.getByText("1 one-off message left without passing mail")).toBeVisible();
 });

@@ -68,6 +68,7 @@ const ALLOWED = {
     "GET /api/v1/events/export",
     "GET /api/v1/events",
     "GET /api/v1/events/sample",
+    "GET /api/v1/events/story",
     "GET /api/v1/holds",
     "GET /api/v1/imports/{id}",
     "GET /api/v1/imports",

@@ -105,7 +105,7 @@ describe("a store", () => {
 
   test.each([
     ["a flipped verdict", FLIP, "event_changed", 20],
-    ["a flipped verdict with a hash to match", FLIP + REHASH, "event_changed", 17],
+    ["a flipped verdict with a hash to match", FLIP + REHASH, "event_changed", 20],
     [
       "an edited reason",
       "UPDATE ledger SET text = replace(text, 'private', 'public') WHERE seq = 20",
@@ -134,6 +134,25 @@ describe("a store", () => {
     edit(store, statements);
     const { ok, problems } = await verifyStore(store, {}, NOW);
     expect({ ok, code: problems[0]?.code, event: problems[0]?.event }).toEqual({ ok: false, code, event });
+  });
+
+  test("names only a range where a leaf was hashed again and its index cannot say which", async () => {
+    const { store } = await honestStore();
+    edit(store, `${FLIP} ${REHASH} UPDATE events SET outcome = 'approve' WHERE seq = 20`);
+    const changed = (await verifyStore(store, {}, NOW)).problems.filter(({ code }) => code === "event_changed");
+    expect(changed).toEqual([
+      {
+        code: "event_changed",
+        range: { from: 17, to: 32 },
+        message: expect.stringContaining("one of events 17 to 32"),
+      },
+    ]);
+  });
+
+  test("names a leaf that was hashed again past the last stored node", async () => {
+    const { store } = await honestStore();
+    edit(store, `UPDATE ledger SET leaf = replace(leaf, 'judge', 'other') WHERE seq = 55; ${REHASH}`);
+    expect((await verifyStore(store, {}, NOW)).problems[0]).toMatchObject({ code: "event_changed", event: 55 });
   });
 
   test("that was rebuilt and signed again fails only against an earlier checkpoint", async () => {
@@ -184,7 +203,7 @@ describe("a bundle", () => {
       FILES.events,
       event20((row) => rehashed(flipped(row))),
       "event_changed",
-      1,
+      undefined,
     ],
     [
       "an edited reason",
@@ -228,6 +247,23 @@ describe("a bundle", () => {
     const { store } = await honestStore();
     const { ok, problems } = await verifyBundle(await changedBundle(store, name, change), {});
     expect({ ok, code: problems[0]?.code, event: problems[0]?.event }).toEqual({ ok: false, code, event });
+  });
+
+  test("names the events between two checkpoints where one of them was hashed again", async () => {
+    const { store } = await honestStore();
+    await createCheckpoint(store.db, { cause: "asked", size: 15 }, NOW);
+    const dir = await changedBundle(
+      store,
+      FILES.events,
+      event20((row) => rehashed(flipped(row))),
+    );
+    expect((await verifyBundle(dir, {})).problems).toEqual([
+      {
+        code: "event_changed",
+        range: { from: 16, to: 61 },
+        message: expect.stringContaining("one of events 16 to 61"),
+      },
+    ]);
   });
 
   test("fails on an added file", async () => {

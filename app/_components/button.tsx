@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { DownloadLink } from "./download";
 
 export interface ButtonLook {
   /** `primary` at most once in a view; `danger` for what cannot be undone. */
@@ -35,7 +36,7 @@ export function Button({
   );
 }
 
-/** A link that looks like a button. `download` makes it a plain anchor, for routes that answer with a file. */
+/** A link that looks like a button. `download` is for routes that answer with a file. */
 export function ButtonLink({
   href,
   download,
@@ -52,9 +53,7 @@ export function ButtonLink({
     </>
   );
   return download ? (
-    <a {...props} download>
-      {content}
-    </a>
+    <DownloadLink {...props}>{content}</DownloadLink>
   ) : (
     <Link {...props} prefetch={false}>
       {content}

@@ -7,3 +7,8 @@ export function download(content: AsyncIterable<string | Uint8Array>, name: stri
     headers: { "content-type": mediaType, "content-disposition": `attachment; filename="${name}"` },
   });
 }
+
+/** The answer to a HEAD, which Next passes to a route's GET. It takes no file, so the route must record no export. */
+export function headOnly(mediaType: string): Response {
+  return new Response(null, { headers: { "content-type": mediaType } });
+}

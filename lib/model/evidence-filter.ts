@@ -43,7 +43,7 @@ export const evidenceFilter = windowQuery.extend({
   scored_on: z.enum(["labels", "canaries"]).optional().describe("That comparison's source"),
   versus: text("Narrows that count to the items that this checker decided too"),
   flipped: z.literal("true").optional().describe("Narrows it further, to those on which the two differ"),
-  best_panel: text("Such as 2-of-3: that count for one of the best panels, or with `checker` for its best seat"),
+  best_panel: text("Such as 2-of-3: that count for one of the best panels, or with `checker` for its best member"),
   finding: text("The kind of a finding, to list its events"),
   subject: text("That finding's subject"),
   group: text("That finding's group, where it has one"),

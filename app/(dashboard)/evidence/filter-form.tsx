@@ -4,6 +4,9 @@ import { Button, buttonClass } from "@/app/_components/button";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Input, Select } from "@/app/_components/fields";
 import { words } from "@/lib/base/format";
+import { plainWord } from "@/lib/figures/evidence/describe";
+import { titleOf } from "@/lib/model/catalogue/alerts";
+import { isFindingKind } from "@/lib/model/catalogue/findings";
 import { VERDICTS } from "@/lib/model/events/verdicts";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 
@@ -90,12 +93,19 @@ export function FilterChips({ filter }: { filter: EvidenceFilter }) {
             className={`${buttonClass({ small: true })} print:inline-flex!`}
           >
             <span className="sr-only">Remove the filter</span>
-            <span className="font-normal text-muted">{key === "q" ? "text" : words(key)}</span>
-            <bdi className="wrap-anywhere">{value}</bdi>
+            <span className="font-normal text-muted">
+              {key === "q" ? "text" : key === "counted" ? "counts as" : words(key)}
+            </span>
+            <bdi className="wrap-anywhere">{chipText(key, value)}</bdi>
             <X aria-hidden />
           </Link>
         </li>
       ))}
     </ul>
   );
+}
+
+function chipText(key: string, value: string): string {
+  if (key === "finding" && isFindingKind(value)) return titleOf(value);
+  return key === "counted" ? plainWord(value) : value;
 }

@@ -5,7 +5,7 @@ export function LookUpForm({ id }: { id?: string }) {
   return (
     <form action="/evidence/story" className="flex items-end gap-2 print:hidden">
       <Input
-        label="Proposal, token id, content hash or message id"
+        label="What became of it? Paste any id, hash or recipient"
         name="id"
         required
         defaultValue={id}

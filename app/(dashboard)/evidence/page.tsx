@@ -3,6 +3,7 @@ import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { EmptyState } from "@/app/_components/empty-state";
 import { PageHeader } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer, type Viewer } from "@/app/_server/viewer";
 import { isUserError, validate } from "@/lib/base/errors";
@@ -27,7 +28,12 @@ export default async function EvidencePage(props: PageProps) {
     <>
       <PageHeader
         title="Evidence"
-        description="The events behind every number, as they were recorded."
+        description={
+          <>
+            The events behind every number, as they were recorded: each <Term of="checker">checker</Term>'s verdicts,
+            your <Term of="label">labels</Term>, and what a <Term of="gate">gate</Term> let out.
+          </>
+        }
         actions={
           <ButtonLink icon={ShieldCheck} href={href("/evidence/trail", { from: filter.from, to: filter.to })}>
             Proofs and bundles

@@ -12,7 +12,7 @@ import { countEvents } from "@/lib/figures/evidence/pages";
 import type { Selection } from "@/lib/figures/evidence/selection";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 import { listEvents } from "@/lib/services/evidence/list";
-import { sampleEvents } from "@/lib/services/evidence/sample";
+import { SAMPLE_SIZE, sampleEvents } from "@/lib/services/evidence/sample";
 import { EventTable } from "./event-table";
 import { FilterChips } from "./filter-form";
 import { Total } from "./total";
@@ -35,18 +35,8 @@ export function eventList({ db, selection, filter, cursor }: ResultsProps & { cu
     ) : (
       counted(total, "event")
     );
-  const actions = total > 0 && (
-    <>
-      <ButtonLink download icon={Download} href={href("/api/v1/events/export", { ...filter, format: "csv" })}>
-        CSV
-      </ButtonLink>
-      <ButtonLink download icon={Download} href={href("/api/v1/events/export", { ...filter, format: "jsonl" })}>
-        JSON Lines
-      </ButtonLink>
-    </>
-  );
   return (
-    <Section title={title} actions={actions}>
+    <Section title={title} actions={total > 0 && <ExportLinks query={filter} />}>
       <FilterChips filter={filter} />
       {page.not_searched > 0 && (
         <Callout tone="warn" title={`The last ${counted(page.not_searched, "event")} stored have not been searched`}>
@@ -65,23 +55,39 @@ export function eventList({ db, selection, filter, cursor }: ResultsProps & { cu
   );
 }
 
-export async function drawnSample({ db, selection, filter }: ResultsProps, draw: { seed: string; size: number }) {
-  const { population, events } = await sampleEvents(db, selection, draw);
+export async function drawnSample(
+  { db, selection, filter }: ResultsProps,
+  draw: { seed: string; size: number; through?: number },
+) {
+  const { population, events, seed, size, through } = await sampleEvents(db, selection, draw);
   return (
     <Section
       title={`A random ${count(events.length)} of ${counted(population, "event")}`}
       description={
         <>
-          Those whose SHA-256 of <Code>{`${draw.seed}:`}</Code> and the event's number sorts first. Anyone can draw them
-          again from an export.
+          Drawn with the seed <Code>{seed}</Code> from the events up to #{through}. An export holds these rows and their
+          seed, so that anyone can draw them again.
         </>
       }
-      actions={<ButtonLink href={evidenceHref(filter)}>Show them all</ButtonLink>}
+      actions={
+        <>
+          <ButtonLink href={evidenceHref(filter)}>Show them all</ButtonLink>
+          <ExportLinks query={{ ...filter, seed, size, through }} />
+        </>
+      }
     >
       <FilterChips filter={filter} />
       <EventTable label="The sample" events={events} />
     </Section>
   );
+}
+
+function ExportLinks({ query }: { query: Record<string, string | number | undefined> }) {
+  return Object.entries({ csv: "CSV", jsonl: "JSON Lines" }).map(([format, name]) => (
+    <ButtonLink key={format} download icon={Download} href={href("/api/v1/events/export", { ...query, format })}>
+      {name}
+    </ButtonLink>
+  ));
 }
 
 function SampleForm({ filter }: { filter: EvidenceFilter }) {
@@ -92,7 +98,7 @@ function SampleForm({ filter }: { filter: EvidenceFilter }) {
           <input key={name} type="hidden" name={name} value={value} />
         ))}
         <Input label="Seed: any text that you choose" name="seed" required />
-        <Input label="Size" name="size" type="number" min={1} max={1000} defaultValue={25} className="w-24" />
+        <Input label="Size" name="size" type="number" min={1} max={1000} defaultValue={SAMPLE_SIZE} className="w-24" />
         <Button type="submit">Draw</Button>
       </form>
     </Disclosure>

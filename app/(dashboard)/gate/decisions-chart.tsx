@@ -27,7 +27,7 @@ export function DecisionsChart({ buckets, series }: DecisionsChartProps) {
       data={points}
       margin={CHART.margin}
       maxBarSize={40}
-      className="h-56 w-full lg:h-80"
+      className="h-56 w-full"
       title="Decisions over time. A table of their totals follows."
     >
       <CartesianGrid {...CHART.grid} />

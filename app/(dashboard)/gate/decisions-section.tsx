@@ -10,7 +10,7 @@ import { instantsOf } from "@/lib/base/window";
 import { type DecisionSeries, decisionSeries, SPLITS } from "@/lib/figures/gate/decision-series";
 import { freezesOf } from "@/lib/figures/gate/freezes";
 import { type GateLog, total } from "@/lib/figures/gate/gate-logs";
-import { NONE_GIVEN } from "@/lib/model/events/gate";
+import { BUILT_IN_GATE, NONE_GIVEN } from "@/lib/model/events/gate";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 import { DecisionsChart } from "./decisions-chart";
 import type { GateView } from "./view";
@@ -64,7 +64,7 @@ export function DecisionsSection({ view: { context, query }, gate, hrefWith }: D
 
   return (
     <Section
-      title={`Decisions of ${gate.name}`}
+      title={gate.name === BUILT_IN_GATE ? "What the built-in gate decided" : `What ${gate.name} decided`}
       description={
         gate.covers ? `Its log covers ${spanName(gate.covers)}.` : "The config names it, and it has logged nothing."
       }
@@ -82,8 +82,8 @@ export function DecisionsSection({ view: { context, query }, gate, hrefWith }: D
       <Stats>
         {stat("Allowed", "external", "allow")}
         {stat("Refused", "external", "refuse")}
-        {stat("To the owner", "owner")}
-        {stat("Dry runs", "dry_run")}
+        {total(gate.counts, "owner") > 0 && stat("To the owner", "owner")}
+        {total(gate.counts, "dry_run") > 0 && stat("Dry runs", "dry_run")}
         <FreezeStat context={context} gate={gate} />
       </Stats>
       {series.length > 0 && (
@@ -115,7 +115,7 @@ export function DecisionsSection({ view: { context, query }, gate, hrefWith }: D
 }
 
 function FreezeStat({ context: { db, config, window }, gate }: { context: GateView["context"]; gate: GateLog }) {
-  if (!gate.logs.freezes) return <Stat label="Freeze" value={<Unknown>not logged</Unknown>} />;
+  if (!gate.logs.freezes) return null;
   const last = freezesOf(db, gate.name, instantsOf(window, config.timezone).end).at(-1);
   if (!last) return <Stat label="Freeze" value="Off" hint="Never frozen" />;
   const since = (

@@ -6,25 +6,27 @@ import { Callout } from "@/app/_components/callout";
 import { EmptyState } from "@/app/_components/empty-state";
 import { PageHeader } from "@/app/_components/section";
 import { Tabs } from "@/app/_components/tabs";
+import { Term } from "@/app/_components/term";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { counted } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
+import { DEFAULT_DAYS } from "@/lib/figures/evidence/gate-review";
 import { retractedCount } from "@/lib/figures/pairs/extent";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import { standingRules } from "@/lib/services/gate/standing-rules";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { FreezeButton } from "../inbox/freeze-button";
-import { ChecksSection } from "./checks-section";
+import { Approvals } from "./approvals";
+import { Conclusion } from "./conclusion";
 import { DecisionsSection } from "./decisions-section";
-import { FindingsSection } from "./findings-section";
+import { LogTests } from "./log-tests";
 import { ScanSection } from "./scan-section";
 import { SendsSection } from "./sends-section";
 import { StandingSection } from "./standing-section";
-import { TokensSection } from "./tokens-section";
-import { DEFAULT_DAYS, type GateView, gateView } from "./view";
+import { type GateView, gateView } from "./view";
 
 export const metadata: Metadata = { title: "Gate" };
 
@@ -49,11 +51,17 @@ export default async function GatePage(props: PageProps) {
   const gate = query.gate ? audit.logs.find(({ name }) => name === query.gate) : audit.logs[0];
   const retracted = retractedCount(context.db, context.window, context.config.timezone);
 
+  const standing = <StandingSection rules={standingRules(context.db, viewer.config, viewer.now)} frozen={frozen} />;
   return (
     <>
       <PageHeader
         title="Gate"
-        description="What left, and how: each gate's decisions, held against its approvals and the mail that really went out."
+        description={
+          <>
+            Did anything leave that was not approved? The <Term of="gate">gate</Term>'s own log is held against its
+            approvals, and against the mail that really went out.
+          </>
+        }
         actions={
           <>
             {lastDay && (
@@ -77,26 +85,22 @@ export default async function GatePage(props: PageProps) {
           tone="warn"
           actions={<ButtonLink href={evidenceHref({ retracted: "only", ...context.window })}>See them</ButtonLink>}
         >
-          Retracted, and so in no check or finding: {counted(retracted, "event")} of these days.
+          Retracted, and so in no test or finding: {counted(retracted, "event")} of these days.
         </Callout>
       )}
       {query.gate && !gate && (
         <Callout tone="unknown" title={`No gate named “${query.gate}” had logged anything by the end of these days`}>
-          Nothing on this page is a check of it.
+          Nothing on this page says whether it holds.
         </Callout>
       )}
-      <StandingSection rules={standingRules(context.db, viewer.config, viewer.now)} frozen={frozen} />
-      {audit.checks.length === 0 ? (
-        <EmptyState
-          title={lastDay ? "No gate had logged anything by the end of these days" : "No gate has logged anything yet"}
-          command="dissent ingest gate-log.jsonl --type gate --set gate=mail-gate"
-          actions={<ButtonLink href="/inbox">Use the built-in gate</ButtonLink>}
-        >
-          Load the log of a gate that you already have, to learn whether it holds.
-        </EmptyState>
+      {audit.checks.length === 0 && view.findings.length === 0 ? (
+        <>
+          <NoGate hasLaterLog={Boolean(lastDay)} usesBuiltIn={usesBuiltIn} />
+          {standing}
+        </>
       ) : (
         <>
-          <FindingsSection view={view} />
+          <Conclusion view={view} />
           {audit.logs.length > (gate ? 1 : 0) && (
             <Tabs
               label="Gate"
@@ -113,17 +117,40 @@ export default async function GatePage(props: PageProps) {
               }))}
             />
           )}
-          {gate && (
-            <>
-              <DecisionsSection view={view} gate={gate} hrefWith={hrefWith} />
-              <ChecksSection view={view} gate={gate} />
-              <TokensSection view={view} gate={gate} />
-            </>
-          )}
+          {gate && <DecisionsSection view={view} gate={gate} hrefWith={hrefWith} />}
           <SendsSection view={view} />
           <ScanSection view={view} />
+          {standing}
+          <div className="flex flex-col gap-2">
+            {gate && <Approvals view={view} gate={gate} />}
+            <LogTests view={view} gate={gate} />
+          </div>
         </>
       )}
     </>
+  );
+}
+
+function NoGate({ hasLaterLog, usesBuiltIn }: { hasLaterLog: boolean; usesBuiltIn: boolean }) {
+  if (hasLaterLog) {
+    return (
+      <EmptyState
+        title="No gate had logged anything by the end of these days"
+        actions={<ButtonLink href="/gate">See the latest days</ButtonLink>}
+      />
+    );
+  }
+  return usesBuiltIn ? (
+    <EmptyState title="No gate has logged anything yet" actions={<ButtonLink href="/inbox">Open the Inbox</ButtonLink>}>
+      The built-in gate is set up. Its decisions appear here once an agent proposes a message.
+    </EmptyState>
+  ) : (
+    <EmptyState
+      title="No gate has logged anything yet"
+      command="dissent ingest gate-log.jsonl --type gate --set gate=mail-gate"
+    >
+      You need this page only if your agents send mail or other messages. To start, load the log of whatever lets those
+      out.
+    </EmptyState>
   );
 }

@@ -9,26 +9,17 @@ import { eventHref } from "@/lib/model/evidence-filter";
 import type { GateView } from "./view";
 
 const MOST_PLACES = 10;
-const RESULTS = { clean: "found nothing", findings: "found sends outside the wrapper", error: "crashed" };
+const RESULTS = { clean: "found nothing", findings: "found sends outside the gate", error: "crashed" };
 
 export function ScanSection({ view: { context, audit } }: { view: GateView }) {
   const scan = lastScan(context);
-  if (!scan) {
-    return (
-      <Section id="scan" title="Bypass scan">
-        <Callout tone="unknown" title="No scan has run">
-          List your agents' code under <Code>scan.paths</Code>, and the server searches it daily for sends outside the
-          gate.
-        </Callout>
-      </Section>
-    );
-  }
+  if (!scan) return null;
   const { result, files, in_tests: inTests = 0 } = scan.data;
   const outside = result === "clean" && inTests > 0 ? " outside tests" : "";
   const isStale = audit.findings.some(({ kind }) => kind === "scan_stale");
   const places = scan.text?.findings ?? [];
   return (
-    <Section id="scan" title="Bypass scan">
+    <Section id="scan" title="Scan of the agents' code">
       <Callout
         tone={result !== "clean" ? "bad" : isStale ? "unknown" : "good"}
         title={`The last scan ${RESULTS[result]}${outside}${isStale ? ", and is out of date" : ""}`}

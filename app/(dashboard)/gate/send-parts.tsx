@@ -9,15 +9,15 @@ import type { SendText } from "@/lib/model/events/gate";
 import { eventHref } from "@/lib/model/evidence-filter";
 
 export const STATES: Record<SendState, { label: string; meaning: string }> = {
-  unmatched: { label: "Unmatched", meaning: "No allowed decision accounts for these." },
-  matched: { label: "Matched", meaning: "An allowed decision has the same message id or content hash." },
+  unmatched: { label: "Round the gate", meaning: "No allowed decision accounts for these." },
+  matched: { label: "Through the gate", meaning: "An allowed decision has the same message id or content hash." },
   probable: {
-    label: "Probable",
+    label: "Probable match",
     meaning: "An allowed decision has the same subject and all its recipients, within ten minutes.",
   },
   to_owner: { label: "To the owner", meaning: "Every recipient is one of gate.owner_addresses." },
   by_hand: { label: "By hand", meaning: "A reconcile.by_hand rule fits, or the owner marked the group." },
-  not_reconciled: { label: "Not reconciled", meaning: "No gate's log that can be matched covers the time." },
+  not_reconciled: { label: "Not known", meaning: "No gate's log that can be matched covers the time." },
 };
 
 const MOST_RECIPIENTS = 3;

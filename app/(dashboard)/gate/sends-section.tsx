@@ -3,7 +3,6 @@ import { Badge } from "@/app/_components/badge";
 import { Callout } from "@/app/_components/callout";
 import { Code, CodeBlock } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
-import { EmptyState } from "@/app/_components/empty-state";
 import { CountLink } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
@@ -26,15 +25,7 @@ const RULE = `reconcile:
 export function SendsSection({ view }: { view: GateView }) {
   const { context, audit } = view;
   const { sends, standings } = audit.reconciliation;
-  if (sends.length === 0) {
-    return (
-      <Section id="sends" title="What really left">
-        <EmptyState title="No sent mail in these days" command="dissent ingest ~/Mail/Sent.mbox">
-          Load a Sent folder (mbox, Maildir or .eml) to find messages that went around the gate.
-        </EmptyState>
-      </Section>
-    );
-  }
+  if (sends.length === 0) return null;
   const through = audit.gates.flatMap(({ gate, reconciled_through: day }) =>
     day ? `${gate} through ${dayName(day)}` : [],
   );
@@ -43,10 +34,10 @@ export function SendsSection({ view }: { view: GateView }) {
     <Section
       id="sends"
       title="What really left"
-      description={through.length > 0 && `Reconciled with ${through.join(", and ")}.`}
+      description={through.length > 0 && `Sent mail, compared with the log of ${through.join(", and ")}.`}
     >
       {through.length === 0 && (
-        <Callout tone="unknown" title="Cannot reconcile">
+        <Callout tone="unknown" title="This mail cannot be compared with a gate's log">
           {standings.length === 0 && "No gate's log is loaded."}
           {standings.map(({ gate, missing }) => (
             <p
@@ -57,7 +48,7 @@ export function SendsSection({ view }: { view: GateView }) {
         </Callout>
       )}
       <Stats>
-        {SEND_STATES.map((state) => (
+        {SEND_STATES.filter((state) => sends.some((send) => send.state === state)).map((state) => (
           <Stat
             key={state}
             label={STATES[state].label}
@@ -81,11 +72,15 @@ function Unmatched({ view, list }: { view: GateView; list: (query: Record<string
   if (groups.length === 0) return null;
   const shown = groups.filter(({ period }, index) => period !== null || index < MOST_GROUPS);
   const columns: Column<UnmatchedGroup>[] = [
-    { header: "Unmatched message", cell: ({ latest }) => <Envelope db={view.context.db} seq={latest.seq} /> },
+    { header: "Went round the gate", cell: ({ latest }) => <Envelope db={view.context.db} seq={latest.seq} /> },
     {
-      header: "Rhythm",
+      header: "Repeats",
       cell: ({ period }) =>
-        period === null ? <span className="text-muted">none</span> : <Badge tone="bad">{rhythmName(period)}</Badge>,
+        period === null ? (
+          <span className="text-muted">on no schedule</span>
+        ) : (
+          <Badge tone="bad">{rhythmName(period)}</Badge>
+        ),
     },
     {
       header: "Times",
@@ -101,7 +96,12 @@ function Unmatched({ view, list }: { view: GateView; list: (query: Record<string
   ];
   return (
     <>
-      <Table label="Unmatched messages" columns={columns} rows={shown} rowKey={({ latest }) => latest.seq} />
+      <Table
+        label="Messages that went round the gate"
+        columns={columns}
+        rows={shown}
+        rowKey={({ latest }) => latest.seq}
+      />
       {groups.length > shown.length && (
         <Link href={list({})} prefetch={false} className="link w-fit text-sm">
           List them all, with {counted(groups.length - shown.length, "other group")}

@@ -2,6 +2,7 @@ import { Callout } from "@/app/_components/callout";
 import { Code } from "@/app/_components/code";
 import { Definition, Definitions } from "@/app/_components/definitions";
 import { Disclosure } from "@/app/_components/disclosure";
+import { DownloadLink } from "@/app/_components/download";
 import { counted } from "@/lib/base/format";
 import { isCalendar } from "@/lib/model/message/calendar-file";
 import { messageIds } from "@/lib/model/message/content-hash";
@@ -127,9 +128,9 @@ function Attached({ attachment, href }: { attachment: Attachment; href: string }
         </>
       ) : (
         <>
-          <a href={href} download className="link">
+          <DownloadLink href={href} className="link">
             <ExactText text={name} />
-          </a>{" "}
+          </DownloadLink>{" "}
           <span className="text-muted">({counted(Buffer.byteLength(content_base64, "base64"), "byte")})</span>
         </>
       )}

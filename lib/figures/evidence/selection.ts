@@ -13,6 +13,7 @@ import { proposalKey } from "@/lib/store/queries/events";
 import { holdsPhrase } from "@/lib/store/queries/search";
 import { allStreams } from "@/lib/store/queries/streams";
 import { namedEvents } from "./named-events";
+import { bareId, hashSpellings, messageIdSpellings } from "./pasted-id";
 import { taggedEvents } from "./tagged-events";
 
 const SHORTEST_QUERY = 3;
@@ -98,19 +99,15 @@ function lookUps({ proposal, token_id, content_hash, message_id }: EvidenceFilte
     ]);
   }
   if (token_id) clauses.push([`e.token_id = ${bind(token_id)}`, "events_by_token"]);
-  if (message_id)
-    clauses.push([`e.message_id IN ${listOf(spellingsOfMessageId(message_id), bind)}`, "events_by_message"]);
+  if (message_id) {
+    const spellings = [message_id, bareId(message_id)].flatMap(messageIdSpellings);
+    clauses.push([`e.message_id IN ${listOf(spellings, bind)}`, "events_by_message"]);
+  }
   if (content_hash) {
-    const spellings = [content_hash, content_hash.toLowerCase().replace(/^sha256:/, "")];
+    const spellings = [content_hash, bareId(content_hash)].flatMap(hashSpellings);
     clauses.push([`e.content_hash IN ${listOf(spellings, bind)}`, "events_by_content"]);
   }
   return clauses;
-}
-
-/** Mail programs show a Message-ID with or without its angle brackets. */
-function spellingsOfMessageId(id: string): string[] {
-  const bare = id.replace(/^<(.*)>$/, "$1");
-  return [bare, `<${bare}>`];
 }
 
 function pairClauses(

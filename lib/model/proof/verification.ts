@@ -18,9 +18,23 @@ const problem = z.object({
   ]),
   /** The first event that it touches, where that is known. */
   event: z.int().optional(),
+  /** Where it is known only that one of these events is at fault. */
+  range: z.object({ from: z.int(), to: z.int() }).optional(),
   message: z.string(),
 });
 export type Problem = z.infer<typeof problem>;
+
+/** A leaf that was edited and hashed again. No event is named unless it is the only one that it can be. */
+export function changedWithin(from: number, to: number, why: string): Problem {
+  const code = "event_changed";
+  return from === to
+    ? { code, event: from, message: `Event ${from} was changed, hash and all: ${why}.` }
+    : {
+        code,
+        range: { from, to },
+        message: `At least one of events ${from} to ${to} was changed, hash and all: ${why}.`,
+      };
+}
 
 /** A figure of a bundle that today's method works out otherwise. Either value is absent where that side has none. */
 const uncheckedFigure = z.object({ figure: z.string(), at: z.string(), stated: z.unknown(), today: z.unknown() });
@@ -38,7 +52,7 @@ export type Verification = z.infer<typeof verificationSchema>;
 
 /** Collects what a verification found, what held, and what it could not look at. */
 export class Results {
-  private readonly problems: Problem[] = [];
+  private problems: Problem[] = [];
   private readonly checked: string[] = [];
   private readonly notChecked: string[] = [];
 
@@ -51,6 +65,11 @@ export class Results {
 
   fail(problem: Problem): void {
     this.problems.push(problem);
+  }
+
+  /** Replaces the problems so far, where they say more together than apart. */
+  restate(restated: (problems: Problem[]) => Problem[]): void {
+    this.problems = restated(this.problems);
   }
 
   skip(what: string): void {

@@ -3,13 +3,13 @@ import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { countEvents } from "@/lib/figures/evidence/pages";
 import { select } from "@/lib/figures/evidence/selection";
-import { storyOf } from "@/lib/figures/evidence/story";
 import { approvalEvent, gateEvent, sendEvent } from "@/lib/model/events/gate";
 import { labelEvent, VERDICTS, verdictEvent } from "@/lib/model/events/verdicts";
 import { pick, seededRandom } from "@/lib/stats/random";
 import { append } from "@/lib/store/ledger/append";
 import { retract } from "@/lib/store/ledger/retract";
 import { forgetSearchIndex } from "@/lib/store/work/search-index";
+import { storyOf } from "@/test/support/evidence";
 import { reportOf, tempStore } from "@/test/support/store";
 import { exportEvents } from "./export";
 import { listEvents } from "./list";
@@ -165,7 +165,7 @@ test("no cell of an export can run as a formula, whatever it is split on", async
     hostile.map((text) => rejection(text, { checker: text })),
   );
   const pieces = [];
-  for await (const piece of exportEvents(store.db, selected(store, {}), "csv")) pieces.push(piece);
+  for await (const piece of exportEvents(store.db, selected(store, {}), { format: "csv" })) pieces.push(piece);
   const rows = parse(pieces.join(""), { bom: true, columns: true });
   expect(rows.map((row) => row.reason.replaceAll("'", "")).reverse()).toEqual(hostile);
   const cells = rows.flatMap(Object.values).flatMap((cell) => cell.split(/[;\t\n]/));
@@ -189,11 +189,11 @@ test("a story follows tokens and message ids, and leaves out another proposal wi
     rejection("unrelated", { proposal: "p2" }),
   ]);
   for (const id of ["p1", "t1", "AB", "<m1@example.com>"]) {
-    expect(storyOf(store.db, id).map(({ type }) => type)).toEqual(["verdict", "approval", "gate", "send"]);
+    expect(storyOf(store, id).map(({ type }) => type)).toEqual(["verdict", "approval", "gate", "send"]);
   }
   append(
     store.db,
     ["p3", "p4"].map((proposal) => rejection("same words", { proposal, content_hash: "cd" })),
   );
-  expect(storyOf(store.db, "p3")).toHaveLength(1);
+  expect(storyOf(store, "p3")).toHaveLength(1);
 });

@@ -34,8 +34,7 @@ export function listEvents(db: Db, selection: Selection, page: { cursor?: string
 }
 
 /** The whole selection as it stood at the start, in steps, leaving the server free between them. */
-export async function* walkEvents(db: Db, selection: Selection): AsyncGenerator<number[]> {
-  const last = ledgerSize(db);
+export async function* walkEvents(db: Db, selection: Selection, last = ledgerSize(db)): AsyncGenerator<number[]> {
   if (selection.order === "ledger") await runYielding(db, indexInTurns(db));
   const after = (seq?: number) => seqsAfter(db, selection, seq, WALK_STEP);
   for (let seqs = after(); seqs.length > 0; seqs = after(seqs.at(-1))) {

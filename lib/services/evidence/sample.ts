@@ -3,7 +3,19 @@ import type { Db } from "@/db/connection";
 import { compareText } from "@/lib/base/collections";
 import { type EventView, eventViews } from "@/lib/figures/evidence/event-view";
 import type { Selection } from "@/lib/figures/evidence/selection";
+import { ledgerSize } from "@/lib/store/queries/events";
 import { walkEvents } from "./list";
+
+export const SAMPLE_SIZE = 25;
+
+export interface Sample {
+  seed: string;
+  size: number;
+  /** The last event that could be drawn. With it, the same sample comes out after the ledger has grown. */
+  through: number;
+  population: number;
+  events: EventView[];
+}
 
 /**
  * A random sample that an auditor can redo without us: the events whose SHA-256 of "SEED:SEQ" sorts first. The auditor
@@ -12,11 +24,12 @@ import { walkEvents } from "./list";
 export async function sampleEvents(
   db: Db,
   selection: Selection,
-  { seed, size }: { seed: string; size: number },
-): Promise<{ population: number; events: EventView[] }> {
+  { seed, size, through: asked = Infinity }: { seed: string; size: number; through?: number },
+): Promise<Sample> {
+  const through = Math.min(asked, ledgerSize(db));
   let population = 0;
   let drawn: { seq: number; rank: string }[] = [];
-  for await (const seqs of walkEvents(db, selection)) {
+  for await (const seqs of walkEvents(db, selection, through)) {
     population += seqs.length;
     const toBeat = drawn[size - 1]?.rank;
     const ranked = seqs.map((seq) => ({ seq, rank: hash("sha256", `${seed}:${seq}`) }));
@@ -25,6 +38,9 @@ export async function sampleEvents(
       .slice(0, size);
   }
   return {
+    seed,
+    size,
+    through,
     population,
     events: eventViews(
       db,

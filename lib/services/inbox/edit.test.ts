@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { storyOf } from "@/lib/figures/evidence/story";
 import { verdictEvent } from "@/lib/model/events/verdicts";
 import { messageHash } from "@/lib/model/message/message";
 import { requireDraft } from "@/lib/services/gate/read-draft";
@@ -7,6 +6,7 @@ import { erase } from "@/lib/services/proof/erase";
 import { rebuild } from "@/lib/store/ledger/rebuild";
 import { countWaiting, waitingDrafts } from "@/lib/store/queries/drafts";
 import { readEvents } from "@/lib/store/queries/events";
+import { storyOf } from "@/test/support/evidence";
 import { inboxStore, letter } from "@/test/support/inbox";
 import { reportOf } from "@/test/support/store";
 import { rejectDraft } from "./decide";
@@ -105,6 +105,6 @@ test("the ledger keeps both texts through a rebuild, and one erasure takes both"
     edited: { by: "me", original: { body: letter.body } },
   });
   erase(store, { proposal: edited.id }, tick());
-  expect(JSON.stringify(storyOf(store.db, edited.id))).not.toMatch(/Frid/);
+  expect(JSON.stringify(storyOf(store, edited.id))).not.toMatch(/Frid/);
   await expect(approve(edited)).rejects.toThrow("erased");
 });

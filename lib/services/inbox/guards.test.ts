@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { checkOutput } from "@/lib/entry/cli/text/check";
-import { storyOf } from "@/lib/figures/evidence/story";
 import { messageHash } from "@/lib/model/message/message";
 import { createKey } from "@/lib/services/access/keys";
 import { runCheck } from "@/lib/services/alerts/check";
@@ -11,6 +10,7 @@ import { retractImport } from "@/lib/services/ingest/retract";
 import { verifyStore } from "@/lib/services/proof/verify-store";
 import { weeklyDigest } from "@/lib/services/review/digest";
 import { rebuild } from "@/lib/store/ledger/rebuild";
+import { storyOf } from "@/test/support/evidence";
 import { load, refuse } from "@/test/support/gate-log";
 import { inboxStore, letter } from "@/test/support/inbox";
 import { reportOf, tempStore, writeConfig } from "@/test/support/store";
@@ -36,14 +36,14 @@ test.each([
 
   expect(smtp.mails).toHaveLength(2);
   expect(findings()).toEqual([]);
-  const story = storyOf(store.db, "p1");
+  const story = storyOf(store, "p1");
   expect(
     story
       .map(({ type }) => type)
       .sort()
       .join(" "),
   ).toBe("approval delivery draft draft_closed gate verdict verdict");
-  expect(storyOf(store.db, draft.id)).toEqual(story);
+  expect(storyOf(store, draft.id)).toEqual(story);
 });
 
 test.each([
@@ -134,7 +134,7 @@ test.each(["reject", "error", undefined])(
     if (verdict) judge(verdict);
     for (const override of [true, ""]) await expect(approve(draft, { override })).rejects.toThrow("needs a reason");
     expect(await approve(draft, { override: "I rang Ann", send: true })).toMatchObject({ status: "sent" });
-    expect(storyOf(store.db, "p1").filter(({ type }) => type === "override")).toMatchObject([
+    expect(storyOf(store, "p1").filter(({ type }) => type === "override")).toMatchObject([
       { data: { checkers: ["judge"], by: "me" }, text: { reason: "I rang Ann" } },
     ]);
     expect(findings()).toEqual(["rejection_overridden"]);

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { describeEvent } from "@/lib/figures/evidence/describe";
-import { storyOf } from "@/lib/figures/evidence/story";
 import { sendEvent } from "@/lib/model/events/gate";
 import { createKey, revokeKey } from "@/lib/services/access/keys";
 import { setFreeze } from "@/lib/services/gate/freeze";
@@ -8,6 +7,7 @@ import { unsentDrafts } from "@/lib/services/gate/held";
 import { requireDraft } from "@/lib/services/gate/read-draft";
 import { record } from "@/lib/store/ledger/append";
 import { attemptsAfter, waitingDrafts } from "@/lib/store/queries/drafts";
+import { storyOf } from "@/test/support/evidence";
 import { inboxStore } from "@/test/support/inbox";
 import { reportOf } from "@/test/support/store";
 import { draftContext } from "./context";
@@ -58,7 +58,7 @@ test("a rejected draft that is sent anyway says so, to its own agent and in its 
   const { id } = propose();
   rejectDraft(store, id, {}, "me", tick());
   expect(await send({})).toMatchObject({ reason: "no_approval", message: expect.stringContaining("owner rejected") });
-  expect(describeEvent(storyOf(store.db, id).at(-1)).detail).toContain("owner rejected");
+  expect(describeEvent(storyOf(store, id).at(-1)).detail).toContain("owner rejected");
   const draft = requireDraft(store.db, id, tick());
   record(store.db, sendEvent.create(tick(), { content_hash: draft.content_hash }));
   expect(attemptsAfter(store.db, draft, draft.closed.seq)).toEqual({ refused: 1, left: expect.any(Number) });

@@ -11,6 +11,7 @@ import {
   type VerifierKey,
 } from "@/lib/model/proof/signed-note";
 import type { Problem, Results } from "@/lib/model/proof/verification";
+import { changedWithin } from "@/lib/model/proof/verification";
 import { eventsWithoutText } from "@/lib/store/ledger/replay";
 import { subtreesOf } from "@/lib/store/ledger/tree";
 import { ledgerSize, readEvents } from "@/lib/store/queries/events";
@@ -136,8 +137,13 @@ function firstBroken(
       return [{ code: "bad_signature", message: `${which} is not signed by the key ${key.name}.` }];
     if (checkpoint.size > ledgerSize(replayed)) return [tailCut(replayed, which)];
     if (!givesRoot(replayed, checkpoint)) {
-      const message = `${which} does not match them: an event from ${sound + 1} to ${checkpoint.size} was changed, hash and all.`;
-      return [{ code: "event_changed", event: sound + 1, message }];
+      return [
+        changedWithin(
+          sound + 1,
+          checkpoint.size,
+          `the checkpoint of ${counted(checkpoint.size, "event")} no longer fits`,
+        ),
+      ];
     }
     sound = checkpoint.size;
   }

@@ -5,6 +5,7 @@ import { readCheckpoint, readVerifierKey } from "@/lib/model/proof/signed-note";
 import { Results, type Verification } from "@/lib/model/proof/verification";
 import { afterRetraction } from "@/lib/services/ingest/load/retracting";
 import { compareProjections, compareTree } from "@/lib/store/ledger/compare-tables";
+import { narrowChange } from "@/lib/store/ledger/narrow-change";
 import { replay, withScratch } from "@/lib/store/ledger/replay";
 import { type LedgerRow, ledgerPages } from "@/lib/store/queries/events";
 import { isRetracting } from "@/lib/store/queries/retracting";
@@ -37,6 +38,7 @@ export async function verifyStore(
     const latest = latestCheckpointNote.get(db);
     results.check("The stored Merkle tree matches the events.", compareTree(db, replayed));
     checkCheckpoints(replayed, { key, latest: latest && readCheckpoint(latest.note, "The store") }, trusted, results);
+    results.restate((problems) => narrowChange(db, replayed, problems));
     checkErasures(replayed, results);
     checkCanaries(replayed, now, results);
     results.check("Every table of facts and every rollup is what the events give.", compareProjections(db, replayed));

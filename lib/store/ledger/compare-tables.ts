@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Db, prepared } from "@/db/connection";
 import type { Problem } from "@/lib/model/proof/verification";
+import { changedWithin } from "@/lib/model/proof/verification";
 import { ledgerSize } from "@/lib/store/queries/events";
 import { projectedTables } from "./rebuild";
 import { LOWEST_STORED, storedLeaves } from "./tree";
@@ -41,13 +42,7 @@ export function compareTree(stored: Db, replayed: Db): Problem[] {
   const first = Number(node.position) * width + 1;
   const range = `events ${first} to ${first + width - 1}`;
   return node.level === LOWEST_STORED
-    ? [
-        {
-          code: "event_changed",
-          event: first,
-          message: `One of ${range} was changed, hash and all: they no longer give the stored node.`,
-        },
-      ]
+    ? [changedWithin(first, first + width - 1, "they no longer give the stored node")]
     : [{ code: "projection_differs", event: first, message: `The stored tree differs from the ledger over ${range}.` }];
 }
 

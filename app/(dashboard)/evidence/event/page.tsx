@@ -1,15 +1,18 @@
 import Link from "next/link";
 import { notFound } from "next/navigation";
+import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { CodeBlock } from "@/app/_components/code";
 import { Definition, Definitions } from "@/app/_components/definitions";
 import { Card, PageHeader, Section } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { readableJson, words } from "@/lib/base/format";
+import { readableJson, sentenceCase, words } from "@/lib/base/format";
+import { plainWord } from "@/lib/figures/evidence/describe";
 import { type EventView, eventViews } from "@/lib/figures/evidence/event-view";
-import { evidenceHref } from "@/lib/model/evidence-filter";
+import { evidenceHref, storyHref } from "@/lib/model/evidence-filter";
 import { inclusionProof } from "@/lib/services/proof/inclusion";
 import { WithdrawSection } from "../../canaries/withdraw-section";
 import { StoryLink } from "../event-table";
@@ -17,17 +20,22 @@ import { ProofSection } from "./proof-section";
 
 export const metadata = { title: "Event" };
 
-const STORY_IDS = ["proposal", "token_id", "content_hash", "message_id"];
+const STORY_IDS = ["proposal", "message_id", "token_id", "content_hash"];
 
 export default async function EventPage(props: PageProps) {
   const { store } = await requireViewer();
   const [event] = eventViews(store.db, [Number((await queryOf(props)).seq)]);
   if (!event) notFound();
   const proof = inclusionProof(store.db, event.seq);
+  const id = STORY_IDS.map((name) => event.data[name]).find(Boolean);
   const { raw, ...text } = event.text ?? {};
   return (
     <>
-      <PageHeader back={{ href: "/evidence", label: "Evidence" }} title={`Event ${event.seq}: ${words(event.type)}`} />
+      <PageHeader
+        back={{ href: "/evidence", label: "Evidence" }}
+        title={`Event ${event.seq}: ${words(event.type)}`}
+        actions={typeof id === "string" && <ButtonLink href={storyHref(id)}>What became of it</ButtonLink>}
+      />
       {event.held && (
         <Callout tone="warn" title="It is held">
           Its key is new here, so no figure counts it until the owner accepts the key on the Sources page.
@@ -35,19 +43,20 @@ export default async function EventPage(props: PageProps) {
       )}
       {event.retracted && (
         <Callout tone="warn" title="It was retracted">
-          It counts in no figure.{" "}
+          It stays in the ledger, and counts in no figure. See the reasons for{" "}
           <Link href={evidenceHref({ type: "retraction" })} className="link">
-            Retractions give their reasons,
-          </Link>{" "}
-          and{" "}
-          <Link href={evidenceHref({ type: "correction" })} className="link">
-            corrections list the events that were read again.
+            retractions
           </Link>
+          , or the{" "}
+          <Link href={evidenceHref({ type: "correction" })} className="link">
+            corrections
+          </Link>{" "}
+          if its row was read again.
         </Callout>
       )}
       {event.erased && (
         <Callout tone="info" title="Its free text was erased">
-          The leaf keeps a salted digest of it, so its proof and every figure still hold.
+          Its proof and every figure still hold, since neither rests on the text itself.
         </Callout>
       )}
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
@@ -58,7 +67,7 @@ export default async function EventPage(props: PageProps) {
                 <Time at={event.at} seconds />
               </Definition>
               {event.counted.length > 0 && (
-                <Definition term="Counts as">{event.counted.map(words).join(", ")}</Definition>
+                <Definition term="Counts as">{event.counted.map(plainWord).join(", ")}</Definition>
               )}
               <Fields fields={event.data} />
               <Fields fields={text} />
@@ -80,9 +89,11 @@ export default async function EventPage(props: PageProps) {
 
 function Fields({ fields }: { fields: Record<string, unknown> }) {
   return Object.entries(fields).map(([name, value]) => (
-    <Definition key={name} term={<span className="font-mono text-xs">{name}</span>}>
+    <Definition key={name} term={name === "maker" || name === "checker" ? <Term of={name} /> : sentenceCase(name)}>
       {typeof value === "object" ? (
         <CodeBlock text={readableJson(value)} scroll={name} />
+      ) : name === "expires" && typeof value === "number" ? (
+        <Time at={value} seconds />
       ) : STORY_IDS.includes(name) ? (
         <StoryLink id={String(value)} />
       ) : (

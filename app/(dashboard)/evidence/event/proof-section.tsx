@@ -16,11 +16,14 @@ export function ProofSection({ proof: { leaf, leaf_hash, inclusion } }: { proof:
           title="No checkpoint covers it yet"
           actions={<ActionButton path="/api/v1/checkpoints">Sign a checkpoint now</ActionButton>}
         >
-          One is made daily, and at each export and sign-off.
+          A checkpoint signs every event so far. One is made daily, and at each export and sign-off.
         </Callout>
       ) : inclusion.holds ? (
-        <Callout tone="good" title={`It is in the signed tree of ${counted(inclusion.size, "event")}`}>
-          That is this server's own word. The leaf, path and checkpoint below let you check it without the server.
+        <Callout
+          tone="good"
+          title={`It is unchanged since a checkpoint signed it, as one of ${counted(inclusion.size, "event")}`}
+        >
+          That is this server's own word. The proof below lets you verify it without the server.
         </Callout>
       ) : (
         <Callout tone="bad" title="Its proof does not hold">

@@ -1,10 +1,8 @@
-import { Download } from "lucide-react";
 import { ActionButton } from "@/app/_components/action-button";
-import { Button, ButtonLink } from "@/app/_components/button";
+import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { CodeBlock } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
-import { Input } from "@/app/_components/fields";
 import { Card, PageHeader, Section } from "@/app/_components/section";
 import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
@@ -17,6 +15,7 @@ import type { Verification } from "@/lib/model/proof/verification";
 import { DISCLOSURE } from "@/lib/services/bundle/format";
 import { lastVerificationNote, latestCheckpointNote, publicKeyOf } from "@/lib/services/proof/checkpoint";
 import { ledgerSize } from "@/lib/store/queries/events";
+import { BundleForm } from "./bundle-form";
 
 export const metadata = { title: "Proofs and bundles" };
 
@@ -38,13 +37,7 @@ export default async function TrailPage(props: PageProps) {
       />
       <Section title="Evidence bundle" description={DISCLOSURE}>
         <Card>
-          <form action="/api/v1/bundle" className="flex flex-wrap items-end gap-2">
-            <Input label="From" name="from" type="date" defaultValue={from} required />
-            <Input label="To" name="to" type="date" defaultValue={to} required />
-            <Button type="submit" variant="primary" icon={Download}>
-              Download bundle
-            </Button>
-          </form>
+          <BundleForm from={from} to={to} />
           <p className="text-muted">
             On any machine, this checks the signature and every event, and works the report out again:
           </p>
@@ -53,7 +46,7 @@ export default async function TrailPage(props: PageProps) {
       </Section>
       <Section
         title="Latest checkpoint"
-        description="Keep a copy somewhere else. Whoever holds the database could rebuild it and sign it again, and only an outside copy would show that."
+        description="A checkpoint is a signed fingerprint of every event so far. Keep a copy somewhere else: whoever holds the database could rebuild it and sign it again, and only an outside copy would show that."
         actions={
           <>
             <ActionButton path="/api/v1/checkpoints">Sign a checkpoint now</ActionButton>
@@ -75,7 +68,7 @@ export default async function TrailPage(props: PageProps) {
         )}
       </Section>
       <Section
-        title="The store's check of itself"
+        title="Verification of this store"
         description="It runs weekly, and raises an alert if it fails."
         actions={<ActionButton path="/api/v1/verification">Verify now</ActionButton>}
       >
@@ -97,10 +90,10 @@ function LastVerification({ last }: { last?: Verification & { at: number } }) {
       <Callout tone={last.ok ? "good" : "bad"} title={title}>
         {!last.ok && <Sentences lines={last.problems.map(({ message }) => message)} />}
       </Callout>
-      <Disclosure summary="What was checked">
+      <Disclosure summary="What was verified">
         <Sentences lines={last.checked} />
       </Disclosure>
-      <Disclosure summary="What was not" open>
+      <Disclosure summary="What it cannot show">
         <Sentences lines={last.not_checked} />
       </Disclosure>
     </>

@@ -7,6 +7,7 @@ import { Tabs } from "@/app/_components/tabs";
 import { Time } from "@/app/_components/time";
 import type { PageProps } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
+import { OwnStory } from "@/app/(dashboard)/evidence/event-table";
 import { count, counted, spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { type Reconciled, SEND_STATES } from "@/lib/figures/gate/reconcile";
@@ -31,6 +32,7 @@ export default async function SendsPage(props: PageProps) {
     : inState(query.state);
   const columns: Column<Reconciled>[] = [
     { header: "Message", cell: ({ seq }) => <Envelope db={context.db} seq={seq} /> },
+    { header: "Story", cell: ({ ids: [id], hashes: [hash] }) => <OwnStory id={id ?? hash} /> },
     { header: "When", cell: ({ at }) => <Time at={at} /> },
     { header: "Event", cell: ({ seq }) => <EventLink seq={seq} /> },
   ];
@@ -47,7 +49,7 @@ export default async function SendsPage(props: PageProps) {
         title="Sends"
         description={
           query.group
-            ? `${counted(rows.length, "unmatched message")} with the same recipients and subject.`
+            ? `${counted(rows.length, "message")} with the same recipients and subject went round the gate.`
             : `${spanName(context.window)}. ${STATES[query.state].meaning}`
         }
       />
@@ -59,7 +61,7 @@ export default async function SendsPage(props: PageProps) {
           current: state === query.state && !query.group,
         }))}
       />
-      <Paged rows={rows.toReversed()} page={query.page}>
+      <Paged rows={rows.toReversed()} page={query.page ?? 1}>
         {(shown) => <Table label="Sends" columns={columns} rows={shown} rowKey={({ seq }) => seq} empty="None." />}
       </Paged>
     </>

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import { Badge } from "@/app/_components/badge";
+import { Disclosure } from "@/app/_components/disclosure";
 import { Pager } from "@/app/_components/pager";
-import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
 import { Time } from "@/app/_components/time";
 import { count, words } from "@/lib/base/format";
@@ -21,16 +21,19 @@ const COLUMNS: Column<TokenLife>[] = [
   { header: "What became of it", wide: true, cell: (life) => <Life life={life} /> },
 ];
 
-export function TokensSection({ view: { context, audit, query }, gate }: { view: GateView; gate: GateLog }) {
+export function Approvals({ view: { context, audit, query }, gate }: { view: GateView; gate: GateLog }) {
   const tokens = tokensIn(context, audit, gate.name);
   if (tokens.length === 0) return null;
-  const page = Math.min(query.page, Math.ceil(tokens.length / PAGE_SIZE));
+  const page = Math.min(query.page ?? 1, Math.ceil(tokens.length / PAGE_SIZE));
   const lives = tokenLives(context, audit, gate.name, tokens.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE));
   return (
-    <Section id="tokens" title={`Tokens of ${gate.name}`} description="From approval to send. Any at fault come first.">
-      <Table label={`Tokens of ${gate.name}`} columns={COLUMNS} rows={lives} rowKey={({ token }) => token} />
+    <Disclosure boxed summary="Approvals, and what became of each" open={query.page !== undefined}>
+      <p className="text-muted text-sm">
+        A token is the id that {gate.name} gives an approval, and is good for one message. Any at fault come first.
+      </p>
+      <Table label={"Approvals"} columns={COLUMNS} rows={lives} rowKey={({ token }) => token} />
       <Pager page={page} size={PAGE_SIZE} total={tokens.length} />
-    </Section>
+    </Disclosure>
   );
 }
 
