@@ -203,7 +203,7 @@ test("a planted copy's story reads as a real draft's, by any id, until it is dec
   const message = {
     action_class: "email",
     recipients: ["ann@example.com"],
-    subject: "Refund",
+    subject: "Your refund of $49",
     body: "Hi Ann,\n\nWe have refunded $49 to your card.\n\nKim\n",
   };
   const config = {
