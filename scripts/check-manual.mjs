@@ -4,20 +4,20 @@
 //   python  It runs with the Python client on its path.
 //   yaml    Its sections replace those of dissent.yaml in the data folder, which must then be a valid config.
 //   text    Its lines must appear, in order, in what the block before it printed. "…" stands for any text.
-// Every other mention of a `dissent` command must name a command and flags that exist.
+// test/manual/examples.test.ts holds the commands that cannot be run here against the CLI's definition.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { root } from "./lib/run.mjs";
-import { assertParses } from "./manual/cli-help.mjs";
-import { blocksOf, commandsOf, mentionsOf, PAGES, TUTORIAL } from "./manual/pages.mjs";
+import { blocksOf, commandsOf, PAGES, TUTORIAL } from "./manual/pages.mjs";
 import { Reader } from "./manual/reader.mjs";
 import { furnish, startStandIns } from "./manual/stand-ins.mjs";
 
 const NOT_RUN = [
   [/^npm test/, "CI has just run it"],
   [/^npm ci|^sudo npm install/, "check-package.mjs packs and installs"],
-  [/^sudo (useradd|systemctl)|^\[Service\]/, "it needs root and systemd"],
+  [/^sudo (useradd|systemctl)/, "it needs root"],
+  [/^\[Unit\]/, "it needs systemd, so a test only parses its command"],
   [/^client = Anthropic/, "it is one line of the reader's program, and the tests of judges use that SDK"],
 ];
 
@@ -36,10 +36,6 @@ async function follow(page) {
     if (page.startsWith("docs/guides/")) await prepareForGuide(reader);
     for (const block of blocksOf(read(page))) await apply(block, reader);
     await reader.assertConfigReads();
-    for (const mention of mentionsOf(read(page))) {
-      assertParses(mention);
-      console.log(`  parsed   ${mention}`);
-    }
   } finally {
     await reader.leave();
   }

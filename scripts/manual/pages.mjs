@@ -14,8 +14,3 @@ export function blocksOf(markdown) {
 export function commandsOf(script) {
   return script.replace(/\\\n\s*/g, "").split("\n");
 }
-
-/** The `dissent` commands in a page's sentences and in a systemd unit. */
-export function mentionsOf(markdown) {
-  return [...markdown.matchAll(/(?:`|^ExecStart=\S+\/)(dissent [^`\n]+)/gm)].map(([, command]) => command);
-}

@@ -7,8 +7,8 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse, stringify } from "yaml";
 import { root } from "../lib/run.mjs";
-import { CLI } from "./cli-help.mjs";
 
+const CLI = path.join(root, "dist/cli.js");
 const SERVERS = /^(npm run demo|npx dissent serve|node examples\/webhook\.mjs)/;
 const SERVING = /(Dissent is serving .*|Listening) at (http:\S+)\n/;
 

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { buildProgram } from "@/lib/entry/cli/program";
@@ -7,8 +8,7 @@ import { parseConfig } from "@/lib/model/config/parse";
 
 const root = path.join(import.meta.dirname, "../..");
 const read = (page) => readFileSync(path.join(root, page), "utf8");
-const DOCS = readdirSync(path.join(root, "docs"), { recursive: true }).filter((file) => file.endsWith(".md"));
-const PAGES = ["README.md", "CHANGELOG.md", ...DOCS.map((file) => `docs/${file}`)];
+const PAGES = globSync("**/*.md", { cwd: root, ignore: ["**/node_modules", "test-results", "playwright-report"] });
 
 const BLOCKS = PAGES.flatMap((page) =>
   [...read(page).matchAll(/^ *```(\w*)\n(.*?)^ *```/gms)].map(([, language, text]) => ({ page, language, text })),
@@ -61,11 +61,12 @@ function unknownWords(line) {
   );
 }
 
-test("every command line in the reference names real commands and flags", () => {
+test("every command line in the manual names real commands and flags", () => {
   expect(unknownWords("canary run --maker a --makers b")).toEqual(["--makers"]);
   expect(unknownWords("canary walk")).toEqual(["walk"]);
   const lines = BLOCKS.filter(
-    ({ page, language }) => page.startsWith("docs/reference/") && !/python|ts|xml/.test(language),
+    ({ page, language }) =>
+      /^(README|docs\/(reference|guides|getting))/.test(page) && !/python|ts|xml|text/.test(language),
   ).flatMap(({ page, text }) =>
     [...text.replaceAll("\\\n", " ").matchAll(/(?:^|[\s/])(?<!-u |# .*)dissent +(?=([a-z].*))/gm)].map(([, line]) => ({
       page,
@@ -85,7 +86,7 @@ const anchorsOf = (page) =>
       .replaceAll(" ", "-"),
   );
 
-test("every link between the manual's pages leads to a file and a heading", () => {
+test("every relative link in a Markdown file leads to a file and a heading", () => {
   const broken = PAGES.flatMap((page) =>
     [...prose(page).matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? path.join(path.dirname(page), file) : page;

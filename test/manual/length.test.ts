@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { root } from "../scripts/lib/run.mjs";
-import { PAGES } from "../scripts/manual/pages.mjs";
+import { root } from "../../scripts/lib/run.mjs";
+import { PAGES } from "../../scripts/manual/pages.mjs";
 
 const read = (page) => readFileSync(path.join(root, page), "utf8");
 
