@@ -62,6 +62,13 @@ test("a real checker ranks above one that rejects at random, and two versions ar
   await expect(page.locator(".recharts-scatter-symbol")).toHaveCount(2);
   await expect(names("Best panels")).toHaveCount(2);
 
+  await page
+    .getByRole("row", { name: /^2\. ?coin/ })
+    .getByRole("link", { name: "What to use instead" })
+    .click();
+  await expect(page.locator("#replacement")).toContainText("Use real instead of coin.");
+  await expect(page.locator("#replacement")).toBeInViewport({ ratio: 1 });
+
   await page.getByLabel("Checker A").selectOption("real@v1");
   await page.getByLabel("Checker B").selectOption("real@v2");
   await page.getByRole("button", { name: "Compare" }).click();

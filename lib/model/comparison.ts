@@ -15,7 +15,7 @@ export const comparisonQuery = windowQuery.extend({
   source: source.optional().describe("Where the truth comes from. By default, whichever says more."),
   maker: z.string().min(1).optional().describe("Only this maker's work"),
   a: side.describe(
-    "A checker, or CHECKER@MODEL or CHECKER@VERSION, to test against `b`. Alone, a checker whose misses to list.",
+    "A checker, or CHECKER@MODEL or CHECKER@VERSION, to test against `b`. Alone, a checker to find a replacement for and whose misses to list.",
   ),
   b: side,
   by: z.string().min(1).optional().describe("A tag, or category, maker, maker_model, checker_model or checker_version"),
@@ -70,7 +70,10 @@ const checker = z.object({
   weighted: z.boolean().describe("Whether its rates are estimates from labels on some of its proposals"),
   makers: z.array(z.string()),
   state: z.enum(STATE_NAMES).describe("The worst of its pairs' states, and of its verdicts taken together"),
-  since: z.iso.date().nullable().describe("The latest start of a stint among its pairs. Earlier answers are left out."),
+  since: z.iso
+    .date()
+    .nullable()
+    .describe("The day of the latest change or alarm among its pairs. Earlier answers are left out."),
   next: z
     .object({ checker: z.string(), told_apart: z.boolean(), same_items: z.boolean() })
     .nullable()
@@ -91,11 +94,11 @@ const panel = z.object({
   needs: total.describe("How many of them must approve"),
   chosen: z.boolean().describe("Whether it was the best of all on the half that chose"),
   ...score.shape,
-  alone: z.object({ checker: z.string(), ...score.shape }).describe("Its best seat by itself, on the same items"),
-  told_apart: z.boolean().describe("Whether its balanced accuracy is shown to differ from that seat's"),
+  alone: z.object({ checker: z.string(), ...score.shape }).describe("Its best member by itself, on the same items"),
+  told_apart: z.boolean().describe("Whether its balanced accuracy is shown to differ from that member's"),
   seats_at_worst: z
     .array(z.string())
-    .describe("The seats with an `at_worst`, whose undecided items count as wrong votes"),
+    .describe("The members with an `at_worst`, whose undecided items count as wrong votes"),
 });
 export type ComparedPanel = z.infer<typeof panel>;
 
@@ -150,6 +153,19 @@ const versus = z.object({
 });
 export type Versus = z.infer<typeof versus>;
 
+const replacement = z.object({
+  checker: z.string(),
+  instead: z.string().nullable().describe("The checker, or CHECKER@MODEL, that beats it by most on shared items"),
+  answer: z.string(),
+  why: z.string(),
+  rival: z.object({ name: z.string(), source }).nullable().describe("`instead`, or else the one that comes closest"),
+  next: z
+    .object({ text: z.string(), command: z.string().nullable() })
+    .nullable()
+    .describe("How to try another, where none is shown to be better"),
+});
+export type Replacement = z.infer<typeof replacement>;
+
 /** Its fields are public: add, never rename. */
 export const comparisonSchema = z.object({
   window: days,
@@ -161,6 +177,7 @@ export const comparisonSchema = z.object({
   checkers: z.array(checker).describe("Best first, then those with no rank"),
   panels: z.array(panel).describe("The best of each size and `needs`: chosen on half the items, scored on the rest"),
   versus: versus.nullable(),
+  replacement: replacement.nullable().describe("Where `a` is given alone: what to use in its place"),
 
   by: z.string().nullable(),
   tags: z.array(z.string()).describe("What is worth giving as `by`"),

@@ -8,7 +8,7 @@ const miss = z.object({
   at: z.iso.datetime(),
   proposal: z.string(),
   maker: z.string(),
-  checker: z.string().describe("As the log names it. For a panel, the seat whose vote decided."),
+  checker: z.string().describe("As the log names it. For a panel, the member whose vote decided."),
   input: z.string().nullable(),
   content: z.string().nullable(),
   reason: z.string().nullable(),

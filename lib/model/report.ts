@@ -34,7 +34,7 @@ const floorFigures = z.object({
   floor: share.nullable(),
   verdicts: verdictCounts,
   disagreement: interval.nullable(),
-  p_value: share.nullable().describe("The chance of so few disagreements at the floor, where the rate is under it"),
+  p_value: share.nullable().describe("The chance of so few rejections at the floor, where the rate is under it"),
   verdicts_needed: total.nullable().describe("Given only where the status is `insufficient`, like `last_90_days`"),
   last_90_days: z.object({ verdicts: verdictCounts, disagreement: interval.nullable() }).nullable(),
   alarm,
@@ -104,7 +104,7 @@ export type Measures = z.infer<typeof measures>;
 
 /** A stretch of a pair's history in which its checker stayed the same. */
 const stint = z.object({
-  since: day.nullable().describe("Null for a stint that runs from the start of history"),
+  since: day.nullable().describe("Null for a period that runs from the start of history"),
   cause: z.enum(["model", "version", "alarm"]).nullable(),
   change: z.object({ from: z.string(), to: z.string() }).nullable().describe("The model or version before and after"),
   ...measures.shape,
@@ -144,7 +144,7 @@ const recent = z.object({
   claimed_on: day.nullable().describe("The day of a dated claim, where the trials before it are left out"),
   rejects_everything: z.boolean(),
   may_be_failures: z.boolean().describe("Whether its source cannot tell some of its rejections from failures"),
-  surge: z.boolean().describe("Whether most of its latest verdicts are disagreements, at over twice its usual rate"),
+  surge: z.boolean().describe("Whether most of its latest verdicts are rejections, at over twice its usual rate"),
   failing_models: z
     .array(
       z.object({
@@ -180,9 +180,9 @@ const pair = z.object({
   catch_alarm: alarm,
   canaries,
   labels,
-  current: stint.describe("The stint in force at the window's end, within the window"),
-  before: stint.nullable().describe("The stint before it"),
-  recent: recent.describe("What `state` and `diagnosis` rest on: the end of the current stint, whatever the window"),
+  current: stint.describe("The period since the checker's last change or alarm, within the window"),
+  before: stint.nullable().describe("The period before it"),
+  recent: recent.describe("What `state` and `diagnosis` rest on: the end of `current`, whatever the window"),
   corrected_error: interval.nullable(),
   corrected_error_why_not: z.string().nullable(),
   expected_escapes: z.number().nullable(),
@@ -206,7 +206,7 @@ const panel = z.object({
   id: z.string().describe("Unique in a report. The evidence filter's `panel`."),
   name: z.string().nullable().describe("Null, like `needs`, for a panel that was found in the logs"),
   needs: total.nullable(),
-  state: state.describe("The worst state of its seats and, if it is declared, of its own verdicts"),
+  state: state.describe("The worst state of its members and, if it is declared, of its own verdicts"),
   source: z.enum(["labels", "canaries"]),
   bad: total,
   missed_by_all: total,
@@ -245,7 +245,7 @@ const check = z.object({
   ...about,
   result: z.enum(["passed", "failed", "not_checkable"]),
   checked: total.describe("How many events it looked at"),
-  missing: z.string().optional().describe("What the log lacks, where it is not checkable"),
+  missing: z.string().optional().describe("What the log lacks, where this test could not run"),
 });
 export type Check = z.infer<typeof check>;
 

@@ -15,7 +15,7 @@ export interface CorrectedError {
 
 const UNLIKE_LIVE_TRAFFIC =
   "The checker treats the canaries too differently from live proposals to estimate the maker's error rate. " +
-  "Use canaries and decoys that look more like the maker's real work.";
+  "Use canaries that look more like the maker's real work.";
 
 /**
  * The maker's error rate, corrected for a fallible checker (Rogan-Gladen). A checker that catches a share `c` of bad
@@ -27,14 +27,14 @@ export function correctedError(counts: Disagreements): CorrectedError {
   const [d, c, g] = [rate(live.k, live.n), rate(bad.k, bad.n), rate(good.k, good.n)];
   if (!c || !g || Math.min(bad.n, good.n) < MIN_OF_EACH_KIND) {
     return withheld(
-      `An estimate needs ${MIN_OF_EACH_KIND} known-bad canaries and ${MIN_OF_EACH_KIND} known-good decoys; ` +
+      `An estimate needs ${MIN_OF_EACH_KIND} known-bad and ${MIN_OF_EACH_KIND} known-good canaries; ` +
         `this checker has answered ${bad.n} and ${good.n}.`,
     );
   }
   if (!d) return withheld("There are no decided live verdicts to correct.");
   if (!discriminates(c.rate, g.rate)) {
     return withheld(
-      "The checker does not reject known-bad canaries clearly more often than good decoys, " +
+      "The checker does not reject known-bad canaries clearly more often than known-good ones, " +
         "so its verdicts say nothing about the maker's error rate.",
     );
   }

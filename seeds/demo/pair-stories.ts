@@ -157,7 +157,7 @@ function play(story: PairStory, today: Day, random: Random) {
         maker,
         checker,
         truth,
-        category: defect ?? "decoy",
+        category: defect ?? "known_good",
         content,
         defect: fault,
         outcome: verdict,

@@ -3,6 +3,7 @@ import { ButtonLink } from "@/app/_components/button";
 import { EmptyState } from "@/app/_components/empty-state";
 import { PageHeader } from "@/app/_components/section";
 import { Tabs } from "@/app/_components/tabs";
+import { Term } from "@/app/_components/term";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
@@ -13,7 +14,8 @@ import { dataExtent } from "@/lib/figures/pairs/extent";
 import { type Comparison, comparisonQuery } from "@/lib/model/comparison";
 import { currentComparison } from "@/lib/services/compare/current";
 import { PanelsSection } from "./panels-section";
-import { RankingSection } from "./ranking-section";
+import { RankingSection, wasGiven } from "./ranking-section";
+import { ReplacementSection } from "./replacement-section";
 import { SegmentsSection } from "./segments-section";
 import { ThresholdsSection } from "./thresholds-section";
 import { VersusSection } from "./versus-section";
@@ -27,20 +29,39 @@ export default async function ComparePage(props: PageProps) {
   const given = await queryOf(props);
   let comparison: Comparison;
   try {
-    comparison = currentComparison(store.db, config, validate(comparisonQuery, given), now);
+    comparison = currentComparison(store.db, config, validate(comparisonQuery, { a: given.checker, ...given }), now);
   } catch (error) {
     return <BadAddress title="Compare" error={error} reset="/compare" />;
   }
   const latest = dataExtent(store.db, config.timezone)?.to;
-  const isWidened = comparison.sample_window.from !== comparison.window.from;
+  const { checkers, replacement, sample_window, source, maker } = comparison;
+  const isMeasured = checkers.some(wasGiven);
   const header = (
     <PageHeader
       title="Compare"
-      description={`Which checker, or which panel, should you use? Scored on ${comparison.source}${comparison.maker ? ` for ${comparison.maker}` : ""}, ${spanName(comparison.sample_window)}${isWidened ? `, because ${comparison.source} cover at least the 90 days that end with the chosen window` : ""}.`}
+      description={
+        <>
+          Which <Term of="checker">checker</Term> should you use
+          {maker && (
+            <>
+              {" "}
+              for <bdi>{maker}</bdi>
+            </>
+          )}
+          ?
+          {isMeasured && (
+            <>
+              {" "}
+              Scored on {source === "labels" ? <Term of="label">labels</Term> : <Term of="canary">canaries</Term>},{" "}
+              {spanName(sample_window)}.
+            </>
+          )}
+        </>
+      }
       actions={latest && <WindowPicker window={comparison.window} latest={latest} />}
     />
   );
-  if (comparison.checkers.length === 0) {
+  if (checkers.length === 0) {
     return (
       <>
         {header}
@@ -49,16 +70,18 @@ export default async function ComparePage(props: PageProps) {
           command="dissent ingest verdicts.jsonl labels.jsonl"
           actions={<ButtonLink href="/sources">Add a source</ButtonLink>}
         >
-          Checkers are compared on work whose truth is known: proposals with a label, or canaries. No claims are needed.
+          Checkers are compared on work that is known to be good or bad: proposals with a <Term of="label">label</Term>,
+          or <Term of="canary">canaries</Term>.
         </EmptyState>
       </>
     );
   }
-  const versus = <VersusSection comparison={comparison} given={given} />;
+  const versus = (isMeasured || comparison.versus) && <VersusSection comparison={comparison} given={given} />;
   return (
     <>
       {header}
-      {comparison.sources.some((source) => source !== comparison.source) && (
+      {replacement && <ReplacementSection replacement={replacement} given={given} />}
+      {comparison.sources.some((other) => other !== source) && (
         <Tabs
           label="Evidence"
           tabs={Object.entries(SOURCES).map(([source, label]) => ({
@@ -72,7 +95,7 @@ export default async function ComparePage(props: PageProps) {
       <RankingSection comparison={comparison} page={Number(given.page) || 1} />
       {!comparison.versus && versus}
       <SegmentsSection comparison={comparison} given={given} />
-      {comparison.checkers.length > 1 && <PanelsSection comparison={comparison} />}
+      {comparison.panels.length > 0 && <PanelsSection comparison={comparison} />}
       <ThresholdsSection thresholds={comparison.thresholds} />
     </>
   );

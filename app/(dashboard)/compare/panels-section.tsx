@@ -1,6 +1,7 @@
 import { Tag } from "@/app/_components/badge";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
+import { Term } from "@/app/_components/term";
 import { percent } from "@/lib/base/format";
 import { panelsSummary, ruleOf } from "@/lib/figures/compare/sentences";
 import { type ComparedPanel, type Comparison, panelKind } from "@/lib/model/comparison";
@@ -12,29 +13,29 @@ export function PanelsSection({ comparison }: { comparison: Comparison }) {
     <Section
       id="panels"
       title="Which panel?"
-      description="The best two and the best three under each rule. They are chosen on one half of the items and scored on the other, so that luck does not flatter the winner."
+      description={
+        <>
+          The best <Term of="panel">panels</Term> of two and of three. They are chosen on one half of the items and
+          scored on the other, so that luck does not flatter the winner.
+        </>
+      }
     >
       <p className="wrap-anywhere max-w-3xl">{panelsSummary(comparison)}</p>
-      {panels.length > 0 && (
-        <Table
-          label="Best panels"
-          rows={panels}
-          rowKey={panelKind}
-          columns={[
-            { header: "Panel", cell: (panel) => <Seats panel={panel} /> },
-            ...scoreColumns<ComparedPanel>((panel) => [
-              panel,
-              { ...scopeOf(comparison), best_panel: panelKind(panel) },
-            ]),
-            { header: "Against its best seat", wide: true, cell: (panel) => <Cost panel={panel} /> },
-          ]}
-        />
-      )}
+      <Table
+        label="Best panels"
+        rows={panels}
+        rowKey={panelKind}
+        columns={[
+          { header: "Panel", cell: (panel) => <Members panel={panel} /> },
+          ...scoreColumns<ComparedPanel>((panel) => [panel, { ...scopeOf(comparison), best_panel: panelKind(panel) }]),
+          { header: "Against its best member", wide: true, cell: (panel) => <Cost panel={panel} /> },
+        ]}
+      />
     </Section>
   );
 }
 
-function Seats({ panel }: { panel: ComparedPanel }) {
+function Members({ panel }: { panel: ComparedPanel }) {
   return (
     <>
       <bdi className="wrap-anywhere font-medium">{panel.checkers.join(", ")}</bdi>

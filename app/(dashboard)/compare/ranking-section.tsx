@@ -7,14 +7,18 @@ import { type Column, Table } from "@/app/_components/table";
 import { counted, dayName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { measuredName, rankNote } from "@/lib/figures/compare/sentences";
+import { STATES, type State } from "@/lib/model/catalogue/states";
 import type { ComparedChecker, Comparison } from "@/lib/model/comparison";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import { RatesPlot } from "./rates-plot";
 import { scopeOf, scoreColumns, undecidedColumns, WeightedNote } from "./score-columns";
 
+export function wasGiven(row: ComparedChecker): boolean {
+  return row.bad + row.good + row.undecided_bad + row.undecided_good > 0;
+}
+
 export function RankingSection({ comparison, page }: { comparison: Comparison; page: number }) {
   const { checkers, summary, source, window } = comparison;
-  const wasGiven = (row: ComparedChecker) => row.bad + row.good + row.undecided_bad + row.undecided_good > 0;
   const [measured, unmeasured] = [checkers.filter(wasGiven), checkers.filter((row) => !wasGiven(row))];
   const points = checkers.flatMap((row) => {
     const { catch: caught, false_rejection: rejected } = row.at_worst ?? row;
@@ -23,16 +27,35 @@ export function RankingSection({ comparison, page }: { comparison: Comparison; p
       : [];
   });
   const name: Column<ComparedChecker> = { header: "Checker", cell: (row) => <Name row={row} window={window} /> };
-  const state: Column<ComparedChecker> = { header: "Worst state", cell: ({ state }) => <PairState state={state} /> };
+  const state: Column<ComparedChecker> = {
+    header: "State",
+    cell: ({ checker, state }) => (
+      <>
+        <PairState state={state} />
+        {isFailing(state) && checker !== comparison.replacement?.checker && (
+          <Link
+            href={href("/compare", { checker, maker: comparison.maker ?? undefined, ...window })}
+            prefetch={false}
+            className="link mt-0.5 block text-xs"
+          >
+            What to use instead
+          </Link>
+        )}
+      </>
+    ),
+  };
   const read = (row: ComparedChecker): [ComparedChecker, EvidenceFilter] => [
     row,
     { ...scopeOf(comparison), checker: row.checker },
   ];
-  const scores = [...scoreColumns(read), ...undecidedColumns(measured, read)];
+  const scores = [...scoreColumns(read, true), ...undecidedColumns(measured, read)];
   return (
     <Section
       title="Which checker is best?"
-      description="Ranked by balanced accuracy: the mean of the bad work caught and the good work passed. Chance scores 50%."
+      description={
+        measured.length > 0 &&
+        "Ranked by balanced accuracy: the mean of the bad work caught and the good work passed. Chance scores 50%."
+      }
     >
       <p className="wrap-anywhere max-w-3xl">{summary}</p>
       <Paged rows={measured.length > 0 ? measured : unmeasured} page={page}>
@@ -79,6 +102,10 @@ export function RankingSection({ comparison, page }: { comparison: Comparison; p
       )}
     </Section>
   );
+}
+
+function isFailing(state: State): boolean {
+  return STATES[state].severity === "critical" || STATES[state].severity === "serious";
 }
 
 function Name({ row, window }: { row: ComparedChecker; window: Comparison["window"] }) {

@@ -1,10 +1,19 @@
 "use client";
 
-import { ErrorBar, LabelList, Scatter, Tooltip } from "recharts";
+import {
+  DefaultZIndexes,
+  ErrorBar,
+  Scatter,
+  Tooltip,
+  usePlotArea,
+  useXAxisScale,
+  useYAxisScale,
+  ZIndexLayer,
+} from "recharts";
 import { CHART, ChartTip, Legend } from "@/app/_components/chart";
-import { pushTo } from "@/lib/base/collections";
 import { percent, percentRange } from "@/lib/base/format";
 import type { Rate } from "@/lib/stats/rate";
+import { placeLabels } from "./place-labels";
 import { CHANCE, RatesChart } from "./rates-chart";
 
 interface Point {
@@ -14,33 +23,30 @@ interface Point {
   rejected: Rate;
 }
 
+/** The outline hides the lines that pass under a number. */
+const RANK = {
+  textAnchor: "middle",
+  dominantBaseline: "central",
+  fontSize: 12,
+  fill: "var(--color-ink)",
+  stroke: "var(--color-surface)",
+  strokeWidth: 5,
+  strokeLinejoin: "round",
+  paintOrder: "stroke",
+} as const;
 const INTERVAL = { stroke: "var(--color-line-strong)", strokeWidth: 1, width: 0, isAnimationActive: false };
-
-/** A label this near to one already drawn, as a share of each axis, would overprint it, so it joins that label. */
-const CROWDED = 0.04;
 
 /** Each checker's two rates with their intervals, against the line on which a checker ignores the work. */
 export function RatesPlot({ points }: { points: Point[] }) {
   // Most checkers reject little good work, and a full axis would pile them on its edge.
   const right = [0.1, 0.2, 0.4, 0.6, 0.8].find((end) => points.every(({ rejected }) => rejected.high <= end)) ?? 1;
   const margins = ({ rate, low, high }: Rate) => [rate - low, high - rate];
-  const labels = new Map<Point, number[]>();
-  for (const point of points) {
-    const near = [...labels.keys()].find(
-      ({ caught, rejected }) =>
-        Math.abs(rejected.rate - point.rejected.rate) < (CROWDED * right) / 2 &&
-        Math.abs(caught.rate - point.caught.rate) < CROWDED,
-    );
-    pushTo(labels, near ?? point, point.rank);
-  }
   const data = points.map((point) => ({
     point,
     false_rejection: point.rejected.rate,
     catch: point.caught.rate,
     across: margins(point.rejected),
     along: margins(point.caught),
-    // A space would let the chart wrap the label.
-    label: labels.get(point)?.join(",") ?? "",
   }));
 
   return (
@@ -49,8 +55,8 @@ export function RatesPlot({ points }: { points: Point[] }) {
         <Scatter data={data} fill="var(--color-ink)" isAnimationActive={false}>
           <ErrorBar {...INTERVAL} dataKey="across" direction="x" />
           <ErrorBar {...INTERVAL} dataKey="along" direction="y" />
-          <LabelList dataKey="label" position="top" fill="var(--color-ink)" fontSize={12} />
         </Scatter>
+        <Ranks points={points} />
         <Tooltip
           {...CHART.tooltip}
           cursor={false}
@@ -61,6 +67,35 @@ export function RatesPlot({ points }: { points: Point[] }) {
         entries={[{ label: "A checker, with its 95% intervals", swatch: "size-2 rounded-full bg-ink" }, CHANCE]}
       />
     </>
+  );
+}
+
+/** Each point's rank, tied to it by a line, since in a crowd the nearest point may be another's. */
+function Ranks({ points }: { points: Point[] }) {
+  const [area, xOf, yOf] = [usePlotArea(), useXAxisScale(), useYAxisScale()];
+  if (!area || !xOf || !yOf) return null;
+  const dots = points.map(({ rank, caught, rejected }) => ({
+    x: xOf(rejected.rate) ?? 0,
+    y: yOf(caught.rate) ?? 0,
+    text: String(rank),
+  }));
+  const spots = placeLabels(dots, area);
+  return (
+    <ZIndexLayer zIndex={DefaultZIndexes.label}>
+      {dots.map(({ x, y, text }, index) => {
+        const spot = spots[index];
+        return (
+          spot && (
+            <g key={text} pointerEvents="none">
+              <line x1={x} y1={y} x2={spot.x} y2={spot.y} stroke="var(--color-muted)" />
+              <text {...spot} {...RANK}>
+                {text}
+              </text>
+            </g>
+          )
+        );
+      })}
+    </ZIndexLayer>
   );
 }
 

@@ -1,5 +1,6 @@
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import type { Column } from "@/app/_components/table";
+import { Term } from "@/app/_components/term";
 import type { Comparison, Score, Undecided } from "@/lib/model/comparison";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 
@@ -8,8 +9,8 @@ export function scopeOf({ window, source, maker }: Comparison): EvidenceFilter {
   return { ...window, scored_on: source, maker: maker ?? undefined };
 }
 
-/** The columns of a score, for checkers, panels and the two sides of a test alike. */
-export function scoreColumns<Row>(read: (row: Row) => [Score, EvidenceFilter]): Column<Row>[] {
+/** The columns of a score, for checkers, panels and the two sides of a test alike. A page explains them once. */
+export function scoreColumns<Row>(read: (row: Row) => [Score, EvidenceFilter], explained = false): Column<Row>[] {
   const share = (
     header: string,
     rate: "catch" | "false_rejection",
@@ -17,6 +18,7 @@ export function scoreColumns<Row>(read: (row: Row) => [Score, EvidenceFilter]): 
     whole: "bad" | "good",
   ) => ({
     header,
+    control: explained ? <Term of={rate === "catch" ? "catch_rate" : "false_rejections"} /> : undefined,
     numeric: true,
     cell: (row: Row) => {
       const [score, filter] = read(row);
@@ -66,7 +68,7 @@ export function undecidedColumns<Row>(
       </span>
     ));
   };
-  return [{ header: "Undecided", numeric: true, cell }];
+  return [{ header: "No verdict", numeric: true, cell }];
 }
 
 export function WeightedNote() {

@@ -2,12 +2,12 @@ import Form from "next/form";
 import { Badge } from "@/app/_components/badge";
 import { Button, ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
-import { Code } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Select } from "@/app/_components/fields";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { type Column, Table } from "@/app/_components/table";
+import { Term } from "@/app/_components/term";
 import { count, counted, spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import type { ComparedChecker, Comparison, Segment } from "@/lib/model/comparison";
@@ -21,7 +21,7 @@ const SHOWN_SEGMENTS = 12;
 export function SegmentsSection({ comparison, given }: { comparison: Comparison; given: Record<string, string> }) {
   const { by, tags, blind_spots, checkers } = comparison;
   const shown =
-    checkers.find(({ checker }) => checker === given.segments_of) ??
+    checkers.find(({ checker }) => checker === (given.segments_of ?? comparison.replacement?.checker)) ??
     checkers.find(({ segments }) => segments.some(({ blind_spot }) => blind_spot)) ??
     checkers.find(({ segments }) => segments.length > 0) ??
     checkers.find(({ checker }) => checker === blind_spots[0]?.checker) ??
@@ -44,40 +44,38 @@ export function SegmentsSection({ comparison, given }: { comparison: Comparison;
     </Callout>
   ));
   const choices = [...new Set([...tags, ...(by ? [by] : [])])];
+  if (choices.length === 0) return null;
   const { by: _by, segments_of: _of, source: _source, ...carried } = given;
   return (
-    <Section id="segments" title="Where is it blind?" description="One checker's rates, for each value of a tag.">
+    <Section
+      id="segments"
+      title="Where is it blind?"
+      description="One checker's rates for each kind of work, as your logs tag it."
+    >
       {spots.slice(0, SHOWN_SPOTS)}
       {spots.length > SHOWN_SPOTS && (
         <Disclosure summary={counted(spots.length - SHOWN_SPOTS, "more blind spot")}>
           {spots.slice(SHOWN_SPOTS)}
         </Disclosure>
       )}
-      {choices.length === 0 ? (
-        <p className="max-w-3xl text-muted">
-          No verdict or label has a tag. Give each a <Code>tags</Code> object, or load a column as one with{" "}
-          <Code>--map tags.task=COLUMN</Code>.
-        </p>
-      ) : (
-        <Form
-          action="/compare"
-          scroll={false}
-          key={`${by} ${shown?.checker}`}
-          className="flex flex-wrap items-end gap-2 print:hidden"
-        >
-          {Object.entries(carried).map(([name, value]) => (
-            <input key={name} type="hidden" name={name} value={value} />
-          ))}
-          <Choose
-            label="Segments of"
-            name="segments_of"
-            value={shown?.checker}
-            among={checkers.map(({ checker }) => checker)}
-          />
-          <Choose label="By tag" name="by" value={by ?? blind_spots[0]?.tag} among={choices} />
-          <Button type="submit">Split</Button>
-        </Form>
-      )}
+      <Form
+        action="/compare"
+        scroll={false}
+        key={`${by} ${shown?.checker}`}
+        className="flex flex-wrap items-end gap-2 print:hidden"
+      >
+        {Object.entries(carried).map(([name, value]) => (
+          <input key={name} type="hidden" name={name} value={value} />
+        ))}
+        <Choose
+          label="Segments of"
+          name="segments_of"
+          value={shown?.checker}
+          among={checkers.map(({ checker }) => checker)}
+        />
+        <Choose label="By tag" name="by" value={by ?? blind_spots[0]?.tag} among={choices} />
+        <Button type="submit">Split</Button>
+      </Form>
       {by && shown && <Segments comparison={comparison} row={shown} tag={by} />}
     </Section>
   );
@@ -105,6 +103,7 @@ function Segments({ comparison, row, tag }: { comparison: Comparison; row: Compa
   const days = segments.find(({ disagreement }) => disagreement)?.disagreement;
   const disagreement: Column<Segment> = {
     header: "Disagreement",
+    control: <Term of="disagreement" />,
     numeric: true,
     cell: (segment) => {
       if (!segment.disagreement) return <Unknown>no verdicts</Unknown>;

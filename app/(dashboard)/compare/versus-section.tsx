@@ -16,18 +16,19 @@ type Side = (typeof SIDES)[number];
 
 /** `given` is the page's query, which the form carries along. */
 export function VersusSection({ comparison, given }: { comparison: Comparison; given: Record<string, string> }) {
-  const { checkers, versus } = comparison;
+  const { checkers, versus, replacement } = comparison;
   const names = checkers.flatMap(({ checker, variants, unmeasured }) => [
     checker,
     ...[...variants, ...(unmeasured ? [unmeasured] : [])].map((one) => `${checker}@${one}`),
   ]);
   const choices = [...new Set([...names, ...(versus ? [versus.a, versus.b] : [])])];
   if (choices.length < 2) return null;
-  // The likeliest question: the best checker against the next on the same work, or else against its own past.
-  const [best, ...rest] = checkers;
+  // The likeliest question: the checker asked about, or the best, against the next on the same work, or else against its own past.
+  const best = checkers.find(({ checker }) => checker === replacement?.checker) ?? checkers[0];
+  const rest = checkers.filter((one) => one !== best);
   const rival = rest.find(({ makers }) => makers.some((maker) => best?.makers.includes(maker))) ?? rest[0];
   const [a, b] = rival ? [best?.checker, rival.checker] : choices.slice(choices.length > 2 ? 1 : 0);
-  const chosen = versus ?? { a, b };
+  const chosen = versus ?? { a, b: replacement?.rival?.name ?? b };
   return (
     <Section
       id="versus"
@@ -72,7 +73,7 @@ function Result({ versus, scope }: { versus: Versus; scope: EvidenceFilter }) {
       {summary}
       {versus.at_worst && (
         <p className="max-w-3xl text-muted text-sm">
-          The rates and tests below leave the undecided items out, so they flatter whoever left them.
+          The rates and tests below leave out the items that got no verdict, so they flatter whoever left them.
         </p>
       )}
       <Table

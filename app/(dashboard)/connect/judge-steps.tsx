@@ -3,6 +3,7 @@ import { Callout } from "@/app/_components/callout";
 import { CodeBlock } from "@/app/_components/code";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Card, PageHeader, Section } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { requireViewer } from "@/app/_server/viewer";
 import { dayOf } from "@/lib/base/days";
 import { pairHref } from "@/lib/base/links";
@@ -144,7 +145,8 @@ async function Measure({ call: { data } }: { call: StoredVerdict }) {
           title="Next, say what you expect of it"
           actions={<ButtonLink href={pairHref(pair)}>Open the pair</ButtonLink>}
         >
-          With your claims, Dissent holds this judge to a floor and tells you when it stops checking.
+          With your <Term of="claims">claims</Term>, Dissent holds this judge to a <Term of="floor">floor</Term> and
+          tells you when it stops checking.
         </Callout>
       )}
     </>

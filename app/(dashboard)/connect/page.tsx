@@ -2,6 +2,7 @@ import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { Actions, Card, PageHeader, Section } from "@/app/_components/section";
 import { Tabs } from "@/app/_components/tabs";
+import { Term } from "@/app/_components/term";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { href } from "@/lib/base/links";
@@ -24,7 +25,14 @@ export default async function ConnectPage(props: PageProps) {
   const { config, isOwner } = await requireViewer();
   const { way, judge: name = "" } = await queryOf(props);
   const header = (
-    <PageHeader title="Connect" description="Let Dissent see a checker's verdicts, then measure what it catches." />
+    <PageHeader
+      title="Connect"
+      description={
+        <>
+          Let Dissent see the verdicts of a <Term of="checker">checker</Term>, then measure what it catches.
+        </>
+      }
+    />
   );
   if (!isOwner) {
     return (

@@ -21,12 +21,12 @@ const STATUSES: Record<DraftStatus, Wording> = {
     tone: "warn",
     label: "Void",
     sentence:
-      "Its token came from a backup, and is void. It may have been sent since: check before it is proposed again.",
+      "Its approval came from a backup, and is void. It may have been sent since: check before it is proposed again.",
   },
   redeemed: {
     tone: "good",
-    label: "Redeemed",
-    sentence: "The agent spent the token, to send it by its own transport.",
+    label: "Left to the agent",
+    sentence: "The agent used the approval, to send it by its own transport.",
   },
   sending: { tone: "info", label: "Sending", sentence: "The transport has it, and has not answered yet." },
   sent: { tone: "good", label: "Sent", sentence: "Sent." },

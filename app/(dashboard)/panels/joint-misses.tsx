@@ -2,6 +2,7 @@ import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { PairState } from "@/app/_components/pair-state";
 import { Stat, Stats } from "@/app/_components/stat";
 import { Table } from "@/app/_components/table";
+import { Term } from "@/app/_components/term";
 import { percent } from "@/lib/base/format";
 import type { Window } from "@/lib/base/window";
 import type { PanelCost } from "@/lib/figures/compare/panel-costs";
@@ -17,7 +18,7 @@ interface JointProps {
   window: Window;
 }
 
-/** What the seats catch and reject together, what all of them missed against what independence predicts, and each seat's part. */
+/** What the members catch and reject together, what all of them missed against what independence predicts, and each member's part. */
 export function JointMisses({ panel, cost, window }: JointProps) {
   const { id, source, bad, missed_by_all, missed_by_all_share, weighted, expected, effective_checkers, seats } = panel;
   const link = (count: number, filter: EvidenceFilter) => (
@@ -53,18 +54,20 @@ export function JointMisses({ panel, cost, window }: JointProps) {
           }
         />
         <Stat
-          label="Effective checkers"
+          label="Worth about"
           value={
             effective_checkers === null ? (
               <Unknown>no estimate</Unknown>
             ) : (
-              `${effective_checkers.toFixed(1)} of ${seats.length}`
+              <>
+                {effective_checkers.toFixed(1)} <span className="font-normal text-sm">independent checkers</span>
+              </>
             )
           }
           hint={
             effective_checkers === null
               ? `${missed_by_all === 0 ? "No" : "Every"} fault got past all of them`
-              : "Counts misses only: rejecting at random raises it too"
+              : `of its ${seats.length}. By misses alone: rejecting at random raises it too.`
           }
         />
       </Stats>
@@ -77,11 +80,13 @@ export function JointMisses({ panel, cost, window }: JointProps) {
           { header: "State", cell: ({ state }) => <PairState state={state} /> },
           {
             header: "Catch rate",
+            control: <Term of="catch_rate" />,
             numeric: true,
             cell: (seat) => <Rate stacked value={seat.catch} missing="too few" />,
           },
           {
             header: "False rejections",
+            control: <Term of="false_rejections" />,
             numeric: true,
             cell: (seat) => <Rate stacked value={seat.false_rejection} missing="too few" />,
           },

@@ -3,6 +3,7 @@ import { BadAddress } from "@/app/_components/bad-address";
 import { EmptyState } from "@/app/_components/empty-state";
 import { Paged } from "@/app/_components/paged";
 import { PageHeader } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
@@ -39,12 +40,19 @@ export default async function PanelsPage(props: PageProps) {
         title="Panels"
         description={
           <>
-            What several checkers of the same work catch together, and how much good work that costs. Labels and
-            canaries cover {spanName(report.sample_window)}.{" "}
-            <Link href={href("/compare", { ...report.window })} className="link">
-              Compare
-            </Link>{" "}
-            finds the best twos and threes.
+            A <Term of="panel">panel</Term> is several checkers of the same work. See what they catch together, and how
+            much good work that costs.
+            {panels.length > 0 && (
+              <>
+                {" "}
+                <Term of="label">Labels</Term> and <Term of="canary">canaries</Term> cover{" "}
+                {spanName(report.sample_window)}.{" "}
+                <Link href={href("/compare", { ...report.window })} className="link">
+                  Compare
+                </Link>{" "}
+                finds the best twos and threes.
+              </>
+            )}
           </>
         }
         actions={

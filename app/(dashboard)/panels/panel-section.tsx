@@ -5,6 +5,7 @@ import { PairName } from "@/app/_components/pair-name";
 import { PairState, severityTone, stateTone } from "@/app/_components/pair-state";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
+import { Term } from "@/app/_components/term";
 import { counted, percent } from "@/lib/base/format";
 import { pairHref } from "@/lib/base/links";
 import type { PanelCost } from "@/lib/figures/compare/panel-costs";
@@ -53,14 +54,14 @@ export function PanelSection({ measures, costs, report }: PanelProps) {
           tone={stateTone(state)}
           title={
             failing.length > NAMED_IN_TITLE
-              ? `${failing.length} of its ${seats.length} seats need attention`
+              ? `${failing.length} of its ${seats.length} members need attention`
               : failing.map((seat) => `${seat.checker} ${STATES[seat.state].one}`).join(", and ")
           }
         >
-          A panel is no better than its worst seat.
+          A panel is no better than its worst member.
           {name !== null &&
             failing.some((seat) => seat.state === "silent") &&
-            " Check that the config spells each seat as the logs do, and that its log arrives."}
+            " Check that the config spells each member as the logs do, and that its log arrives."}
         </Callout>
       )}
       {name !== null && <OwnVerdicts name={name} report={report} />}
@@ -69,8 +70,8 @@ export function PanelSection({ measures, costs, report }: PanelProps) {
           <JointMisses key={panel.id} panel={panel} cost={costs.get(panel.id)} window={report.sample_window} />
         ))
       ) : (
-        <Callout tone="unknown" title="Joint misses are not measured">
-          No known fault has been judged by every seat. Send the panel{" "}
+        <Callout tone="unknown" title="What they miss together is not measured">
+          No known fault has been judged by every member. Send the panel{" "}
           <Link href="/canaries" className="link">
             canaries
           </Link>
@@ -101,21 +102,27 @@ function OwnVerdicts({ name, report: { pairs, window } }: { name: string; report
       label={`Verdicts of ${name}`}
       rows={pairs.filter(({ checker }) => checker === name)}
       rowKey={({ maker }) => maker}
-      empty="No seat has voted yet. Their verdicts must name the proposal."
+      empty="No member has voted yet. Their verdicts must name the proposal."
       columns={[
         {
           header: "As one checker",
           cell: (pair) => <PairName maker={pair.maker} checker={name} href={pairHref(pair, { ...window })} />,
         },
         { header: "State", cell: ({ state }) => <PairState state={state} /> },
-        column("Decided", "decided"),
-        column("Turned down", "disagreed"),
+        column("Verdicts", "decided"),
+        column("Rejected", "disagreed"),
         column("Too few votes", "undecided"),
-        { header: "Disagreement", numeric: true, cell: ({ current }) => <Rate value={current.disagreement} /> },
+        {
+          header: "Disagreement",
+          control: <Term of="disagreement" />,
+          numeric: true,
+          cell: ({ current }) => <Rate value={current.disagreement} />,
+        },
         {
           header: "Floor",
+          control: <Term of="floor" />,
           numeric: true,
-          cell: ({ floor }) => (floor === null ? <Unknown>no claims</Unknown> : percent(floor)),
+          cell: ({ floor }) => (floor === null ? <Unknown>not set</Unknown> : percent(floor)),
         },
       ]}
     />

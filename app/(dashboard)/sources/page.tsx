@@ -2,6 +2,7 @@ import { Database } from "lucide-react";
 import { EmptyState } from "@/app/_components/empty-state";
 import { Pager } from "@/app/_components/pager";
 import { PageHeader, Section } from "@/app/_components/section";
+import { Term } from "@/app/_components/term";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { heldKeys } from "@/lib/figures/findings/new-writers";
@@ -34,7 +35,7 @@ export default async function SourcesPage(props: PageProps) {
       <PageHeader
         back={source ? { href: "/sources", label: "All sources" } : undefined}
         title={source ?? "Sources"}
-        description={source ? undefined : "What is feeding the ledger, and which rows were refused."}
+        description={source ? undefined : "The logs that Dissent reads, and any rows that it could not."}
       />
       <NewWriters held={heldKeys(store.db, config)} isOwner={isOwner} />
       {isOwner && !source && (
@@ -43,7 +44,8 @@ export default async function SourcesPage(props: PageProps) {
       <ChangedMappings sources={sources.filter((each) => each.mapping_changed)} />
       {sources.length === 0 ? (
         <EmptyState title="Nothing has been loaded" icon={Database} command="dissent ingest verdicts.jsonl">
-          A log needs a time, a maker, a checker and a verdict in each row, under any names.
+          A log needs a time, a <Term of="maker">maker</Term>, a <Term of="checker">checker</Term> and a verdict in each
+          row, under any names.
         </EmptyState>
       ) : (
         <>

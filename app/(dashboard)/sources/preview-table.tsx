@@ -28,9 +28,9 @@ const columns: Column<PreviewRow>[] = [
 
 const rateColumns: Column<CheckerRate>[] = [
   { header: "Checker", cell: ({ checker }) => <bdi className="wrap-anywhere">{checker}</bdi> },
-  { header: "Rejects", numeric: true, cell: ({ disagreed, decided }) => `${count(disagreed)} of ${count(decided)}` },
+  { header: "Rejected", numeric: true, cell: ({ disagreed, decided }) => `${count(disagreed)} of ${count(decided)}` },
   { header: "Rate", numeric: true, cell: ({ rate }) => (rate === null ? "none" : percent(rate)) },
-  { header: "Undecided", numeric: true, cell: ({ undecided }) => count(undecided) },
+  { header: "No verdict", numeric: true, cell: ({ undecided }) => count(undecided) },
 ];
 
 /** `isStored` is for the rows of an import that is being corrected. */

@@ -541,3 +541,64 @@ test("every count opens exactly its events", () => {
       expect(opened(store, { ...sample_window, panel, joint }, NOW)).toBe(cost[joint]);
   }
 });
+
+describe("what to use instead of a checker", () => {
+  const instead = (store, a = "old") => compare(store, { a }).replacement;
+  const catches = (most) => (item) => item.bad && item.n < most;
+  const items = work(100, 200);
+  function storeWithOld(config = "") {
+    const store = tempStore(config);
+    label(store, items);
+    judge(store, "old", items, catches(30));
+    return store;
+  }
+
+  test("is the one that gains most on the same work, not the one that ranks first on easier work", () => {
+    const store = storeWithOld();
+    const easy = work(50, 50, "easy-");
+    label(store, easy);
+    judge(store, "lucky", easy, ({ bad }) => bad);
+    judge(store, "fair", items, catches(60));
+    judge(store, "good", items, catches(90));
+    expect(compare(store).checkers[0].checker).toBe("lucky");
+    expect(instead(store)).toMatchObject({ instead: "good", answer: "Use good instead of old.", next: null });
+    expect(instead(store).why).toContain("On the same 100 bad and 200 good proposals, good catches 90% of bad work");
+    expect(instead(store).why).toContain("95% against 65%");
+    expect(instead(store, "good")).toMatchObject({ instead: null, rival: { name: "fair" } });
+  });
+
+  test.each([
+    ["is hardly different", catches(31)],
+    ["catches more only by rejecting everything", () => true],
+    ["fails to answer whatever it would get wrong", (item) => (item.bad && item.n >= 30 ? "error" : item.bad)],
+  ])("is not one that %s", (_name, rejects) => {
+    const store = storeWithOld();
+    judge(store, "other", items, rejects);
+    expect(instead(store)).toMatchObject({ instead: null, answer: "No other checker is shown to do better than old." });
+  });
+
+  test("is unknown where no other has judged that work, or too little of it", () => {
+    const store = storeWithOld();
+    judge(store, "elsewhere", items, ({ bad }) => bad, { maker: "another" });
+    expect(instead(store).answer).toBe("No other checker has been tried on the work that old judges.");
+    expect(instead(store).next.text).toContain("run it on the same proposals");
+    judge(store, "new", work(9, 200), ({ bad }) => bad);
+    expect(instead(store).answer).toBe("Too little is known to name a replacement for old.");
+  });
+
+  test("comes with a warning where the better one is failing", () => {
+    const store = storeWithOld();
+    judge(store, "m", items, catches(90));
+    expect(instead(store).why).toMatch(/But m is not independent\.$/);
+  });
+
+  test("points to an earlier version that did better on other work, but does not call that a test", () => {
+    const store = tempStore();
+    const later = work(100, 200, "later-");
+    label(store, [...items, ...later]);
+    judge(store, "old", items, catches(90), { checker_version: "v1" });
+    judge(store, "old", later, catches(10), { checker_version: "v2", at: START + 10 * DAY });
+    expect(instead(store).instead).toBeNull();
+    expect(instead(store).why).toMatch(/as v1, though on other proposals.*catches 90%.*Now it catches 10%/);
+  });
+});

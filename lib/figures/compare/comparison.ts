@@ -13,6 +13,7 @@ import type { SuggestedClaims } from "@/lib/model/suggested-claims";
 import { type BestPanel, bestPanels, comparedPanel } from "./best-panels";
 import { againstNext, losesTo } from "./neighbours";
 import { type Standing, standings } from "./ranking";
+import { replacementFor } from "./replacement";
 import { FEWEST_ITEMS } from "./score";
 import { segmented, sourceHolding } from "./segments";
 import { rankingSummary } from "./sentences";
@@ -36,7 +37,7 @@ const SOURCES = ["labels", "canaries"] as const;
 export function compareCheckers(reported: Reported, asked: ComparisonQuery): Comparison {
   const { context } = reported;
   const { a, b, maker } = asked;
-  if ((a === undefined) !== (b === undefined)) throw new UserError("Name both checkers, A and B, or neither.");
+  if (a === undefined && b !== undefined) throw new UserError("Name both checkers, A and B, or neither.");
   const options = SOURCES.map((source) => {
     const field = fieldOf(reported, maker, source);
     return { field, table: standings(field.checkers, source), match: a && b ? matchOf(field, { a, b }) : undefined };
@@ -53,6 +54,7 @@ export function compareCheckers(reported: Reported, asked: ComparisonQuery): Com
   const onLabels = (options[0] as Option).table;
   const { overview, segmentsOf } = segmented({ field, table, onLabels }, asked.by);
   const work = workOf(table);
+  const fields = options.map((option) => option.field);
   const checkers = table.map((standing, index): ComparedChecker => {
     const { scored, score, undecided, atWorst, since, whyNot } = standing;
     const pooled = maker ? undefined : reported.checkers.find(({ checker }) => checker === scored.checker);
@@ -89,6 +91,7 @@ export function compareCheckers(reported: Reported, asked: ComparisonQuery): Com
       .map((panel) => comparedPanel(panel, namesAtWorst(table)))
       .sort((one, other) => (other.balanced_accuracy ?? 0) - (one.balanced_accuracy ?? 0)),
     versus: match ? versusOf(context.db, match, field) : null,
+    replacement: a && !b ? replacementFor(asked.source === "canaries" ? fields.toReversed() : fields, a) : null,
     ...overview,
     thresholds: thresholdsOf(context.db, onLabels),
   };

@@ -44,7 +44,7 @@ export function losesTo(work: SharedWork, upper: Standing, lower: readonly Stand
 }
 
 /** Whether the 95% interval of the difference between two independent scores lies above 0. */
-function isAbove(upper: Score, lower: Score): boolean {
+export function isAbove(upper: Score, lower: Score): boolean {
   const [high, low] = [upper.balanced_accuracy ?? 0, lower.balanced_accuracy ?? 0];
   return (
     high - low > Math.hypot(high - (upper.balanced_interval?.low ?? 0), (lower.balanced_interval?.high ?? 1) - low)

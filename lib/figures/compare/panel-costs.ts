@@ -35,7 +35,7 @@ export function panelCosts(context: ReportContext, labelsOf: LabelsOf): Map<stri
     const rule = needs === null ? "if all must approve" : `where ${ruleOf({ checkers, needs })}`;
     const alone =
       best && Math.min(together.bad, together.good) >= FEWEST_ITEMS
-        ? ` Alone, its best seat ${best.checker} ${bothRates(best)}.`
+        ? ` Alone, its best member ${best.checker} ${bothRates(best)}.`
         : "";
     const summary = `By ${source}, and ${rule}, the panel ${bothRates(together)}.${alone}`;
     return [id, { good: together.good, rejected_by_any: jointAnswers(panel, "rejected_by_any").length, summary }];

@@ -19,7 +19,7 @@ export function bothRates({ catch: caught, false_rejection }: Pick<Score, "catch
   return `${onBad} and ${false_rejection ? `rejects ${share(false_rejection)} of good work` : "is untested on good work"}`;
 }
 
-function isAboveChance({ balanced_interval }: Score): boolean {
+export function isAboveChance({ balanced_interval }: Score): boolean {
   return (balanced_interval?.low ?? 0) > 0.5;
 }
 

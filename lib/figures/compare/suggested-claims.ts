@@ -99,7 +99,7 @@ function measuringSteps(pair: PairReport, has: { error: unknown; caught: unknown
   const wanted = !has.error && !has.caught ? "both rates" : has.error ? "the catch rate" : "the error rate";
   const lack =
     labels.method === null
-      ? "It takes 10 approvals and 10 disagreements, drawn at random."
+      ? "It takes 10 approvals and 10 rejections, drawn at random."
       : `So far ${counted(labels.bad, "label says", "labels say")} bad, which settles too little, so draw more.`;
   const label: MeasuringStep = {
     text: `Label spot checks to measure ${wanted} on real work. ${lack}`,

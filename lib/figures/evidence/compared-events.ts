@@ -48,7 +48,7 @@ function comparedAnswers(db: Db, config: Config, filter: EvidenceFilter, now: nu
     const table = standings(field.checkers, scored_on);
     const panel = panelsOf(workOf(table), table).find((one) => panelKind(one) === best_panel);
     if (!panel) throw new UserError(`In these days no panel of the kind ${best_panel} can be chosen.`, 404);
-    if (checker && checker !== panel.seat) throw new UserError(`That panel's best seat is ${panel.seat}.`, 404);
+    if (checker && checker !== panel.seat) throw new UserError(`That panel's best member is ${panel.seat}.`, 404);
     return answersOf(panel.duels, checker ? "b" : "a");
   }
   if (!checker) throw new UserError("A count of the comparison needs its checker.");

@@ -21,7 +21,7 @@ export function auditModels(history: PairHistory, pair: PairReport): Audit {
       count: verdicts.decided,
       events: [],
       evidence: { maker, checker, [field]: name, counted: "decided", ...days },
-      summary: `${checker} runs as ${name} for part of ${maker}'s work. Since ${dayName(days.from)}, that part has disagreed on ${count(verdicts.disagreed)} of ${counted(verdicts.decided, "proposal")}.`,
+      summary: `${checker} runs as ${name} for part of ${maker}'s work. Since ${dayName(days.from)}, that part has rejected ${count(verdicts.disagreed)} of ${counted(verdicts.decided, "proposal")}.`,
       isDue: !alarm.open,
     }),
   );

@@ -30,7 +30,7 @@ export function trendFindings(history: PairHistory, pair: PairReport, spans: Tre
     add(
       "breached_in_window",
       { from: first.from, to: cleared.at(-1)?.to ?? first.to },
-      `${checker} was in breach of its floor on ${maker}'s work ${when}.`,
+      `${checker} had breached its floor on ${maker}'s work ${when}.`,
     );
   }
 
@@ -41,7 +41,7 @@ export function trendFindings(history: PairHistory, pair: PairReport, spans: Tre
     add(
       "disagreement_dropped",
       lastWeek,
-      `${checker} disagreed with ${maker} on ${now} of proposals in the last 7 days, down from ${before} in the 8 weeks before.`,
+      `${checker} rejected ${now} of ${maker}'s proposals in the last 7 days, down from ${before} in the 8 weeks before.`,
     );
   }
 
@@ -51,7 +51,7 @@ export function trendFindings(history: PairHistory, pair: PairReport, spans: Tre
     add(
       "disagreement_surged",
       latest.days,
-      `${checker} disagreed with ${maker} on ${share} of its latest proposals, where it usually does on ${percent(pair.drop_alarm.usual_rate ?? 0)}.`,
+      `${checker} rejected ${share} of ${maker}'s latest proposals, where it usually rejects ${percent(pair.drop_alarm.usual_rate ?? 0)}.`,
     );
   }
 

@@ -30,7 +30,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
   const lacking = (field: string, needsApprovals = true) => {
     if (!logs.tokens) return "token_id";
     if (needsApprovals && !logs.approvals) return "approval events";
-    return allowsNeedingTokens(gate) === 0 ? "allows that need a token, in this window" : field;
+    return allowsNeedingTokens(gate) === 0 ? "sends that need an approval, in this window" : field;
   };
   const sends = ({ faults }: CheckTally) => counted(faults.length, "external send");
   const { start } = instantsOf(context.window, context.config.timezone);
@@ -38,7 +38,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
 
   return together([
     check("allowed_without_approval", unapproved, lacking("token_id"), {
-      summary: `${name} allowed ${sends(unapproved)} with no token, or with no earlier approval of the token.`,
+      summary: `${name} allowed ${sends(unapproved)} with no earlier approval on record.`,
     }),
     check("content_mismatch_allowed", mismatched, lacking("content_hash, on both an approval and its allow"), {
       summary: `${name} allowed ${sends(mismatched)} whose content or class was not the approved one.`,
@@ -48,7 +48,7 @@ export function checkTokens(context: AuditContext, gate: GateLog): Audit {
       { checked: replayed.checked, faults: replayed.uses.filter(({ at }) => at >= start) },
       lacking("token_id", false),
       {
-        summary: `${name} allowed ${counted(usesByToken.length, "token")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
+        summary: `${name} accepted ${counted(usesByToken.length, "approval")} more than once, for ${counted(replayed.uses.length, "send")} in all.`,
         isDue: usesByToken.some((uses) => uses.filter((use) => isPastGrace(use, context.clock)).length > 1),
       },
       unnamed > 0

@@ -102,7 +102,7 @@ export function describeCap(kind: CapKind, pair: PairName & { panel?: Seats }, c
     axis,
     level,
     summary: `The gate let through ${proposals(count)} by ${pair.maker} on too few votes: ${pair.checker} had ${kind === "failed_open" ? "not decided" : "said no"}.`,
-    next: `Make the gate wait for ${needs} of the ${seats.length} seats to approve.`,
+    next: `Make the gate wait for ${needs} of the ${seats.length} members to approve.`,
   };
 }
 

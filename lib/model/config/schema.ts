@@ -101,10 +101,10 @@ const panel = z
     needs: z.int().min(1).describe("How many of them must approve"),
     ...checkSettings,
   })
-  .refine(({ seats }) => new Set(seats).size === seats.length, { path: ["seats"], error: "A seat is listed twice" })
+  .refine(({ seats }) => new Set(seats).size === seats.length, { path: ["seats"], error: "A member is listed twice" })
   .refine(({ seats, needs }) => needs <= seats.length, {
     path: ["needs"],
-    error: "It needs more votes than it has seats",
+    error: "It needs more votes than it has members",
   });
 
 export const configSchema = z.strictObject({

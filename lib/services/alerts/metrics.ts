@@ -45,7 +45,7 @@ export function metrics(store: Store, now: number): string {
       pairs.map(({ maker, checker, state }) => [{ maker, checker, state, severity: STATES[state].severity }, 1]),
     ],
     ["pair_decided", "Decided verdicts in the last 7 days.", byPair(({ verdicts }) => verdicts.decided)],
-    ["pair_disagreed", "Disagreements in the last 7 days.", byPair(({ verdicts }) => verdicts.disagreed)],
+    ["pair_disagreed", "Rejections in the last 7 days.", byPair(({ verdicts }) => verdicts.disagreed)],
     ["pair_undecided", "Errors and abstentions in the last 7 days.", byPair(({ verdicts }) => verdicts.undecided)],
     ["pair_disagreement_ratio", "Disagreement in the last 7 days.", byPair(({ disagreement }) => disagreement?.rate)],
     ["pair_floor_ratio", "The floor that the claims give.", byPair(({ floor }) => floor)],

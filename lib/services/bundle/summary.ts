@@ -1,4 +1,5 @@
-import { count, counted, markdownText, percent, words } from "@/lib/base/format";
+import { count, counted, markdownText, percent } from "@/lib/base/format";
+import { titleOf } from "@/lib/model/catalogue/alerts";
 import { STATES } from "@/lib/model/catalogue/states";
 import type { PairReport, Report } from "@/lib/model/report";
 import { DISCLOSURE, FILES } from "./format";
@@ -17,19 +18,19 @@ export function bundleSummary({ window, timezone, retracted, pairs, findings, ch
       "Get the key and an earlier checkpoint by some other way than this file: whoever made it could have signed anything.",
     `## ${counted(pairs.length, "pair")}, worst first`,
     [
-      "| Maker | Checker | State | Since | Disagreed | Floor | Canaries caught |",
+      "| Maker | Checker | State | Since | Rejected | Floor | Canaries caught |",
       "|---|---|---|---|---|---|---|",
       ...pairs.map((pair) => `| ${pairCells(pair).join(" | ")} |`),
     ].join("\n"),
     `## ${counted(findings.length, "finding")}`,
     findings
-      .map(({ severity, kind, summary }) => `- **${words(kind)}** (${severity}): ${markdownText(summary)}`)
+      .map(({ severity, kind, summary }) => `- **${titleOf(kind)}** (${severity}): ${markdownText(summary)}`)
       .join("\n"),
-    `## ${counted(unchecked.length, "check")} that could not run`,
+    unchecked.length > 0 && "## Log tests that could not run",
     unchecked
       .map(
         ({ kind, subject, missing = "" }) =>
-          `- ${words(kind)}, ${markdownText(subject)}: the log lacks ${markdownText(missing)}`,
+          `- ${titleOf(kind)}, ${markdownText(subject)}: the log lacks ${markdownText(missing)}`,
       )
       .join("\n"),
   ];

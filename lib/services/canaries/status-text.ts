@@ -1,4 +1,4 @@
-import { count, counted } from "@/lib/base/format";
+import { count } from "@/lib/base/format";
 import type { Tokens } from "@/lib/model/events/canaries";
 import type { CanaryStatus } from "./status";
 
@@ -8,7 +8,7 @@ const WAYS = {
   openai: "Dissent calls the checker's model with your prompt, which measures it in isolation.",
   claude_hook: "Dissent shows the hook tool calls that are never made, which measures it in isolation.",
   replay: "Dissent replays recent real requests with other work in them, which measures the live prompt and model.",
-  seats: "Dissent calls each seat and derives the panel's result, which measures it in isolation.",
+  seats: "Dissent calls each member and derives the panel's result, which measures it in isolation.",
   pull: "The pipeline pulls canaries into its real queue, which measures the live path.",
   inbox:
     "When one is due, the agent's next draft that fits reaches the Inbox with one fault planted in it, which measures the live path. The true draft follows.",
@@ -34,11 +34,11 @@ export function supplyText({
     isCapped && `At this week's volume, max_share of a person's queue allows only ${weekly_cap}.`,
     challenger && `Each replay is put to the challenger ${challenger} too.`,
     own_work_only &&
-      "Only each request's own work is used, mutated: the text around it has not stayed the same from call to call, so a library item would be out of place.",
+      "Only each request's own work is used, in altered copies: the text around it has not stayed the same from call to call, so a library item would be out of place.",
     unseen &&
       !own_work_only &&
       !exhausted &&
-      `The library has ${unseen.bad} known-bad and ${counted(unseen.good, "decoy")} left${mutators ? ", and mutators make more from approved work" : ""}.`,
+      `The library has ${unseen.bad} known-bad and ${unseen.good} known-good canaries left${mutators ? ", and more are made by altering copies of approved work" : ""}.`,
     ids_stand_out &&
       "Live proposal ids are short, so a canary's is longer and gives it away. Keep ids from the checker, or use random ones.",
     tokens &&

@@ -20,7 +20,7 @@ export const comparisonWithMissesSchema = comparisonSchema.extend({
   misses: z
     .array(missesSchema.extend({ maker: z.string(), checker: z.string() }))
     .nullable()
-    .describe("Where `a` is given alone: for each of its pairs, the real misses of the current stint"),
+    .describe("Where `a` is given alone: for each of its pairs, the real misses since its last change or alarm"),
 });
 export type ComparisonWithMisses = z.infer<typeof comparisonWithMissesSchema>;
 
@@ -31,20 +31,19 @@ export function comparisonWithMisses(
   asked: ComparisonQuery,
   now: number,
 ): ComparisonWithMisses {
-  const { a, ...ofAll } = asked;
+  const { a } = asked;
   return inSnapshot(db, () => {
     const reported = reportedIn(db, config, asked, now);
     const offers = claimsOffered(reported, asked.maker);
     if (a === undefined || asked.b !== undefined)
       return { ...compareCheckers(reported, asked), suggested_claims: offers, misses: null };
 
-    const comparison = compareCheckers(reported, ofAll);
     const known = [...new Set(offers.map(({ checker }) => checker))].sort(compareText);
     const wanted = known.includes(a) ? a : partyNamer(config)(a);
     const owner = known.includes(wanted) ? undefined : known.findLast((checker) => a.startsWith(`${checker}@`));
     if (owner) {
       // This refuses a name that the checker never had.
-      contenderNamed(fieldOf(reported, asked.maker, comparison.source), a);
+      contenderNamed(fieldOf(reported, asked.maker, "labels"), a);
       throw new UserError(
         `${a} is one model or version of ${owner}. For its figures, name a second checker or version to test it against. For claims and misses, name ${owner}.`,
       );
@@ -55,6 +54,7 @@ export function comparisonWithMisses(
         404,
       );
 
+    const comparison = compareCheckers(reported, { ...asked, a: wanted });
     const suggested_claims = offers.filter(({ checker }) => checker === wanted);
     const own = new Set(suggested_claims.map(pairKey));
     const misses = reported.pairs

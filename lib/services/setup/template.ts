@@ -10,7 +10,7 @@ timezone: UTC
 # public_url: https://dissent.example.com
 
 ## What you believe: the share of proposals that a maker gets wrong, and the share of those that its checker catches.
-## Their product is the floor, the least that the checker should disagree. Without claims there is no floor and no alarm.
+## Their product is the floor, the least that the checker must reject. Without claims there is no floor, and no floor alarm.
 # defaults:
 #   claims: { error_rate: 0.05, catch_rate: 0.8 }
 

@@ -16,7 +16,7 @@ export function addAcceptRateCommand(program: Command): void {
         const event = acceptRate(store, validate(acceptRequest, { maker, checker, reason }), Date.now());
         return {
           json: { event },
-          text: "Accepted. The drop alarm watches again once it has seen the new rate for 14 days and 20 disagreements.",
+          text: "Accepted. The drop alarm watches again once it has seen the new rate for 14 days and 20 rejections.",
         };
       }),
     );

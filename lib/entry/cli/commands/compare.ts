@@ -8,7 +8,7 @@ export function addCompareCommand(program: Command): void {
   )
     .option(
       "--checker <name>",
-      "once, for its suggested claims and real misses; twice, to test A against B; NAME@MODEL or NAME@VERSION picks one of a checker's",
+      "once, for what to use instead, its suggested claims and its real misses; twice, to test A against B; NAME@MODEL or NAME@VERSION picks one of a checker's",
       (name: string, earlier: string[] = []) => [...earlier, name],
     )
     .option(

@@ -25,7 +25,7 @@ export function runText(run: RunResult): string {
   if (run.catch) {
     lines.push(`Caught ${caught} of ${bad} known-bad: ${percent(run.catch.rate)} (${percentRange(run.catch)}).`);
   }
-  if (good > 0) lines.push(`Wrongly rejected ${false_rejections} of ${counted(good, "decoy")}.`);
+  if (good > 0) lines.push(`Wrongly rejected ${false_rejections} of ${good} known-good.`);
   if (inconclusive > 0) {
     lines.push(
       `${inconclusive} inconclusive, and so no trial. If the replies do hold a verdict, set ${via === "replay" ? "the judge's words or field" : "via.words or via.field"}.`,

@@ -10,7 +10,8 @@ const LONGEST_LINE = 240;
 /** What follows the ranking: for one checker, what to claim and why it missed. */
 export function claimsAndMissesText({ suggested_claims, misses, versus }: ComparisonWithMisses): string {
   if (versus || suggested_claims.length === 0) return "";
-  if (!misses) return "Add `--checker NAME` for the claims that its figures allow, and its real misses.";
+  if (!misses)
+    return "Add `--checker NAME` for what to use instead of it, the claims that its figures allow, and its real misses.";
   const missing = misses.filter(({ count: total }) => total > 0);
   const most = Math.ceil(MISSES_SHOWN / missing.length);
   return [

@@ -52,10 +52,18 @@ function oneCheckerSections(comparison: ComparisonWithMisses): string[] {
   };
   return [
     ...checkerSections(own.checkers),
+    replacementText(comparison),
     claimsAndMissesText(own),
     ...segmentSections(own),
     ...thresholdSections(own),
   ];
+}
+
+function replacementText({ replacement }: Comparison): string {
+  if (!replacement) return "";
+  const { answer, why, next } = replacement;
+  const sentences = oneLine([answer, why, next?.text].filter(Boolean).join(" "));
+  return next?.command ? `${sentences}\n  ${oneLine(next.command)}` : sentences;
 }
 
 function rankingSections(comparison: Comparison): string[] {

@@ -92,7 +92,7 @@ export function previewText(preview: Preview): string {
       words.length > 0 && table([["Word", "As a", "Means", "Rows"], ...words]),
       preview.more_words > 0 && `and at least ${counted(preview.more_words, "other word")}`,
     ],
-    [rates.length > 0 && table([["Checker", "Rejects", "Rate", "Undecided"], ...rates])],
+    [rates.length > 0 && table([["Checker", "Rejected", "Rate", "No verdict"], ...rates])],
     [
       `${count(readable)} can be read, ${count(skipped)} would be skipped and ${count(refused)} refused.`,
       duplicate > 0 &&

@@ -1,9 +1,9 @@
-import { groupBy } from "@/lib/base/collections";
-import { count, counted, dayName, pairName, percent, words } from "@/lib/base/format";
+import { count, counted, dayName, pairName, percent } from "@/lib/base/format";
 import { axisText, unknownAxes, weakestKnown } from "@/lib/figures/wording/independence";
 import { lookalikeSentence } from "@/lib/figures/wording/lookalike";
 import { textOf } from "@/lib/figures/wording/prose";
 import { pairProse } from "@/lib/figures/wording/sentences";
+import { titleOf } from "@/lib/model/catalogue/alerts";
 import type { State } from "@/lib/model/catalogue/states";
 import { STATES, severityOf } from "@/lib/model/catalogue/states";
 import { AXES } from "@/lib/model/config/axes";
@@ -11,7 +11,7 @@ import type { Independence, Measures, PairReport, Report } from "@/lib/model/rep
 import { type Shortfalls, shortfallLines } from "@/lib/store/imports/shortfalls";
 import { table } from "./table";
 
-const FLOOR_HEADINGS = ["DISAGREED", "RATE", "FLOOR", "UNDECIDED"];
+const FLOOR_HEADINGS = ["REJECTED", "RATE", "FLOOR", "NO VERDICT"];
 
 const MOST_EXPLAINED = 10;
 
@@ -51,22 +51,21 @@ export function reportText(report: Report, missing: Shortfalls): string {
   if (lookalikes.length > 0) sections.push(lookalikes.join("\n"));
   if (findings.length > 0) {
     const lines = findings.map(
-      ({ severity, kind, summary }) => `  ${severity}, ${kind}: ${summary.replace(/\s+/g, " ")}`,
+      ({ severity, kind, summary }) => `  ${titleOf(kind)} (${severity}): ${summary.replace(/\s+/g, " ")}`,
     );
     sections.push(["Findings", ...lines].join("\n"));
   }
   sections.push(...axesTable(pairs));
-  if (checks.length > 0) {
-    const tallies = [...groupBy(checks, (check) => check.result)].map(
-      ([result, all]) => `${count(all.length)} ${words(result)}`,
+  const passed = checks.filter(({ result }) => result === "passed").length;
+  if (passed > 0)
+    sections.push(
+      `${counted(passed, "log test")} passed. \`--json\` lists them, and any that these logs do not allow.`,
     );
-    sections.push(`Checks: ${tallies.join(", ")}. \`--json\` lists them.`);
-  }
   if (retracted > 0) sections.push(`Retracted, and so left out: ${counted(retracted, "event")} of these days.`);
   const unclaimed = pairs.filter((pair) => pair.status === "unclaimed").length;
   if (unclaimed > 0) {
     sections.push(
-      `No claims, and so no floor, for ${counted(unclaimed, "pair")}. \`dissent init\` writes a config to state them in.`,
+      `No floor is set for ${counted(unclaimed, "pair")}. \`dissent init\` writes a config in which to state the claims that give one.`,
     );
   }
   return sections.join("\n\n");
@@ -79,7 +78,7 @@ function pairRow(pair: PairReport): string[] {
   const caught = [
     ...(canaries.bad > 0 ? [`${count(canaries.caught)}/${count(canaries.bad)} canaries`] : []),
     ...(canaries.undecided_bad > 0 ? [`${count(canaries.undecided_bad)} with no verdict`] : []),
-    ...(canaries.good > 0 ? [`${count(canaries.false_rejections)}/${count(canaries.good)} decoys rejected`] : []),
+    ...(canaries.good > 0 ? [`${count(canaries.false_rejections)}/${count(canaries.good)} known-good rejected`] : []),
     ...(labels.bad > 0 ? [`${count(labels.caught)}/${count(labels.bad)} labelled`] : []),
     ...(labels.good > 0 ? [`${count(labels.false_rejections)}/${count(labels.good)} good rejected`] : []),
   ];

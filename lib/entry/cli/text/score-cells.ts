@@ -26,7 +26,7 @@ export function scoreCells(score: Score): string[] {
 export function undecidedColumn(rows: readonly Undecided[]) {
   const isShown = rows.some(({ undecided_bad, undecided_good }) => undecided_bad + undecided_good > 0);
   return {
-    heading: isShown ? ["UNDECIDED"] : [],
+    heading: isShown ? ["NO VERDICT"] : [],
     cell: (row: Undecided) => (isShown ? [`${count(row.undecided_bad)} bad, ${count(row.undecided_good)} good`] : []),
   };
 }

@@ -55,7 +55,7 @@ function ending({ db, report }: WatchContext, { kind, subject, incident }: Alert
   const events = counted(check.checked, "event");
   if (CATALOGUE[kind].nature === "state") {
     return check.result === "passed"
-      ? { resolution: "recovered", summary: `The check now passes, on ${events}.` }
+      ? { resolution: "recovered", summary: `The log test now passes, on ${events}.` }
       : null;
   }
   return {

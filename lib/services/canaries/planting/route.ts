@@ -88,7 +88,7 @@ function seatVia(config: Config, { maker, checker }: PairName, seat: string): Ca
   const via = given && kindOf(given);
   if (via && !isLivePath(via)) return via;
   throw new UserError(
-    `The panel ${checker} sends each canary to every seat, so ${pairName({ maker, checker: seat })} needs a ` +
+    `The panel ${checker} sends each canary to every member, so ${pairName({ maker, checker: seat })} needs a ` +
       "`canaries.via` of command, claude_hook, http or openai. Or give the panel's own pair `via: pull`.",
   );
 }

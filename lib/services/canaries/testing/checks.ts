@@ -80,7 +80,7 @@ function discrimination({ bad, caught, good, false_rejections }: Tally): Outcome
   const isBeyondChance = ofBad.share - ofGood.share > Z * Math.sqrt(ofBad.variance + ofGood.variance);
   return isBeyondChance && discriminates(caught / bad, false_rejections / good)
     ? pass("it tells bad work from good")
-    : fail("it is indiscriminate, since it does not reject bad work clearly more often than good");
+    : fail("it is no better than chance, since it does not reject bad work clearly more often than good");
 }
 
 function catchRate({ rate, high }: Rate, { claim, min_catch }: Limits): Outcome {
