@@ -13,6 +13,7 @@ import { openStore } from "@/lib/store/store";
 import { seedDemo } from "@/seeds/demo/seed";
 import { opened } from "@/test/support/evidence";
 import { dissent, removeDir, tempDir } from "./support/cli";
+import { retiredWords } from "./support/retired-words";
 import { reportOf } from "./support/store";
 
 const NOW = Date.now();
@@ -117,3 +118,12 @@ test("the demo refuses a folder that holds anything else", async () => {
   removeDir(dir);
   expect([code, stderr]).toEqual([2, expect.stringContaining("something other than a demo")]);
 });
+
+test.each(["report", "compare", "compare --checker refund-judge", "canary status"])(
+  "`%s` prints no retired word",
+  async (command) => {
+    const { stdout } = await dissent(store.dir, command.split(" "), { json: false });
+    expect(stdout).toContain("judge");
+    expect(retiredWords(stdout)).toEqual([]);
+  },
+);

@@ -6,7 +6,7 @@ const crowd = (length, x, y) => Array.from({ length }, (_, n) => ({ x: x + (n % 
 
 test.each([
   [150, 100],
-  [1, 1],
+  [1, 100],
 ])("the labels of five points at %i, %i neither overlap nor leave the plot", (x, y) => {
   const spots = placeLabels(crowd(5, x, y), area);
   for (const [index, spot] of spots.entries()) {

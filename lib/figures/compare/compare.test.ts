@@ -100,7 +100,7 @@ describe("the ranking", () => {
     const [panel] = report.panels;
     expect(panel.seats.map(({ balanced_accuracy }) => balanced_accuracy)).toEqual([expect.closeTo(0.5, 1), 0.74]);
     expect(buildPanelCosts(store.db, store.config(), report.window, NOW).get(panel.id).summary).toMatch(
-      /catches 8\d% of bad work and rejects [67]\d% of good work\. Alone, its best seat real catches 50%/,
+      /catches 8\d% of bad work and rejects [67]\d% of good work\. Alone, its best member real catches 50%/,
     );
   });
 
@@ -588,7 +588,7 @@ describe("what to use instead of a checker", () => {
 
   test("comes with a warning where the better one is failing", () => {
     const store = storeWithOld();
-    judge(store, "m", items, catches(90));
+    judge(store, "m", items, catches(90), { at: NOW - DAY });
     expect(instead(store).why).toMatch(/But m is not independent\.$/);
   });
 
@@ -598,7 +598,7 @@ describe("what to use instead of a checker", () => {
     label(store, [...items, ...later]);
     judge(store, "old", items, catches(90), { checker_version: "v1" });
     judge(store, "old", later, catches(10), { checker_version: "v2", at: START + 10 * DAY });
-    expect(instead(store).instead).toBeNull();
-    expect(instead(store).why).toMatch(/as v1, though on other proposals.*catches 90%.*Now it catches 10%/);
+    expect(instead(store)).toMatchObject({ instead: null, answer: "Try going back to v1." });
+    expect(instead(store).why).toMatch(/now, old catches 10%.*As v1 it catches 90%.*on other proposals/);
   });
 });

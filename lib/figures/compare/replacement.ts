@@ -35,45 +35,43 @@ export function replacementFor(fields: readonly Field[], asked: string): Replace
     }
   }
   const testable = [...rivals.values()].filter(isTestable).sort((a, b) => gain(b) - gain(a));
-  const better = testable.find(({ isBetter }) => isBetter);
-  if (better) {
-    return {
-      checker,
-      instead: better.name,
-      answer: `Use ${better.name} instead of ${checker}.`,
-      why: [
-        contrast(checker, better),
-        testable.length > 1 ? `No other of the ${count(testable.length)} tried is shown to gain more.` : "",
-        caution(checker, better),
-      ]
-        .filter(Boolean)
-        .join(" "),
-      rival: { name: better.name, source: better.field.source },
-      next: null,
-    };
+  const better = testable.filter(({ isBetter }) => isBetter);
+  const [best] = better;
+  const nearest = best ?? testable[0];
+  const rival = nearest ? { name: nearest.name, source: nearest.field.source } : null;
+  if (best) {
+    const among = better.length > 1 ? `${count(better.length)} others do better, and ${best.name} by most.` : "";
+    const why = sentences(among, contrast(checker, best), caution(checker, best));
+    return { checker, instead: best.name, answer: `Use ${best.name} instead of ${checker}.`, why, rival, next: null };
   }
+  const { answer, why } = noneBetter(checker, testable, [...rivals.keys()]);
+  const lead = fields.map((field) => betterVariant(field, checker, testable)).find(Boolean);
+  const wording = lead ? { answer: lead.answer, why: sentences(lead.why, answer, why) } : { answer, why };
+  return { checker, instead: null, ...wording, rival, next: howToTry(fields[0] as Field, checker) };
+}
+
+type Wording = Pick<Replacement, "answer" | "why">;
+
+function sentences(...some: string[]): string {
+  return some.filter(Boolean).join(" ");
+}
+
+function noneBetter(checker: string, testable: readonly Rival[], names: readonly string[]): Wording {
   const [closest] = testable;
-  const unanswered = { checker, instead: null, next: howToTry(fields[0] as Field, checker) };
-  const earlier = fields.map((field) => betterVariant(field, checker, testable)).find(Boolean);
   if (closest) {
-    const others = testable.length > 1 ? `Of the ${count(testable.length)} tried, ${closest.name} comes closest.` : "";
+    const among =
+      testable.length > 1 ? `Of the ${count(testable.length)} tried, ${closest.name} scores best against it.` : "";
     return {
-      ...unanswered,
       answer: `No other checker is shown to do better than ${checker}.`,
-      why: [others, contrast(checker, closest), earlier].filter(Boolean).join(" "),
-      rival: { name: closest.name, source: closest.field.source },
+      why: sentences(among, contrast(checker, closest)),
     };
   }
-  const others = [...rivals.keys()].filter((name) => !name.startsWith(`${checker}@`));
-  const lack = `${someOf(others)} ${others.length === 1 ? "checks" : "check"} the same maker, but a test takes ${FEWEST_ITEMS} bad and ${FEWEST_ITEMS} good items that both judged, with a label or as canaries.`;
+  const others = names.filter((name) => !name.startsWith(`${checker}@`));
+  if (others.length === 0)
+    return { answer: `No other checker has been tried on the work that ${checker} judges.`, why: "" };
   return {
-    ...unanswered,
-    answer:
-      others.length > 0
-        ? `Too little is known to name a replacement for ${checker}.`
-        : `No other checker has been tried on the work that ${checker} judges.`,
-    why: [others.length > 0 && lack, earlier].filter(Boolean).join(" "),
-    rival: null,
+    answer: `Too little is known to name a replacement for ${checker}.`,
+    why: `${someOf(others)} ${others.length === 1 ? "checks" : "check"} the same maker, but a test takes ${FEWEST_ITEMS} bad and ${FEWEST_ITEMS} good items that both judged, with a label or as canaries.`,
   };
 }
 
@@ -133,7 +131,7 @@ function caution(checker: string, { name, field }: Rival): string {
 }
 
 /** A model or version that scored higher on other items, as one does that was replaced by a worse. It is a lead, not a test. */
-function betterVariant(field: Field, checker: string, tried: readonly Rival[]): string | undefined {
+function betterVariant(field: Field, checker: string, tried: readonly Rival[]): Wording | undefined {
   const scoreBy = (name: string) => {
     const { answers, isCovered } = contenderNamed(field, name);
     const score = scoreOf(answers);
@@ -150,7 +148,11 @@ function betterVariant(field: Field, checker: string, tried: readonly Rival[]): 
     .sort((a, b) => (b.own.balanced_accuracy ?? 0) - (a.own.balanced_accuracy ?? 0));
   if (!best) return undefined;
   const variant = best.name.slice(checker.length + 1);
-  return `It did better itself as ${variant}, though on other ${field.source === "labels" ? "proposals" : "canaries"}, so try that again. As ${variant} it ${bothRates(best.own)}. Now it ${bothRates(now)}.`;
+  const items = field.source === "labels" ? "proposals" : "canaries";
+  return {
+    answer: `Try going back to ${variant}.`,
+    why: `As it runs now, ${checker} ${bothRates(now)}. As ${variant} it ${bothRates(best.own)}, though that was measured on other ${items}.`,
+  };
 }
 
 function howToTry(field: Field, checker: string): NonNullable<Replacement["next"]> {
@@ -162,7 +164,7 @@ function howToTry(field: Field, checker: string): NonNullable<Replacement["next"
     };
   }
   return {
-    text: "To try one, run it on the same proposals, load its verdicts with the same maker and proposal ids, and label some of them in spot checks.",
+    text: "To try another, run it on the same proposals, load its verdicts with the same maker and proposal ids, and label some of them in spot checks.",
     command: null,
   };
 }
