@@ -40,7 +40,7 @@ function CanaryFailure({ revealed: { seq, at, data, text } }: { revealed: Reveal
       event={seq}
       at={at}
       headline={(isTrial && text?.defect) || data.name || (data.truth === "good" ? "Good work" : "A known fault")}
-      category={words(data.category)}
+      category={data.truth === "bad" ? words(data.category) : undefined}
       content={text?.content}
       reason={text?.reason}
       undecided={!isTrial}
