@@ -8,6 +8,7 @@ import { SignOut } from "@/app/_components/shell/sign-out";
 import type { Viewer } from "@/app/_server/viewer";
 import { requireViewerOrLabeller } from "@/app/_server/viewer";
 import { someOf } from "@/lib/base/format";
+import { partsInUse } from "@/lib/figures/report/in-use";
 import { healthWarnings, openAlertCount } from "@/lib/services/alerts/health";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { interruptedImports } from "@/lib/store/imports/shortfalls";
@@ -28,13 +29,20 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       </LabellerShell>
     );
   }
+  const frozen = isFrozen(store.dir);
+  const { gate, inbox, panels, benchmark } = partsInUse(store.db, config);
+  const inUse = { "/gate": gate || frozen, "/inbox": inbox, "/panels": panels };
   return (
     <Shell
       viewer={{ zone: config.timezone, canAct: isOwner }}
-      counts={{
-        "/gate": { count: isFrozen(store.dir) ? "frozen" : 0 },
-        "/inbox": { count: countWaiting(store.db), meaning: "waiting" },
-        "/alerts": { count: openAlertCount(store.db, config, null, viewer.now), meaning: "open" },
+      menu={{
+        counts: {
+          "/gate": { count: frozen ? "frozen" : 0 },
+          "/inbox": { count: countWaiting(store.db), meaning: "waiting" },
+          "/alerts": { count: openAlertCount(store.db, config, null, viewer.now), meaning: "open" },
+        },
+        unused: Object.entries(inUse).flatMap(([path, isUsed]) => (isUsed ? [] : path)),
+        opensOnCompare: benchmark,
       }}
       banners={<Banners viewer={viewer} />}
       footer={<SignOut name={name} role={role} />}

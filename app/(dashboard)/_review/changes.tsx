@@ -13,12 +13,9 @@ const DIRECTIONS: Record<Change["direction"], { label: string; tone: Tone }> = {
 const SHOWN = 8;
 
 export function Changes({ changes }: { changes: Change[] | null }) {
-  if (!changes?.length) {
-    const description = changes
-      ? "No state, finding or claim has changed."
-      : "There is no earlier week to compare with.";
-    return <Section title="Since last week" description={description} />;
-  }
+  if (!changes) return null;
+  if (changes.length === 0)
+    return <Section title="Since last week" description="No state, finding or claim has changed." />;
   return (
     <Section title="Since last week">
       <ChangeList changes={changes.slice(0, SHOWN)} />

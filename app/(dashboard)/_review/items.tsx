@@ -7,15 +7,20 @@ import { Section } from "@/app/_components/section";
 import { Sentences } from "@/app/_components/sentences";
 import { Time } from "@/app/_components/time";
 import type { Tone } from "@/app/_components/tone";
-import { count, counted, sentenceCase } from "@/lib/base/format";
+import { count, counted, sentenceCase, someOf } from "@/lib/base/format";
+import { href } from "@/lib/base/links";
+import type { State } from "@/lib/model/catalogue/states";
 import type { AnsweredItem } from "@/lib/services/review/answers";
 import type { ReviewEntry, Urgency } from "@/lib/services/review/entries";
 import { isInDoubt, type Review } from "@/lib/services/review/review";
 import { ItemControls } from "./item-controls";
 
 const URGENCY_TONES: Record<Urgency, Tone> = { critical: "bad", serious: "warn", warning: "warn", setup: "unknown" };
-const ENTRIES_SHOWN = 2;
-const ENTRIES_FOLDED = 48;
+/** The states that another checker could mend. */
+const REPLACEABLE: State[] = ["rubber_stamp", "indiscriminate", "overclaimed"];
+
+const OTHERS_NAMED = 2;
+const ENTRIES_FOLDED = 50;
 
 export function Items({ review }: { review: Review }) {
   const { items, week } = review;
@@ -60,14 +65,15 @@ function NothingRaised({ review }: { review: Review }) {
 
 function Item({ item, week }: { item: AnsweredItem; week: string }) {
   const { id, urgency, title, state, through, action, entries, unanswered, notes } = item;
-  const [only] = entries.length === 1 ? entries : [];
+  const lead = entries.find((entry) => entry.title === title);
+  const worst = entries[0];
   return (
     <li aria-labelledby={`item-${id}`} className="flex break-inside-avoid flex-col gap-2 p-4">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <Badge tone={URGENCY_TONES[urgency]}>{sentenceCase(urgency)}</Badge>
         <h3 id={`item-${id}`} className="wrap-anywhere min-w-0 font-semibold">
-          {only ? (
-            <Link href={only.href} prefetch={false} className="underline-offset-[3px] hover:underline">
+          {lead ? (
+            <Link href={lead.href} prefetch={false} className="underline-offset-[3px] hover:underline">
               {title}
             </Link>
           ) : (
@@ -80,13 +86,7 @@ function Item({ item, week }: { item: AnsweredItem; week: string }) {
           {state === "open" && unanswered < entries.length && `${count(unanswered)} new since you answered`}
         </span>
       </div>
-      {state === "open" ? (
-        <Explanation item={item} />
-      ) : (
-        <Disclosure summary="Details">
-          <Explanation item={item} />
-        </Disclosure>
-      )}
+      <Explanation item={item} />
       {notes.map(({ event, at, by, text }) => (
         <blockquote key={event} className="border-line-strong border-l-2 pl-3">
           <p className="wrap-anywhere whitespace-pre-line">{text}</p>
@@ -103,40 +103,55 @@ function Item({ item, week }: { item: AnsweredItem; week: string }) {
         >
           {action.label}
         </ButtonLink>
+        {worst?.state && REPLACEABLE.includes(worst.state) && (
+          <ButtonLink small href={href("/compare", { checker: worst.checker })}>
+            Find a better checker
+          </ButtonLink>
+        )}
       </ItemControls>
     </li>
   );
 }
 
-function Explanation({ item: { summary, cause, next, entries } }: { item: AnsweredItem }) {
-  const folded = entries.slice(ENTRIES_SHOWN, ENTRIES_SHOWN + ENTRIES_FOLDED);
-  const unlisted = entries.length - ENTRIES_SHOWN - folded.length;
-  return (
-    <div className="wrap-anywhere flex max-w-4xl flex-col gap-1.5">
-      <p className="empty:hidden">
-        <Sentences prose={summary} />
+/** A sentence of what is wrong and one of what to do. The whole account is folded, as are those once it is answered. */
+function Explanation({ item: { state, gist, summary, cause, next, entries } }: { item: AnsweredItem }) {
+  const isOpen = state === "open";
+  const others = entries.filter(({ kind }) => kind !== entries[0]?.kind).map((entry) => entry.title);
+  const brief = (
+    <>
+      <p>
+        <Sentences prose={gist} />
       </p>
-      {entries.length > 1 && (
-        <div className="border-l-2 pl-3">
-          <Entries entries={entries.slice(0, ENTRIES_SHOWN)} />
-          <Disclosure summary={`${count(entries.length - ENTRIES_SHOWN)} more`}>
-            <Entries entries={folded} />
-            {unlisted > 0 && (
-              <p className="text-muted text-sm">The Markdown export lists the other {count(unlisted)}.</p>
-            )}
-          </Disclosure>
-        </div>
+      {others.length > 0 && <p className="text-muted text-sm">With it: {someOf(others, OTHERS_NAMED)}.</p>}
+      <p>
+        <span className="font-semibold">To do:</span> {next}
+      </p>
+    </>
+  );
+  const hasMore = entries.length > 1 || cause !== undefined;
+  return (
+    <div className="wrap-anywhere flex max-w-4xl flex-col gap-1">
+      {isOpen && brief}
+      {(hasMore || !isOpen) && (
+        <Disclosure summary={entries.length > 1 ? `All ${count(entries.length)} in detail` : "Details"}>
+          {!isOpen && brief}
+          {cause && <p className="text-muted text-sm">{cause}</p>}
+          {entries.length > 1 ? (
+            <Entries entries={entries.slice(0, ENTRIES_FOLDED)} />
+          ) : (
+            hasMore && (
+              <p className="text-muted text-sm">
+                <Sentences prose={summary} />
+              </p>
+            )
+          )}
+          {entries.length > ENTRIES_FOLDED && (
+            <p className="text-muted text-sm">
+              The Markdown export lists the other {count(entries.length - ENTRIES_FOLDED)}.
+            </p>
+          )}
+        </Disclosure>
       )}
-      <dl className="grid grid-cols-[2.75rem_minmax(0,1fr)] gap-y-0.5 text-muted">
-        {cause && (
-          <>
-            <dt className="text-faint">Why</dt>
-            <dd>{cause}</dd>
-          </>
-        )}
-        <dt className="text-faint">Next</dt>
-        <dd>{next}</dd>
-      </dl>
     </div>
   );
 }
@@ -151,7 +166,7 @@ function Entries({ entries }: { entries: ReviewEntry[] }) {
             prefetch={false}
             className="block w-fit py-0.5 font-medium underline-offset-[3px] hover:underline"
           >
-            {entry.subject}
+            {entry.title}
           </Link>
           <span className="text-muted">
             <Sentences prose={entry.summary} />

@@ -10,6 +10,7 @@ import { href } from "@/lib/base/links";
 import { eventHref } from "@/lib/model/evidence-filter";
 import { hasChanged, type Review } from "@/lib/services/review/review";
 import { SignOffForm } from "./sign-off-form";
+import { Weeks } from "./weeks";
 
 const DIFFERENCES_SHOWN = 50;
 
@@ -27,8 +28,9 @@ export function SignOff({ review }: { review: Review }) {
       description="A sign-off puts this week's figures and the config in the ledger. Later data never rewrites it."
       actions={<ButtonLink href={href("/evidence/trail", { ...report.window })}>Export the evidence</ButtonLink>}
     >
+      <Weeks weeks={review.weeks} current={week} />
       <div role="status" className="flex flex-col gap-2">
-        {signOffs.length === 0 && <Callout tone="unknown">{week} has not been signed off.</Callout>}
+        {signOffs.length === 0 && <p className="text-muted text-sm">{week} has not been signed off.</p>}
         {signOffs.map(({ seq, at, origin, data, text }, index) => (
           <Callout
             key={seq}

@@ -8,9 +8,7 @@ import type { Sample } from "@/lib/services/spot-checks/sample";
 
 export async function SpotChecks({ sample: { week, items, labelled } }: { sample: Sample }) {
   const { isOwner } = await requireViewer();
-  if (items.length === 0) {
-    return <Section title="Spot checks" description="This week has no verdict with a proposal id to draw." />;
-  }
+  if (items.length === 0) return null;
   return (
     <Section
       title="Spot checks"

@@ -24,6 +24,7 @@ import {
 import Link, { useLinkStatus } from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { Disclosure } from "@/app/_components/disclosure";
 import { Button } from "../button";
 import { Logo } from "./logo";
 
@@ -38,7 +39,7 @@ interface Place {
 const GROUPS: { title?: string; places: Place[] }[] = [
   { places: [{ href: "/", label: "Review", icon: ClipboardCheck }] },
   {
-    title: "Checks",
+    title: "Checkers",
     places: [
       { href: "/pairs", label: "Pairs", icon: ArrowRightLeft, also: "/pair" },
       { href: "/compare", label: "Compare", icon: Scale },
@@ -73,14 +74,44 @@ const GROUPS: { title?: string; places: Place[] }[] = [
 ];
 
 /** What waits behind an entry, by its path, such as `{ "/inbox": { count: 2, meaning: "waiting" } }`. */
-export type NavigationCounts = Record<string, { count: number | "frozen"; meaning?: string }>;
+type NavigationCounts = Record<string, { count: number | "frozen"; meaning?: string }>;
+
+export interface MenuProps {
+  counts: NavigationCounts;
+  /** The paths of the parts that this store makes no use of. They are folded away. */
+  unused: string[];
+  /** Whether `/` leads to the comparison, so that the review needs an address of its own. */
+  opensOnCompare: boolean;
+}
 
 /** A sidebar on a wide screen, and a bar with a menu on a narrow one. */
-export function Navigation({ counts, footer }: { counts: NavigationCounts; footer?: ReactNode }) {
+export function Navigation({ counts, unused, opensOnCompare, footer }: MenuProps & { footer?: ReactNode }) {
   const path = usePathname();
   const [open, setOpen] = useState(false);
   const isCurrent = ({ href, also }: Place) =>
     [href, also].some((base) => base !== undefined && (path === base || path.startsWith(`${base}/`)));
+
+  const isUsed = ({ href }: Place) => !unused.includes(href);
+  const folded = GROUPS.flatMap(({ places }) => places.filter((place) => !isUsed(place)));
+  const list = (places: Place[]) => (
+    <ul className="grid grid-cols-2 gap-0.5 lg:grid-cols-1">
+      {places.map((place) => (
+        <li key={place.href}>
+          <Link
+            href={place.href === "/" && opensOnCompare ? "/?week=latest" : place.href}
+            prefetch={false}
+            aria-current={isCurrent(place) ? "page" : undefined}
+            onClick={() => setOpen(false)}
+            className="menu-item text-muted aria-[current]:bg-sunken aria-[current]:font-medium aria-[current]:text-ink"
+          >
+            <PlaceIcon icon={place.icon} />
+            {place.label}
+            <Count {...counts[place.href]} />
+          </Link>
+        </li>
+      ))}
+    </ul>
+  );
 
   return (
     <header className="sticky top-0 z-30 flex max-h-dvh flex-col border-b bg-surface lg:h-dvh lg:border-r lg:border-b-0 print:hidden">
@@ -99,28 +130,19 @@ export function Navigation({ counts, footer }: { counts: NavigationCounts; foote
       </div>
       <div id="menu" className={clsx("min-h-0 flex-1 flex-col overflow-y-auto lg:flex", open ? "flex" : "hidden")}>
         <nav aria-label="Main" className="flex flex-1 flex-col gap-4 px-3 pt-1 pb-4">
-          {GROUPS.map(({ title, places }) => (
+          {GROUPS.filter(({ places }) => places.some(isUsed)).map(({ title, places }) => (
             <div key={title ?? "home"}>
               {title && <p className="px-2.5 pb-1 font-medium text-faint text-xs">{title}</p>}
-              <ul className="grid grid-cols-2 gap-0.5 lg:grid-cols-1">
-                {places.map((place) => (
-                  <li key={place.href}>
-                    <Link
-                      href={place.href}
-                      prefetch={false}
-                      aria-current={isCurrent(place) ? "page" : undefined}
-                      onClick={() => setOpen(false)}
-                      className="menu-item text-muted aria-[current]:bg-sunken aria-[current]:font-medium aria-[current]:text-ink"
-                    >
-                      <PlaceIcon icon={place.icon} />
-                      {place.label}
-                      <Count {...counts[place.href]} />
-                    </Link>
-                  </li>
-                ))}
-              </ul>
+              {list(places.filter(isUsed))}
             </div>
           ))}
+          {folded.length > 0 && (
+            <div className="px-2 [&_ul]:-mx-2">
+              <Disclosure summary="Not in use" open={folded.some(isCurrent)}>
+                {list(folded)}
+              </Disclosure>
+            </div>
+          )}
         </nav>
         {footer && <div className="border-t px-5 py-3 text-muted text-sm">{footer}</div>}
       </div>

@@ -1,13 +1,98 @@
 import type { Db } from "@/db/connection";
+import { query } from "@/db/connection";
+import { memoized } from "@/lib/base/collections";
 import type { Day } from "@/lib/base/days";
-import { dayOf } from "@/lib/base/days";
+import { addDays, dayOf, daysBetween, earliest, latest } from "@/lib/base/days";
+import { lastDays } from "@/lib/base/window";
+import { observeIndependence } from "@/lib/figures/independence/observe";
+import type { DayCounts } from "@/lib/figures/pairs/days";
+import type { PairHistory } from "@/lib/figures/pairs/history";
+import { pairHistory } from "@/lib/figures/pairs/history";
+import { TOLERATED_ERRORS } from "@/lib/figures/pairs/latest";
+import { severityOf } from "@/lib/model/catalogue/states";
+import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
-import type { PairReport } from "@/lib/model/report";
+import type { Finding, PairReport } from "@/lib/model/report";
+import { CAP_DAYS, fitsState } from "./state";
 
-/** When a failing pair's trouble began, as far as its record shows. Null for a pair that is not failing. */
-export function stateSince(_db: Db, config: Config, pair: PairReport): Day | null {
-  const { alarm, drop_alarm, catch_alarm, recent } = pair;
-  if (pair.state === "silent")
-    return recent.silence?.since ? dayOf(Date.parse(recent.silence.since), config.timezone) : null;
-  return alarm.began ?? drop_alarm.began ?? catch_alarm.began;
+/** When a failing pair's trouble began, as far back as its record shows. Null for a pair that is not failing. */
+export function stateSince(db: Db, config: Config, pair: PairReport): Day | null {
+  const history = pairHistory(db, config, pair, pair.recent.latest.days.to);
+  return history ? sinceFinder(db, config, [history])(pair) : null;
+}
+
+/** The same for several pairs, which share the reading of their logs. */
+export function sinceFinder(
+  db: Db,
+  config: Config,
+  histories: readonly PairHistory[],
+): (pair: PairReport) => Day | null {
+  const byPair = new Map(histories.map((history) => [pairKey(history), history]));
+  const findingsIn = memoized((from: Day, to: Day) => {
+    return observeIndependence({ db, config, histories, window: { from, to }, changesOf: () => [] }).findings;
+  });
+
+  return (pair) => {
+    const { state, alarm, drop_alarm, catch_alarm, current, recent } = pair;
+    const days = (byPair.get(pairKey(pair))?.days ?? []).filter(({ day }) => day <= recent.latest.days.to);
+    const fall = alarm.began ?? drop_alarm.began;
+    // A change of model that came just before a fall is where the fall began.
+    const withChange = (began: Day | null) =>
+      began && (current.change ? earliest(began, current.since ?? began) : began);
+    const measured = () => latest(recent.scope.labels?.from ?? "", days[0]?.day) || null;
+    // A panel may be in a state that is only its member's.
+    if (!severityOf(state) || !fitsState(state, pair, recent.latest.days.to)) return null;
+
+    switch (state) {
+      case "rubber_stamp":
+      case "breach":
+      case "dropped":
+        return withChange(fall ?? catch_alarm.began) ?? measured();
+      case "indiscriminate":
+      case "overclaimed":
+        return withChange(catch_alarm.began) ?? measured();
+      case "undecided":
+        return runStart(days, ({ decided, undecided }) => undecided > TOLERATED_ERRORS * (decided + undecided));
+      case "rejects_everything":
+        return runStart(days, ({ decided, disagreed }) => decided === disagreed);
+      case "silent":
+        return recent.silence?.since ? dayOf(Date.parse(recent.silence.since), config.timezone) : null;
+      case "not_independent": {
+        const event = firstOfBreach(pair, days[0]?.day, findingsIn);
+        const at = query<number>(db, "SELECT at FROM events WHERE seq = ?")
+          .pluck()
+          .get(event ?? 0);
+        return at === undefined ? null : dayOf(at, config.timezone);
+      }
+      default:
+        return recent.failing_models[0]?.days.from ?? recent.days?.from ?? null;
+    }
+  };
+}
+
+/** The first of the latest days that all fit, or the last day where only part of it does. */
+function runStart(days: readonly DayCounts[], fits: (day: DayCounts) => boolean): Day | null {
+  return (days[days.findLastIndex((day) => !fits(day)) + 1] ?? days.at(-1))?.day ?? null;
+}
+
+/**
+ * The event that began a pair's lack of independence. Reading a gate's whole log would be slow, so this doubles its steps
+ * back, a fortnight at first, until it meets a clean one, and then halves the gap. It can step over a clean spell.
+ */
+function firstOfBreach(pair: PairReport, firstDay: Day | undefined, findingsIn: (from: Day, to: Day) => Finding[]) {
+  const lastDay = pair.recent.latest.days.to;
+  const firstIn = (fortnightsBack: number) => {
+    const { from, to } = lastDays(CAP_DAYS, addDays(lastDay, -CAP_DAYS * fortnightsBack));
+    const isOwn = ({ kind, maker, checker }: Finding) =>
+      maker === pair.maker && checker === pair.checker && pair.recent.caps.includes(kind);
+    return findingsIn(from, to).find(isOwn)?.events[0];
+  };
+
+  let [failing, clean] = [0, Math.floor(daysBetween(firstDay ?? lastDay, lastDay) / CAP_DAYS) + 1];
+  for (let step = 1; clean - failing > 1; step *= 2) {
+    const next = failing + Math.min(step, Math.floor((clean - failing) / 2));
+    if (firstIn(next) === undefined) clean = next;
+    else failing = next;
+  }
+  return firstIn(failing);
 }

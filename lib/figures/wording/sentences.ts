@@ -72,7 +72,7 @@ function memberSentences({ seats }: Recent): string[] {
   );
 }
 
-function undecidedProse({ latest }: RecentRates, names: EvidenceFilter): Prose {
+export function undecidedProse({ latest }: RecentRates, names: EvidenceFilter): Prose {
   if (!latest.failing) return [];
   const undecided = link(latest.undecided, { ...names, ...latest.days, counted: "undecided" });
   return [
@@ -82,7 +82,7 @@ function undecidedProse({ latest }: RecentRates, names: EvidenceFilter): Prose {
   ];
 }
 
-function silenceSentence({ recent: { silence, latest } }: PairReport, zone: string): string {
+export function silenceSentence({ recent: { silence, latest } }: PairReport, zone: string): string {
   if (!silence || (latest.failing && !silence.since)) return "";
   return silence.since
     ? `It has decided nothing since ${dayName(dayOf(Date.parse(silence.since), zone))}. `

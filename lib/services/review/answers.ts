@@ -15,8 +15,6 @@ export interface AnsweredItem extends ReviewItem {
   notes: { event: number; at: number; by?: string; text: string }[];
 }
 
-const NOTES_SHOWN = 3;
-
 /**
  * Lays the owner's answers, oldest first, over a week's items. An acknowledgement lasts for its week and a snooze for
  * its span. An item stays open until every entry in it is covered.
@@ -32,13 +30,11 @@ export function withAnswers(items: ReviewItem[], answers: ItemAnswer[], week: st
   return items.map((item) => {
     const keys = new Set(item.entries.map(({ key }) => key));
     const covering = [...keys].flatMap((key) => standing.get(key) ?? []).filter(covers);
-    const notes = sofar
-      .flatMap(({ seq, at, origin, data, text }) =>
-        text?.note && data.entries.some((key) => keys.has(key))
-          ? { event: seq, at, by: origin.key, text: text.note }
-          : [],
-      )
-      .slice(-NOTES_SHOWN);
+    const notes = sofar.flatMap(({ seq, at, origin, data, text }) =>
+      text?.note && data.entries.some((key) => keys.has(key))
+        ? { event: seq, at, by: origin.key, text: text.note }
+        : [],
+    );
     const unanswered = keys.size - covering.length;
     if (unanswered > 0) return { ...item, notes, unanswered, state: "open" };
     if (covering.some(({ outcome }) => outcome !== "snoozed"))

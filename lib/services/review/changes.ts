@@ -1,6 +1,5 @@
 import { groupBy } from "@/lib/base/collections";
 import { count, counted, pairName } from "@/lib/base/format";
-import { DIAGNOSIS_LABELS } from "@/lib/figures/wording/advice";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import type { State } from "@/lib/model/catalogue/states";
 import { compareStates, STATES } from "@/lib/model/catalogue/states";
@@ -80,12 +79,12 @@ type FigureTexts = Record<string, (pair: PairFigures) => string>;
 /** These depend on the method, so they are compared only with a sign-off that was made by the same one. */
 const CONCLUSIONS: FigureTexts = {
   State: ({ state }) => (state ? STATES[state].title : ABSENT),
-  Diagnosis: ({ diagnosis }) => DIAGNOSIS_LABELS[diagnosis],
+
   Independence: ({ independence }) => counted(independence, "point"),
 };
 
 const PAIR_COUNTS: FigureTexts = {
-  Disagreed: ({ verdicts }) => `${count(verdicts.disagreed)} of ${count(verdicts.decided)}`,
+  Rejected: ({ verdicts }) => `${count(verdicts.disagreed)} of ${count(verdicts.decided)}`,
   Undecided: ({ verdicts }) => count(verdicts.undecided),
   Claims: claimsText,
   Canaries: ({ canaries }) => trialsText(canaries),

@@ -19,7 +19,7 @@ export interface Digest {
 /** The weekly digest of one ISO week's report. It names every pair in a bad state, snoozed or not. */
 export function weeklyDigest(db: Db, report: Report): Digest {
   const items = reviewItems(entriesOf(report), report);
-  const { sound, untested, tooFew, notCheckable } = restOf(report);
+  const { sound, untested, tooFew } = restOf(report);
   const raised = report.pairs.filter(({ state }) => severityOf(state));
   const decided = sumOf(report.pairs, ({ verdicts }) => verdicts.decided);
   const headline = items.length > 0 ? `${counted(items.length, "thing needs", "things need")} you` : "nothing raised";
@@ -31,7 +31,7 @@ export function weeklyDigest(db: Db, report: Report): Digest {
       ...new Set(report.pairs.flatMap(({ recent }) => recent.gaps.map((gap) => gapSentence(gap).trim()))),
       ...standingLines(db, report),
       `In all: ${counted(decided, "verdict")}, ${counted(sound.length, "sound pair")}, ${count(untested.length)} untested, ` +
-        `${count(tooFew.length)} with too few verdicts to tell, and ${counted(notCheckable.length, "kind of check", "kinds of check")} that could not run.`,
+        `and ${count(tooFew.length)} with too few verdicts to tell.`,
     ],
   };
 }
@@ -50,7 +50,7 @@ function standingLines(db: Db, { window, timezone }: Report): string[] {
 function pairLine(pair: PairReport): string {
   const { verdicts, disagreement, floor } = pair.recent;
   const seen = disagreement
-    ? `, disagreed on ${count(verdicts.disagreed)} of ${count(verdicts.decided)} (${percent(disagreement.rate)})`
+    ? `, rejected  ${count(verdicts.disagreed)} of ${count(verdicts.decided)} (${percent(disagreement.rate)})`
     : "";
   return `${pairName(pair)}: ${STATES[pair.state].title.toLowerCase()}${seen}${floor === null ? "" : `, floor ${percent(floor)}`}`;
 }

@@ -7,6 +7,7 @@ import type { Window } from "@/lib/base/window";
 import { explainsPooled } from "@/lib/figures/report/state";
 import type { ActionLink } from "@/lib/figures/wording/advice";
 import { actionFor, adviceFor } from "@/lib/figures/wording/advice";
+import { pairGist } from "@/lib/figures/wording/gist";
 import type { Prose } from "@/lib/figures/wording/prose";
 import { checkerProse, pairProse } from "@/lib/figures/wording/sentences";
 import { CATALOGUE, pageOf } from "@/lib/model/catalogue/alerts";
@@ -32,13 +33,16 @@ export interface ReviewEntry {
   urgency: Urgency;
   subject: string;
   title: string;
+  /** What is wrong, in a sentence. `summary` is the whole account. */
+  gist: Prose;
   summary: Prose;
   cause?: string;
   next: string;
   action: ActionLink;
   /** The subject's own page. */
   href: string;
-  /** Set where it is a pair's state. */
+  /** Set where it is the state of a pair, or of a checker over all its makers. */
+  state?: State;
   pair?: PairReport;
   checker?: string;
 }
@@ -91,17 +95,20 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
   if (!urgency) return undefined;
   const { cause, next } = adviceFor(pair);
   const alarms = [pair.alarm.since ?? pair.drop_alarm.since, pair.catch_alarm.since];
-  const caps = findings.filter(({ kind }) => pair.recent.caps.includes(kind));
+  const caps = state === "not_independent" ? findings.filter(({ kind }) => pair.recent.caps.includes(kind)) : [];
+  const [cap] = caps;
   return {
     key: JSON.stringify([state, maker, checker, ...alarms]),
     kind: state,
     urgency,
     subject: pairName(pair),
     title: `${pairName(pair)} ${STATES[state].one}`,
+    gist: cap ? [caps.map(({ summary }) => summary).join(" ")] : pairGist(pair, report.timezone),
     summary: pairProse(pair, report),
-    cause: state === "not_independent" && caps.length > 0 ? caps.map(({ summary }) => summary).join(" ") : cause,
-    next: state === "not_independent" && caps.length > 0 ? caps.map((cap) => cap.next).join(" ") : next,
+    cause,
+    next: cap ? caps.map((each) => each.next).join(" ") : next,
     action: actionFor(pair, report.window),
+    state,
     href: pairHref(pair, { ...report.window }),
     pair,
     checker,
@@ -121,7 +128,9 @@ function checkerEntry(row: CheckerReport, pairs: PairReport[], window: Window): 
     urgency,
     subject: checker,
     title: `${checker} ${STATES[state].one}, over its ${counted(makers.length, "maker")} together`,
+    gist: checkerProse(row),
     summary: checkerProse(row),
+    state,
     cause: STATES[state].cause,
     next: STATES[state].next,
     action: { label: "See its pairs", href: page },
@@ -138,22 +147,25 @@ function findingEntry(finding: Finding, window: Window): ReviewEntry {
   const page = button === undefined ? undefined : { label: button, href: pageOf(kind, finding) };
   // An answer to one incident must not cover the next, so a new event changes the key.
   const incidents = finding.pages && nature === "incident" ? [finding.events[0], finding.count] : [];
+  const prose = [summary, " ", { text: label, href: evidence }];
   return {
     key: JSON.stringify([kind, subject, finding.group, ...incidents]),
     kind,
     urgency: finding.severity,
     subject,
     title: `${title}: ${subject}`,
-    summary: page ? [summary, " ", { text: label, href: evidence }] : [summary],
+    gist: prose,
+    summary: prose,
     next,
     action: page ?? { label, href: evidence },
     href: maker && checker ? pairHref({ maker, checker }, { ...window }) : evidence,
+    checker,
   };
 }
 
 /** An entry for each open alert, unless one of these says the same. */
 export function alertEntries(alerts: Alert[], entries: readonly ReviewEntry[]): ReviewEntry[] {
-  const byChecker = groupBy(entries, ({ checker }) => checker);
+  const byChecker = groupBy(entries, ({ checker, state }) => state && checker);
   const bySubject = groupBy(entries, ({ subject }) => subject);
   return alerts.flatMap((alert) => {
     const { subject, about } = alert.facts;
@@ -172,13 +184,15 @@ function alertEntry({ id, facts, described }: Alert, entries: readonly ReviewEnt
         (entry.pair?.maker ?? about.maker) === (about.maker ?? entry.pair?.maker) &&
         entry.kind.endsWith(state);
   if (entries.some(saysTheSame)) return undefined;
+  const summary = [described.text?.summary ?? ""];
   return {
     key: JSON.stringify(["alert", id]),
     kind,
     urgency: severity,
     subject,
     title,
-    summary: [described.text?.summary ?? ""],
+    gist: summary,
+    summary,
     next: described.text?.next ?? CATALOGUE[kind].next,
     action: { label: "See the alert", href: alertHref(id) },
     href: facts.page,
@@ -186,13 +200,15 @@ function alertEntry({ id, facts, described }: Alert, entries: readonly ReviewEnt
 }
 
 export function staleEntry(lastData: Day, today: Day): ReviewEntry {
+  const summary = [`The latest is from ${dayName(lastData)}, so nothing here says how your checkers are doing now.`];
   return {
     key: JSON.stringify(["stale", lastData]),
     kind: "stale",
     urgency: "warning",
     subject: "sources",
     title: `No data has arrived for ${counted(daysBetween(lastData, today), "day")}`,
-    summary: [`The latest is from ${dayName(lastData)}, so nothing here says how your checks are doing now.`],
+    gist: summary,
+    summary,
     next: "Check that the logs are still written, and still reach Dissent.",
     action: { label: "Check sources", href: "/sources" },
     href: "/sources",

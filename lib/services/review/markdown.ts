@@ -42,9 +42,10 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
     ...standingBlocks(review, baseUrl),
     ...list("## Not known", [
       ...[...untested, ...tooFew].map(pairLine),
-      ...(dormant.length > 0 ? [`Dormant: ${someOf(dormant.map(pairName))}`] : []),
+      ...(dormant.length > 0 ? [`${STATES.dormant.title}:  ${someOf(dormant.map(pairName))}`] : []),
       ...notCheckable.map(
-        ({ kind, missing, subjects }) => `${titleOf(kind)} is not checkable without ${missing}: ${someOf(subjects)}`,
+        ({ kind, missing, subjects }) =>
+          `${titleOf(kind)} could not be looked for without ${missing}: ${someOf(subjects)}`,
       ),
     ]),
     ...list("## Fine", [
@@ -82,9 +83,7 @@ function signOffBlocks({ signOffs, differences }: Review): string[] {
 function itemBlocks(item: AnsweredItem, baseUrl: string): string[] {
   const { title, urgency, state, through, summary, cause, next, action, entries, notes } = item;
   const link = (label: string, path: string) => `[${markdownText(label)}](<${baseUrl}${path}>)`;
-  const members = entries.map(
-    (entry) => `- ${link(entry.subject, entry.href)}: ${markdownText(textOf(entry.summary))}`,
-  );
+  const members = entries.map((entry) => `- ${link(entry.title, entry.href)}: ${markdownText(textOf(entry.summary))}`);
   return [
     `### ${markdownText(title)}`,
     `*${sentenceCase(urgency)}, ${words(state)}${through ? ` through ${through}` : ""}.* ${markdownText(textOf(summary))}`.trim(),

@@ -11,7 +11,7 @@ import { buildReport } from "@/lib/figures/report/report";
 import { severityOf } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
-import type { Report } from "@/lib/model/report";
+import type { PairReport, Report } from "@/lib/model/report";
 import type { SignOffData, WeekFigures } from "@/lib/model/review";
 import { answerEvent, signOffEvent } from "@/lib/model/review";
 import type { Shortfalls } from "@/lib/store/imports/shortfalls";
@@ -28,6 +28,8 @@ import type { WeekState } from "./calendar";
 import { addWeeks, daysOfWeek, weeksAround } from "./calendar";
 import type { Change, Difference } from "./changes";
 import { changesSince, differencesFrom } from "./changes";
+import type { CheckerGroup } from "./checker-rows";
+import { checkerGroups } from "./checker-rows";
 import type { ReviewEntry } from "./entries";
 import { alertEntries, entriesOf, pairEntries, staleEntry } from "./entries";
 import { figuresOf } from "./figures";
@@ -39,6 +41,8 @@ import { restOf } from "./rest";
 export interface Agenda {
   week: string;
   report: Report;
+  /** Each pair as the review shows it. In the latest week, one that has gone bad since is shown as it is today. */
+  pairs: PairReport[];
   items: AnsweredItem[];
   /** What asks nothing of the owner. */
   rest: Rest;
@@ -55,6 +59,7 @@ export interface Review extends Agenda, Shortfalls {
   today: Day;
   /** The last day with any data, in any week. Null in an empty store. */
   lastData: Day | null;
+  checkers: CheckerGroup[];
   days: ReturnType<typeof daysOfWeek>;
   weeks: WeekState[];
   /** Null for the first week with data. */
@@ -71,40 +76,47 @@ export interface Review extends Agenda, Shortfalls {
 const QUIET_DAYS = 3;
 
 /** The review of an ISO week, or else of the latest week with data. */
-export function buildReview(db: Db, config: Config, asked: string | undefined, now: number): Review {
+export function buildReview(db: Db, config: Config, asked: string | undefined, now: number, listsMore = false): Review {
   return inReusingSnapshot(db, () => {
-    const review = storedReview(db, config, asked ?? latestWeek(db, config.timezone, dayOf(now, config.timezone)), now);
+    const week = asked ?? latestWeek(db, config.timezone, dayOf(now, config.timezone));
+    const review = storedReview(db, config, { shown: week, listsMore }, now);
     rememberDrawn(review, review.today);
     return { ...review, ...shortfalls(db, config, now) };
   });
 }
 
 /** All of a review but its shortfalls, which also depend on files and on which processes are alive. */
-const storedReview = reusable("review", (db, config, shown: string, clock) => {
-  const zone = config.timezone;
-  const today = clock.today(zone);
-  const extent = dataExtent(db, zone);
-  const read = pairHistories(db, config, latest(windowOfWeek(shown).to, today));
-  const agenda = buildAgenda(db, config, shown, clock, read);
-  const { week, report, figures } = agenda;
-  const watched = { from: extent?.from ?? today, to: today };
-  const lastWeek = windowOfWeek(addWeeks(week, -1));
-  const signOffs = readEvents(db, signOffEvent, { start: startOfDay(lastWeek.to, zone), week, newestFirst: true });
-  return {
-    ...agenda,
-    today,
-    lastData: extent?.to ?? null,
-    days: daysOfWeek(db, report.window, watched, zone),
-    weeks: weeksAround(db, week, watched, zone),
-    changes:
-      lastWeek.to < watched.from
-        ? null
-        : changesSince(figuresOf(buildReport(db, config, lastWeek, clock, { read })), figures),
-    standing: standingTotals(db, instantsOf(report.window, zone)),
-    signOffs,
-    differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
-  };
-});
+const storedReview = reusable(
+  "review",
+  (db, config, { shown, listsMore }: { shown: string; listsMore: boolean }, clock) => {
+    const zone = config.timezone;
+    const today = clock.today(zone);
+    const extent = dataExtent(db, zone);
+    const read = pairHistories(db, config, latest(windowOfWeek(shown).to, today));
+    const agenda = buildAgenda(db, config, shown, clock, read);
+    const { week, report, pairs, figures, isLatest } = agenda;
+    const watched = { from: extent?.from ?? today, to: today };
+    const lastKnown = isLatest ? today : report.window.to;
+    const known = { from: earliest(watched.from, lastKnown), to: lastKnown };
+    const lastWeek = windowOfWeek(addWeeks(week, -1));
+    const signOffs = readEvents(db, signOffEvent, { start: startOfDay(lastWeek.to, zone), week, newestFirst: true });
+    return {
+      ...agenda,
+      today,
+      lastData: extent?.to ?? null,
+      checkers: checkerGroups({ db, config, report, pairs, histories: read, known }, listsMore),
+      days: daysOfWeek(db, report.window, watched, zone),
+      weeks: weeksAround(db, week, watched, zone),
+      changes:
+        lastWeek.to < watched.from
+          ? null
+          : changesSince(figuresOf(buildReport(db, config, lastWeek, clock, { read })), figures),
+      standing: standingTotals(db, instantsOf(report.window, zone)),
+      signOffs,
+      differences: signOffs[0] ? differencesFrom(signOffs[0].data.figures, figures) : [],
+    };
+  },
+);
 
 /** The week that a review shows unless another is asked for. */
 export function latestWeek(db: Db, zone: string, today: Day): string {
@@ -147,6 +159,7 @@ export function buildAgenda(db: Db, config: Config, asked: string, time: number 
   return {
     week,
     report,
+    pairs: [...report.pairs.filter((pair) => raised.has(pairKey(pair))), ...others],
     items: withAnswers(reviewItems(all, report), readEvents(db, answerEvent), week),
     rest: restOf({ pairs: others, checks: report.checks }),
     figures,

@@ -17,6 +17,7 @@ export const GET = route(
     const { week, version, changes, days, weeks, differences } = review;
     const items = review.items.map((item) => ({
       ...item,
+      gist: textOf(item.gist),
       summary: textOf(item.summary),
       entries: item.entries.map(({ subject, pair, summary, href }) => ({
         subject,
