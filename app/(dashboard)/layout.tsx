@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ToneIcon } from "@/app/_components/badge";
 import { ButtonLink } from "@/app/_components/button";
 import { Callout } from "@/app/_components/callout";
 import { KeepFresh } from "@/app/_components/shell/keep-fresh";
@@ -84,7 +85,12 @@ function Banners({ viewer }: { viewer: Viewer }) {
           Only part of it was stored, so figures lack rows. Load it again, or retract it.
         </Callout>
       )}
-      {demoNote.get(store.db) && <Callout tone="info">This is the demo. All its data is generated.</Callout>}
+      {demoNote.get(store.db) && (
+        <p className="-mt-3 -mb-3 flex gap-1.5 text-info text-sm">
+          <ToneIcon tone="info" className="mt-0.5" />
+          This is the demo. All its data is generated.
+        </p>
+      )}
     </>
   );
 }

@@ -5,6 +5,8 @@ import { AxesFigure } from "@/app/_components/axes-figure";
 import { PairState } from "@/app/_components/pair-state";
 import { Term } from "@/app/_components/term";
 import { groupBy } from "@/lib/base/collections";
+import type { Day } from "@/lib/base/days";
+import { daysBetween } from "@/lib/base/days";
 import { count, dayName, percent, percentRange, someOf } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { titleOf } from "@/lib/model/catalogue/alerts";
@@ -28,19 +30,19 @@ export function CheckerTable({ groups, moreHref }: { groups: CheckerGroup[]; mor
         <caption className="sr-only">Checkers, worst first</caption>
         <thead>
           <tr>
-            <th scope="col" className="w-[19%]">
+            <th scope="col" className="w-[17%]">
               <Term of="checker" /> and <Term of="maker">maker</Term>
             </th>
-            <th scope="col" className="w-44">
+            <th scope="col" className="w-44 xl:w-66">
               State
             </th>
-            <th scope="col" className="w-[27%]">
+            <th scope="col" className="w-[24%]">
               <Term of="disagreement" /> against the <Term of="floor">floor</Term>
             </th>
             <th scope="col">
               <Term of="catch_rate">Catch rate (recall)</Term>
             </th>
-            <th scope="col" className="w-34">
+            <th scope="col" className="w-32">
               <Term of="independence" />
             </th>
           </tr>
@@ -68,7 +70,6 @@ export function CheckerTable({ groups, moreHref }: { groups: CheckerGroup[]; mor
 
 function Row({ row }: { row: CheckerRow }) {
   const { checker, state, since, disagreement, floor, trend, measured, claimedCatch, findings } = row;
-  const { rate, ...interval } = measured?.estimate ?? { rate: null, low: 0, high: 1 };
   const flag = findings.map(titleOf).join(", ");
   return (
     <tr>
@@ -86,13 +87,15 @@ function Row({ row }: { row: CheckerRow }) {
         </span>
       </th>
       <td>
-        <PairState state={state} />
-        {since && <span className="block">since {dayName(since)}</span>}
-        {flag && (
-          <span title={flag} className="block truncate text-warn">
-            but: {flag.toLowerCase()}
-          </span>
-        )}
+        <span className="flex flex-wrap items-center gap-x-2">
+          <PairState state={state} />
+          {since && <span title={dayName(since)}>since {shortDay(since, trend?.to ?? since)}</span>}
+          {flag && (
+            <span title={flag} className="truncate text-warn">
+              but: {flag.toLowerCase()}
+            </span>
+          )}
+        </span>
       </td>
       <td>
         <Figure
@@ -104,9 +107,9 @@ function Row({ row }: { row: CheckerRow }) {
       </td>
       <td>
         <Figure
-          picture={<CatchBar measured={measured} claimedCatch={claimedCatch} />}
-          value={measured && (rate === null ? percentRange(interval) : `catches ${percent(rate)}`)}
-          missing="not measured"
+          picture={<CatchBar measured={catchText(row) ? measured : undefined} claimedCatch={claimedCatch} />}
+          value={catchText(row)}
+          missing={measured ? "too few tests" : "not measured"}
           against={claimedCatch === null ? "no claim" : `claimed ${percent(claimedCatch)}`}
         />
       </td>
@@ -115,6 +118,22 @@ function Row({ row }: { row: CheckerRow }) {
       </td>
     </tr>
   );
+}
+
+/** Without its year where that is plain. */
+function shortDay(day: Day, today: Day): string {
+  return daysBetween(day, today) < 300 ? dayName(day).slice(0, -5) : dayName(day);
+}
+
+/** One lucky canary must not read as a catch rate of 100%. */
+const WIDEST_INTERVAL = 0.6;
+
+function catchText({ measured, makers }: CheckerRow): string | undefined {
+  if (!measured || measured.estimate.high - measured.estimate.low > WIDEST_INTERVAL) return undefined;
+  const { rate } = measured.estimate;
+  return rate === null
+    ? percentRange(measured.estimate)
+    : `${makers.length > 1 ? "as low as" : "catches"} ${percent(rate)}`;
 }
 
 function makersText({ makers, allMakers }: CheckerRow): ReactNode {

@@ -7,9 +7,12 @@ import { Section } from "@/app/_components/section";
 import { Sentences } from "@/app/_components/sentences";
 import { Time } from "@/app/_components/time";
 import type { Tone } from "@/app/_components/tone";
-import { count, counted, sentenceCase, someOf } from "@/lib/base/format";
+import { groupBy } from "@/lib/base/collections";
+import { count, counted, sentenceCase } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
+import { titleOf } from "@/lib/model/catalogue/alerts";
 import type { State } from "@/lib/model/catalogue/states";
+import { STATES } from "@/lib/model/catalogue/states";
 import type { AnsweredItem } from "@/lib/services/review/answers";
 import type { ReviewEntry, Urgency } from "@/lib/services/review/entries";
 import { isInDoubt, type Review } from "@/lib/services/review/review";
@@ -19,7 +22,6 @@ const URGENCY_TONES: Record<Urgency, Tone> = { critical: "bad", serious: "warn",
 /** The states that another checker could mend. */
 const REPLACEABLE: State[] = ["rubber_stamp", "indiscriminate", "overclaimed"];
 
-const OTHERS_NAMED = 2;
 const ENTRIES_FOLDED = 50;
 
 export function Items({ review }: { review: Review }) {
@@ -116,13 +118,15 @@ function Item({ item, week }: { item: AnsweredItem; week: string }) {
 /** A sentence of what is wrong and one of what to do. The whole account is folded, as are those once it is answered. */
 function Explanation({ item: { state, gist, summary, cause, next, entries } }: { item: AnsweredItem }) {
   const isOpen = state === "open";
-  const others = entries.filter(({ kind }) => kind !== entries[0]?.kind).map((entry) => entry.title);
+  const others = [...groupBy(entries, ({ kind, state }) => (state ? STATES[state].title : titleOf(kind)))]
+    .slice(1)
+    .map(([title, { length }]) => `${title.toLowerCase()}${length > 1 ? ` (${count(length)})` : ""}`);
   const brief = (
     <>
       <p>
         <Sentences prose={gist} />
       </p>
-      {others.length > 0 && <p className="text-muted text-sm">With it: {someOf(others, OTHERS_NAMED)}.</p>}
+      {others.length > 0 && <p className="text-muted text-sm">Part of the same trouble: {others.join(", ")}.</p>}
       <p>
         <span className="font-semibold">To do:</span> {next}
       </p>

@@ -1,9 +1,10 @@
 import Link from "next/link";
 import { AxesLegend } from "@/app/_components/axes-figure";
 import { ToneIcon } from "@/app/_components/badge";
-import { sumOf } from "@/lib/base/collections";
-import { count } from "@/lib/base/format";
+import { compareText, sumOf } from "@/lib/base/collections";
+import { count, spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
+import { AXES } from "@/lib/model/config/axes";
 import type { CheckerGroup } from "@/lib/services/review/checker-rows";
 import type { Review } from "@/lib/services/review/review";
 import { CheckerTable } from "./checker-table";
@@ -18,7 +19,7 @@ export function Picture({ review, listsMore }: { review: Review; listsMore: bool
 
   return (
     <section aria-labelledby="picture" className="-mt-2 flex flex-col gap-2">
-      <div className="flex flex-wrap items-baseline justify-between gap-x-6 gap-y-1">
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <h2 id="picture" className="font-semibold text-lg tracking-tight">
           {headline(checkers)}
         </h2>
@@ -37,14 +38,27 @@ export function Picture({ review, listsMore }: { review: Review; listsMore: bool
         error rate × your claimed catch rate.
       </p>
       <CheckerTable groups={checkers} moreHref={listsMore ? undefined : href("/", { week, checkers: "more" })} />
-      <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-faint text-xs">
-        <Link href={href("/pairs", { view: "independence" })} prefetch={false} className="link">
-          The six axes
-        </Link>
-        <AxesLegend />
-      </p>
+      <div className="flex flex-col gap-1 text-faint text-xs">
+        <p className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <AxesLegend />
+          <span className="lg:ml-auto">{trendSpan(checkers)}</span>
+        </p>
+        <p>
+          The cells are {AXES.join(", ")}.{" "}
+          <Link href={href("/pairs", { view: "independence" })} prefetch={false} className="link">
+            See the independence map
+          </Link>
+        </p>
+      </div>
     </section>
   );
+}
+
+function trendSpan(groups: CheckerGroup[]): string {
+  const trends = groups.flatMap(({ rows }) => rows.flatMap(({ trend }) => trend ?? []));
+  const [shortest, longest] = [0, -1].map((index) => trends.toSorted((a, b) => compareText(b.from, a.from)).at(index));
+  if (!shortest) return "";
+  return `Lines cover ${spanName(shortest)}${longest?.from === shortest.from ? "" : ", or more to show an older fall"}`;
 }
 
 function headline(groups: CheckerGroup[]): string {

@@ -1,5 +1,5 @@
 import { sumOf } from "@/lib/base/collections";
-import { addDays, daysBetween } from "@/lib/base/days";
+import { addDays, daysBetween, earliest } from "@/lib/base/days";
 import type { Window } from "@/lib/base/window";
 import { daysIn } from "./days";
 import { floorsOf } from "./floor";
@@ -25,7 +25,11 @@ export function sparkline(histories: readonly PairHistory[], span: Window): Spar
     sumOf(days, ({ day, decided, disagreed }) => Math.max(disagreed, decided * (floorOn(day) ?? 0))),
   );
   const length = daysBetween(span.from, span.to) + 1;
-  const total = Math.min(length, MOST_STEPS, Math.max(FEWEST_STEPS, Math.floor(expected / READABLE_REJECTIONS)));
+  // A checker that began lately still gets steps that suit its volume.
+  const began = earliest(span.to, ...runs.map(({ days }) => days[0]?.day));
+  const readable =
+    Math.max(FEWEST_STEPS, expected / READABLE_REJECTIONS) * (length / (daysBetween(began, span.to) + 1));
+  const total = Math.min(length, MOST_STEPS, Math.floor(readable));
 
   const steps = Array.from({ length: total }, (_, index) => {
     const [first, next] = [Math.round((index * length) / total), Math.round(((index + 1) * length) / total)];

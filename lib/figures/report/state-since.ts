@@ -18,16 +18,18 @@ import { CAP_DAYS, fitsState } from "./state";
 /** When a failing pair's trouble began, as far back as its record shows. Null for a pair that is not failing. */
 export function stateSince(db: Db, config: Config, pair: PairReport): Day | null {
   const history = pairHistory(db, config, pair, pair.recent.latest.days.to);
-  return history ? sinceFinder(db, config, [history])(pair) : null;
+  return history ? sinceFinder(db, config, [history], [pair])(pair) : null;
 }
 
-/** The same for several pairs, which share the reading of their logs. */
+/** The same for several pairs. Of those that are not independent, only the `searched` get a day, and they share the reading of the logs. */
 export function sinceFinder(
   db: Db,
   config: Config,
-  histories: readonly PairHistory[],
+  all: readonly PairHistory[],
+  searched: readonly PairReport[],
 ): (pair: PairReport) => Day | null {
-  const byPair = new Map(histories.map((history) => [pairKey(history), history]));
+  const byPair = new Map(all.map((history) => [pairKey(history), history]));
+  const histories = searched.flatMap((pair) => (pair.state === "not_independent" && byPair.get(pairKey(pair))) || []);
   const findingsIn = memoized((from: Day, to: Day) => {
     return observeIndependence({ db, config, histories, window: { from, to }, changesOf: () => [] }).findings;
   });

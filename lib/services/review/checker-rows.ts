@@ -9,7 +9,6 @@ import { measuredCatch } from "@/lib/figures/canaries/claim";
 import type { PairHistory } from "@/lib/figures/pairs/history";
 import type { Sparkline } from "@/lib/figures/pairs/sparkline";
 import { sparkline } from "@/lib/figures/pairs/sparkline";
-import { worstPairFirst } from "@/lib/figures/report/state";
 import { sinceFinder } from "@/lib/figures/report/state-since";
 import type { FindingKind } from "@/lib/model/catalogue/findings";
 import type { State } from "@/lib/model/catalogue/states";
@@ -17,6 +16,7 @@ import { compareStates, severityOf } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { CheckerReport, FloorReport, Independence, PairReport, RecentRates, Report } from "@/lib/model/report";
+import { fixFirst } from "./entries";
 
 /** Worst first. */
 const OUTLOOKS = ["failing", "unproven", "sound"] as const;
@@ -103,7 +103,7 @@ export function checkerGroups(setting: Setting, listsMore: boolean): CheckerGrou
 
 function runningCheckers({ report, pairs }: Setting): Checker[] {
   const pooledRows = new Map(report.checkers.map((row) => [row.checker, row]));
-  const running = pairs.filter(({ state }) => state !== "dormant").sort(worstPairFirst);
+  const running = pairs.filter(({ state }) => state !== "dormant").sort(fixFirst);
   const checkers = [...groupBy(running, ({ checker }) => checker)].map(([checker, own]): Checker => {
     const worst = own[0]?.state ?? "dormant";
     const pooled = pooledRows.get(checker);
@@ -127,7 +127,7 @@ function rowMaker({ db, config, report, pairs: all, histories, known }: Setting,
     const isMember = ({ maker, checker }: PairReport) => maker === worst?.maker && members.includes(checker);
     return worst ? [worst, ...(members.length > 0 ? all.filter(isMember) : [])] : [];
   };
-  const sinceOf = sinceFinder(db, config, historiesOf(listed.flatMap(causesOf)));
+  const sinceOf = sinceFinder(db, config, histories, listed.flatMap(causesOf));
 
   return (one: Checker): CheckerRow => {
     const { checker, state, pairs, allMakers, pooled } = one;

@@ -4,7 +4,8 @@ import { daysBetween } from "@/lib/base/days";
 import { counted, dayName, pairName } from "@/lib/base/format";
 import { alertHref, href, pairHref } from "@/lib/base/links";
 import type { Window } from "@/lib/base/window";
-import { explainsPooled } from "@/lib/figures/report/state";
+import { measuredCatch } from "@/lib/figures/canaries/claim";
+import { explainsPooled, worstPairFirst } from "@/lib/figures/report/state";
 import type { ActionLink } from "@/lib/figures/wording/advice";
 import { actionFor, adviceFor } from "@/lib/figures/wording/advice";
 import { pairGist } from "@/lib/figures/wording/gist";
@@ -83,10 +84,17 @@ export function mostUrgentFirst(a: ReviewEntry, b: ReviewEntry): number {
   return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency);
 }
 
+/** Worst first. Where a catch rate is the trouble, the one that is most surely low leads. */
+export function fixFirst(a: PairReport, b: PairReport): number {
+  const byCatch = a.state === b.state && (a.state === "overclaimed" || a.state === "indiscriminate");
+  const atBest = ({ recent }: PairReport) => measuredCatch(recent)?.estimate.high ?? 1;
+  return (byCatch ? atBest(a) - atBest(b) : 0) || worstPairFirst(a, b);
+}
+
 /** An entry for each of these pairs that needs the owner. */
 export function pairEntries(pairs: readonly PairReport[], report: Report): ReviewEntry[] {
   const findingsOf = groupBy(report.findings, ({ maker = "", checker = "" }) => pairKey({ maker, checker }));
-  return pairs.flatMap((pair) => pairEntry(pair, findingsOf.get(pairKey(pair)) ?? [], report) ?? []);
+  return pairs.toSorted(fixFirst).flatMap((pair) => pairEntry(pair, findingsOf.get(pairKey(pair)) ?? [], report) ?? []);
 }
 
 function pairEntry(pair: PairReport, findings: Finding[], report: Report): ReviewEntry | undefined {
@@ -154,7 +162,7 @@ function findingEntry(finding: Finding, window: Window): ReviewEntry {
     urgency: finding.severity,
     subject,
     title: `${title}: ${subject}`,
-    gist: prose,
+    gist: page ? prose : [summary],
     summary: prose,
     next,
     action: page ?? { label, href: evidence },
