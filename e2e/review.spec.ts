@@ -17,7 +17,7 @@ test.beforeEach(async ({ product }) => {
   await ingestVerdicts(
     product,
     ...approvingAll(day, { maker: "stamped" }),
-    { maker: "dipping", day, approve: 100 },
+    { maker: "dipping", checker: "other", day, approve: 100 },
     { maker: "healthy", day, approve: 90, reject: 10 },
   );
 });
@@ -26,7 +26,7 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
   await product.signIn(page);
   const press = (scope, name) => pressByKeyboard(page, scope.getByRole("button", { name, exact: true }));
   const breach = page.getByRole("listitem", { name: "stamped → judge has breached its floor" });
-  const dip = page.getByRole("listitem", { name: "dipping → judge is under its floor" });
+  const dip = page.getByRole("listitem", { name: "dipping → other is under its floor" });
   await expect(breach).toContainText("0 of 600 proposals (0%), against a floor of 4%");
   await expectAccessible(page);
 
@@ -55,7 +55,7 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
 
   await ingestVerdicts(product, { maker: "healthy", day, approve: 50 });
   await page.reload();
-  await expect(page.getByRole("row", { name: /Disagreed/ })).toHaveText(/healthy → judge.*10 of 100.*10 of 150/);
+  await expect(page.getByRole("row", { name: /Rejected/ })).toHaveText(/healthy → judge.*10 of 100.*10 of 150/);
 
   const download = page.waitForEvent("download");
   await pressByKeyboard(page, page.getByRole("link", { name: "Markdown" }));
@@ -64,7 +64,7 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
 
 test("a problem that arrives while the page is open stops the sign-off", async ({ page, product }) => {
   await product.signIn(page);
-  await ingestVerdicts(product, ...approvingAll(day, { maker: "late", checker: "other" }));
+  await ingestVerdicts(product, ...approvingAll(day, { maker: "late", checker: "third" }));
   await page.getByRole("button", { name: `Sign off ${WEEK}` }).click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText("New data has changed this review");
 });
@@ -74,7 +74,7 @@ test("an auditor reads the review and is offered nothing that would fail", async
   await page.setExtraHTTPHeaders({ authorization });
   await page.goto("/");
   await expect(page.getByRole("heading", { name: "stamped → judge has breached its floor" })).toBeVisible();
-  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("main").locator("button:not([popovertarget])")).toHaveCount(0);
 
   const { version } = await (await page.request.get("/api/v1/review", { headers: { authorization } })).json();
   const signing = { headers: { authorization }, data: { week: WEEK, version } };
@@ -83,10 +83,10 @@ test("an auditor reads the review and is offered nothing that would fail", async
 
 test("print shows what is folded and hides the controls", async ({ page, product }) => {
   await product.signIn(page);
-  const folded = page.getByText("it rejected 10 of 100 proposals");
+  const folded = page.getByText("and the alarm opened on");
   const isDrawn = () => folded.evaluate((element) => element.checkVisibility());
   expect(await isDrawn()).toBe(false);
   await page.emulateMedia({ media: "print" });
   expect(await isDrawn()).toBe(true);
-  await expect(page.getByRole("button")).toHaveCount(0);
+  await expect(page.locator("button:not([popovertarget]):visible")).toHaveCount(0);
 });

@@ -49,10 +49,15 @@ test.each(Object.keys(FATES))(
       );
       expect(evaluate(store, now + 1).opened).toEqual([]);
 
-      const { items, rest } = buildReview(store.db, store.config(), undefined, now);
+      const { items, rest, checkers } = buildReview(store.db, store.config(), undefined, now);
       const raised = items.flatMap(({ entries }) => entries).flatMap(({ pair }) => pair ?? []);
       expect([...raised, ...rest.sound, ...rest.untested, ...rest.tooFew].map((pair) => pair.state)).toEqual([state]);
-      expect(items.map((item) => item.title)).toEqual(expect.arrayContaining(alerts.map((alert) => alert.title)));
+      expect(checkers.flatMap(({ rows }) => rows)).toMatchObject([
+        { state, since: isRaised ? expect.any(String) : null },
+      ]);
+      expect(items.flatMap(({ entries }) => entries.map((entry) => entry.title))).toEqual(
+        expect.arrayContaining(alerts.map((alert) => alert.title)),
+      );
       expect(metrics(store, now)).toContain(`state="${state}"`);
       const digest = weeklyDigest(store.db, reportOf(store, lastDays(7, lastDay), now)).lines.join("\n");
       expect(digest.includes(`drafter → judge: ${title.toLowerCase()}`)).toBe(isRaised);

@@ -17,7 +17,7 @@ test("the digest names every pair under its floor, though the review groups them
   const makers = Array.from({ length: 60 }, (_, n) => `m${n}`);
   append(store.db, [
     ...makers.flatMap((maker) => verdicts({ maker, day, approve: 100 })),
-    ...approvingAll(day, { maker: "stamped" }).flatMap(verdicts),
+    ...approvingAll(day, { maker: "stamped", checker: "other" }).flatMap(verdicts),
     ...verdicts({ maker: "thin", day, approve: 5 }),
     ...verdicts({ maker: "healthy", day, approve: 90, reject: 10 }),
   ]);
@@ -25,9 +25,9 @@ test("the digest names every pair under its floor, though the review groups them
   expect(title).toBe("Weekly review 2026-W24: 2 things need you");
   expect(lines).toEqual(
     expect.arrayContaining([
-      "60 pairs are under their floor.",
-      "stamped → judge: floor breached, disagreed on 0 of 600 (0%), floor 4%",
-      ...makers.map((maker) => `${maker} → judge: under floor, disagreed on 0 of 100 (0%), floor 4%`),
+      "judge has breached its floor, over its 62 makers together.",
+      "stamped → other: floor breached, rejected 0 of 600 (0%), floor 4%",
+      ...makers.map((maker) => `${maker} → judge: under floor, rejected 0 of 100 (0%), floor 4%`),
     ]),
   );
   expect(lines.join()).not.toMatch(/healthy|thin →/);

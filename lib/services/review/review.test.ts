@@ -28,7 +28,7 @@ describe("items", () => {
   test("come worst first, with the numbers, a cause and a step", () => {
     const store = tempStore(`${CLAIMS}pairs: [{ maker: idle, checker: judge }]`);
     append(store.db, [
-      ...verdicts({ maker: "dipping", day: SUNDAY, approve: 100 }),
+      ...verdicts({ maker: "dipping", checker: "other", day: SUNDAY, approve: 100 }),
       ...verdicts({ maker: "healthy", day: SUNDAY, approve: 90, reject: 10 }),
       ...verdicts({ maker: "crashing", day: SUNDAY, approve: 2, error: 40 }),
       ...verdicts({ maker: "thin", day: SUNDAY, approve: 5 }),
@@ -38,7 +38,7 @@ describe("items", () => {
       "stamped → judge has breached its floor",
       "crashing → judge often fails to answer",
       "idle → judge is silent",
-      "dipping → judge is under its floor",
+      "dipping → other is under its floor",
     ]);
     expect(textOf(reviewOf(store).items[0].summary)).toBe(
       "From 9 Jun 2026 to 14 Jun 2026 it rejected 0 of 600 proposals (0%), against a floor of 4%. The fall began about 9 Jun 2026, and the alarm opened on 14 Jun 2026.",
@@ -90,7 +90,7 @@ describe("items", () => {
     );
     const titlesIn = (week) => reviewOf(store, week, NOW + 18 * DAY_MS).items.map(({ title }) => title);
     expect(titlesIn(undefined)).toEqual(titlesIn(WEEK));
-    expect(titlesIn(WEEK)).toEqual(["drafter → judge is silent", "No data has arrived for 25 days"]);
+    expect(titlesIn(WEEK)).toEqual(["No data has arrived for 25 days"]);
     expect(titlesIn("2026-W23")).toEqual([]);
   });
 
@@ -137,11 +137,54 @@ describe("items", () => {
       ...verdicts({ maker: "old", day: "2026-01-05", approve: 9, reject: 1 }),
       ...verdicts({ maker: "listed", day: "2026-01-05", approve: 9, reject: 1 }),
     ]);
-    expect(titlesOf(store)).toEqual([
-      "listed → judge is silent",
-      "recent → judge is silent",
-      "No data has arrived for 26 days",
+    expect(reviewOf(store).items).toMatchObject([
+      {
+        entries: ["No data has arrived for 26 days", "listed → judge is silent", "recent → judge is silent"].map(
+          (title) => ({ title }),
+        ),
+      },
     ]);
+  });
+});
+
+describe("one cause is one item", () => {
+  const healthy = (data) => verdicts({ day: SUNDAY, approve: 90, reject: 10, ...data });
+
+  test("a checker that fails several makers, however far each has fallen", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, [...stamp("a"), ...stamp("b"), ...verdicts({ maker: "c", day: SUNDAY, approve: 100 })]);
+    const { items } = reviewOf(store);
+    expect(items).toMatchObject([{ title: "judge has breached its floor, for 2 makers", entries: { length: 3 } }]);
+    expect(textOf(items[0].gist)).toBe(
+      "The worst is a → judge. It rejected 0 of 600 proposals (0%), against a floor of 4%.",
+    );
+  });
+
+  test("a maker that has stopped, whose checkers all fall silent", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, [
+      ...["x", "y"].flatMap((checker) => healthy({ maker: "gone", checker, day: "2026-06-01" })),
+      ...healthy(),
+    ]);
+    expect(titlesOf(store)).toEqual(["2 checkers are silent"]);
+  });
+
+  test("a panel and the member that fails it", () => {
+    const store = tempStore(`${CLAIMS}panels: { board: { seats: [judge, other], needs: 2 } }`);
+    const votes = Array.from({ length: 100 }, (_, n) => [
+      ...verdicts({ day: SUNDAY, proposal: `p${n}`, approve: 1 }),
+      ...verdicts({ day: SUNDAY, proposal: `p${n}`, checker: "other", [n < 10 ? "reject" : "approve"]: 1 }),
+    ]);
+    append(store.db, votes.flat());
+    expect(reviewOf(store).items).toMatchObject([
+      { title: "drafter → judge is under its floor", entries: { length: 2 } },
+    ]);
+  });
+
+  test("but not two checkers that fail in the same way", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, [...stamp("a"), ...stamp("a", { checker: "other" })]);
+    expect(titlesOf(store)).toHaveLength(2);
   });
 });
 
@@ -155,6 +198,14 @@ describe("answers", () => {
     answer(store, { outcome: "acknowledged", note: "Asked the vendor" });
     expect([stateIn(store, WEEK), stateIn(store, "2026-W25")]).toEqual(["acknowledged", "open"]);
     expect(reviewOf(store, "2026-W25").items[0].notes).toMatchObject([{ by: "owner", text: "Asked the vendor" }]);
+  });
+
+  test("every note stays", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, stamp("a"));
+    const notes = ["one", "two", "three", "four", "five"];
+    for (const note of notes) answer(store, { outcome: "noted", note });
+    expect(reviewOf(store).items[0].notes.map(({ text }) => text)).toEqual(notes);
   });
 
   test("a snooze lasts for its weeks, or until it is reopened", () => {
@@ -210,7 +261,7 @@ describe("sign-off", () => {
     expect(signOffs[0].data.figures.pairs[0].verdicts).toEqual({ decided: 100, disagreed: 10, undecided: 0 });
     expect(signOffs[0].data.config.settings).toEqual({ defaults: { claims: { error_rate: 0.05, catch_rate: 0.8 } } });
     expect(differences).toEqual([
-      { subject: "drafter → judge", figure: "Disagreed", signed: "10 of 100", now: "10 of 150" },
+      { subject: "drafter → judge", figure: "Rejected", signed: "10 of 100", now: "10 of 150" },
     ]);
 
     await sign(store);

@@ -19,8 +19,9 @@ export const GET = route(
       ...item,
       gist: textOf(item.gist),
       summary: textOf(item.summary),
-      entries: item.entries.map(({ subject, pair, summary, href }) => ({
+      entries: item.entries.map(({ subject, title, pair, summary, href }) => ({
         subject,
+        title,
         state: pair?.state,
         summary: textOf(summary),
         href,
