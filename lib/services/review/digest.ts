@@ -50,7 +50,7 @@ function standingLines(db: Db, { window, timezone }: Report): string[] {
 function pairLine(pair: PairReport): string {
   const { verdicts, disagreement, floor } = pair.recent;
   const seen = disagreement
-    ? `, rejected  ${count(verdicts.disagreed)} of ${count(verdicts.decided)} (${percent(disagreement.rate)})`
+    ? `, rejected ${count(verdicts.disagreed)} of ${count(verdicts.decided)} (${percent(disagreement.rate)})`
     : "";
   return `${pairName(pair)}: ${STATES[pair.state].title.toLowerCase()}${seen}${floor === null ? "" : `, floor ${percent(floor)}`}`;
 }

@@ -25,7 +25,7 @@ test("the digest names every pair under its floor, though the review groups them
   expect(title).toBe("Weekly review 2026-W24: 2 things need you");
   expect(lines).toEqual(
     expect.arrayContaining([
-      "judge has breached its floor, over its 62 makers together.",
+      "judge is under its floor, for 60 makers.",
       "stamped → other: floor breached, rejected 0 of 600 (0%), floor 4%",
       ...makers.map((maker) => `${maker} → judge: under floor, rejected 0 of 100 (0%), floor 4%`),
     ]),

@@ -42,7 +42,7 @@ export function reviewMarkdown(review: Review, baseUrl: string): string {
     ...standingBlocks(review, baseUrl),
     ...list("## Not known", [
       ...[...untested, ...tooFew].map(pairLine),
-      ...(dormant.length > 0 ? [`${STATES.dormant.title}:  ${someOf(dormant.map(pairName))}`] : []),
+      ...(dormant.length > 0 ? [`${STATES.dormant.title}: ${someOf(dormant.map(pairName))}`] : []),
       ...notCheckable.map(
         ({ kind, missing, subjects }) =>
           `${titleOf(kind)} could not be looked for without ${missing}: ${someOf(subjects)}`,
