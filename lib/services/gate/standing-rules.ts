@@ -3,7 +3,7 @@ import { addDays, dayOf, startOfDay } from "@/lib/base/days";
 import { keyEvent } from "@/lib/model/access";
 import { type StandingRule, transportFor } from "@/lib/model/config/gate";
 import { type Config, configSchema } from "@/lib/model/config/schema";
-import { configVersions } from "@/lib/store/queries/config";
+import { configVersions, currentVersionHash } from "@/lib/store/queries/config";
 import { readEvents } from "@/lib/store/queries/events";
 import { hasClockReached, type StandingUse, standingUsesSince } from "@/lib/store/queries/standing";
 import { areAllAmong } from "./decide";
@@ -59,11 +59,26 @@ function countsAgainst(use: StandingUse, rule: HeldRule, rules: HeldRule[]): boo
 
 /** Gives the number of the config event since which there has always been such a rule. */
 function ruleHistory(db: Db): (fits: (rule: StandingRule) => boolean) => number {
+  const versions = ruleVersions(db);
+  return (fits) => versions[versions.findLastIndex(({ rules }) => !rules.some(fits)) + 1]?.seq ?? Infinity;
+}
+
+const parsed = new WeakMap<Db, { upTo?: string; versions: { seq: number; rules: StandingRule[] }[] }>();
+
+/**
+ * Parsing every version is slow, and a send holds the write lock meanwhile. The ledger only grows, so the result stands
+ * until another version is the latest. That is told by its hash, since a rolled-back event's number is used again.
+ */
+function ruleVersions(db: Db) {
+  const upTo = currentVersionHash(db);
+  const known = parsed.get(db);
+  if (known && known.upTo === upTo) return known.versions;
   const versions = configVersions(db).map(({ seq, data }) => ({
     seq,
     rules: configSchema.parse({ gate: data.settings.gate }).gate.standing,
   }));
-  return (fits) => versions[versions.findLastIndex(({ rules }) => !rules.some(fits)) + 1]?.seq ?? Infinity;
+  parsed.set(db, { upTo, versions });
+  return versions;
 }
 
 /** Every agent key there has been, oldest first. A rotation gives a key another id, and it stays the same key. */

@@ -282,6 +282,26 @@ describe("the daily cap", () => {
   });
 });
 
+test("a rule's history follows each new config, and forgets one that was rolled back", () => {
+  const { store } = site();
+  const config = store.config();
+  const state = () => standingRules(store.db, config, NOW)[0]?.state;
+  const recordConfig = (standing: object[]) =>
+    record(store.db, configEvent.create(NOW, { digest: "edited", settings: { gate: { standing } } }));
+  revokeKey(store.db, "drafter", NOW);
+  createKey(store.db, { role: "agent", name: "drafter" }, NOW);
+  expect(state()).toBe("key_revoked");
+
+  // A rule that is removed and written again is for the key that has its name by then.
+  store.db.$client.exec("BEGIN");
+  const undone = recordConfig([]);
+  expect(state()).toBe("active");
+  store.db.$client.exec("ROLLBACK");
+
+  expect(recordConfig([RULE])).toBe(undone);
+  expect(state()).toBe("key_revoked");
+});
+
 test("uses raise no finding, and are summed in the review with a link that opens exactly them", async () => {
   const { store, ask } = site([RULE, { ...RULE, name: "memos", action_class: "memo" }]);
   for (const change of [{}, {}, {}, { dry_run: true }, { action_class: "memo" }]) await ask(change);

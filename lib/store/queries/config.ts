@@ -36,6 +36,12 @@ export function currentVersion(db: Db) {
   return query<{ seq: number; digest: string; timezone: string }>(db, "SELECT * FROM current_config").get();
 }
 
+/** The hash of that version's leaf. */
+export function currentVersionHash(db: Db): string | undefined {
+  return query<{ hash: string }>(db, "SELECT hex(hash) AS hash FROM current_config JOIN ledger USING (seq)").get()
+    ?.hash;
+}
+
 /** The version last recorded before `end`, with when it was. Undefined where none was. */
 export function recordedVersion(db: Db, checker: string, end = Number.MAX_SAFE_INTEGER) {
   return query<{ version: string; at: number }>(
