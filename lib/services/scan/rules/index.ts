@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { escapeRegExp } from "@/lib/base/regexp";
 import type { OwnPrimitive } from "@/lib/model/config/scan";
 import { ADDRESSES, type Address } from "./addresses";
 import { CALLS, PROCESS_STARTERS } from "./calls";
@@ -32,7 +33,9 @@ export function compileRules(own: OwnPrimitive[]): Rules {
     const [program = "", ...subcommands] = line.split(/\s+/);
     return { primitive, program: posix.basename(program), subcommands };
   });
-  const programs = new RegExp(`(?<![\\w-])(${commands.map(({ program }) => escaped(program)).join("|")})(?![\\w-])`);
+  const programs = new RegExp(
+    `(?<![\\w-])(${commands.map(({ program }) => escapeRegExp(program)).join("|")})(?![\\w-])`,
+  );
   const starters = namesPattern(PROCESS_STARTERS);
 
   return {
@@ -56,14 +59,12 @@ export function compileRules(own: OwnPrimitive[]): Rules {
     },
     mentionsProgram: (text) => programs.test(text),
     addresses: [
-      ...own.flatMap(({ name, text = [] }) => text.map((part): [string, RegExp] => [name, new RegExp(escaped(part))])),
+      ...own.flatMap(({ name, text = [] }) =>
+        text.map((part): [string, RegExp] => [name, new RegExp(escapeRegExp(part))]),
+      ),
       ...ADDRESSES,
     ],
   };
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /**
@@ -81,7 +82,7 @@ function namesPattern(names: string[]): RegExp {
 function nameSource(name: string, dot = "[.:]"): string {
   return name
     .split("*")
-    .map((part) => part.split(/[./]/).map(escaped).join(dot))
+    .map((part) => part.split(/[./]/).map(escapeRegExp).join(dot))
     .join(".*");
 }
 
