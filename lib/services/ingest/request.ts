@@ -2,11 +2,12 @@ import { rmSync } from "node:fs";
 import { z } from "zod";
 import { UserError } from "@/lib/base/errors";
 import type { HttpRequest } from "@/lib/base/http-request";
+import { limited } from "@/lib/base/limited";
 import type { Caller } from "@/lib/model/access";
 import type { Store } from "@/lib/store/store";
 import { bytesInput, fileInput, HEAD_BYTES, isGzip } from "./input/input";
 import { MAX_REQUEST_BYTES } from "./input/limits";
-import { limited, spool, tooLarge } from "./input/spool";
+import { spool, tooLarge } from "./input/spool";
 import { ingestFile, type LoadTask } from "./load/background";
 import { ingest } from "./load/ingest";
 import type { IngestResult } from "./load/result";
@@ -37,13 +38,13 @@ export async function ingestRequest(
   }
   if (Number(request.headers.get("content-length")) > MAX_REQUEST_BYTES) throw tooLarge(MAX_REQUEST_BYTES);
   const named = { via: "request", ...options, source, key, checkers } as const;
-  const chunks = limited(request.body ?? [], MAX_REQUEST_BYTES);
+  const chunks = limited(request.body ?? [], MAX_REQUEST_BYTES, tooLarge);
   const { start, isWhole } = await readStart(chunks);
   if (isWhole && !isGzip(start)) return ingest(store, [bytesInput("request", start)], named);
   const path = await spool(store.dir, chained(start, chunks));
   try {
     let size = 0;
-    for await (const chunk of limited(fileInput(path).open(), MAX_REQUEST_BYTES)) size += chunk.length;
+    for await (const chunk of limited(fileInput(path).open(), MAX_REQUEST_BYTES, tooLarge)) size += chunk.length;
     return await ingestFile(store, { path, name: "request", size }, named);
   } finally {
     rmSync(path, { force: true });

@@ -32,16 +32,6 @@ export function spoolFolder(dataDir: string): string {
   return path.join(dataDir, "incoming");
 }
 
-/** Passes chunks on until they are past the limit. */
-export async function* limited<Chunk extends Uint8Array>(chunks: AsyncIterable<Chunk> | Chunk[], maxBytes: number) {
-  let size = 0;
-  for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge(maxBytes);
-    yield chunk;
-  }
-}
-
 export function tooLarge(maxBytes: number): UserError {
   const advice = "Nothing was stored. Send it in parts, or load it with `dissent ingest`.";
   return new UserError(`The request is larger than ${maxBytes / MIB} MiB once unzipped. ${advice}`, 413);

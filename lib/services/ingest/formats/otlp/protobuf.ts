@@ -1,10 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { isUserError, messageOf, UserError } from "@/lib/base/errors";
 import { count } from "@/lib/base/format";
+import { limited } from "@/lib/base/limited";
 import type { Row } from "@/lib/model/rows/columns";
 import { MAX_LINE_BYTES, MAX_REQUEST_BYTES, MIB } from "../../input/limits";
 import type { Item, Reader } from "../../input/reader";
-import { limited } from "../../input/spool";
+import { tooLarge } from "../../input/spool";
 import { handfuls, type RecordPart } from "../records";
 import { ToolCalls } from "./claude-code";
 import { NO_EXPORT } from "./json";
@@ -18,7 +19,7 @@ export const otlpProtobufReader: Reader = {
   recognises: ({ bytes, text }) =>
     bytes[0] === 0x0a && bytes.includes(0x12) && /service\.name|gen_ai\.evaluation\.|claude_code\./.test(text),
   async *read(input) {
-    const resources = resourcesIn(await buffer(limited(input.open(), MAX_REQUEST_BYTES)));
+    const resources = resourcesIn(await buffer(limited(input.open(), MAX_REQUEST_BYTES, tooLarge)));
     yield* handfuls(itemsIn(resources));
   },
 };
