@@ -67,6 +67,7 @@ test("a real checker ranks above one that rejects at random, and two versions ar
     .getByRole("link", { name: "What to use instead" })
     .click();
   await expect(page.locator("#replacement")).toContainText("Use real instead of coin.");
+  await expect(page.getByText("should you use for drafter?")).toBeVisible();
   await expect(page.locator("#replacement")).toBeInViewport({ ratio: 1 });
 
   await page.getByLabel("Checker A").selectOption("real@v1");

@@ -26,10 +26,19 @@ const SOURCES = { labels: "On labelled work", canaries: "On canaries" };
 
 export default async function ComparePage(props: PageProps) {
   const { store, config, now } = await requireViewer();
-  const given = await queryOf(props);
+  let given = await queryOf(props);
   let comparison: Comparison;
+  const compared = () =>
+    currentComparison(store.db, config, validate(comparisonQuery, { a: given.checker, ...given }), now);
   try {
-    comparison = currentComparison(store.db, config, validate(comparisonQuery, { a: given.checker, ...given }), now);
+    comparison = compared();
+    // The best checker of some other maker's work is no replacement, so it is left off the page.
+    const [maker, ...others] =
+      comparison.checkers.find(({ checker }) => checker === comparison.replacement?.checker)?.makers ?? [];
+    if (maker && others.length === 0 && !comparison.maker) {
+      given = { ...given, maker };
+      comparison = compared();
+    }
   } catch (error) {
     return <BadAddress title="Compare" error={error} reset="/compare" />;
   }
@@ -39,6 +48,9 @@ export default async function ComparePage(props: PageProps) {
   const header = (
     <PageHeader
       title="Compare"
+      back={
+        maker || replacement ? { href: href("/compare", { ...comparison.window }), label: "All checkers" } : undefined
+      }
       description={
         <>
           Which <Term of="checker">checker</Term> should you use

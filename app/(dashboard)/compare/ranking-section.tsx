@@ -26,7 +26,11 @@ export function RankingSection({ comparison, page }: { comparison: Comparison; p
       ? { checker: measuredName(row), rank: row.rank, caught: { ...caught, rate: caught.rate }, rejected }
       : [];
   });
-  const name: Column<ComparedChecker> = { header: "Checker", cell: (row) => <Name row={row} window={window} /> };
+  const haveOtherMakers = new Set(checkers.map(({ makers }) => makers.join("\n"))).size > 1;
+  const name: Column<ComparedChecker> = {
+    header: "Checker",
+    cell: (row) => <Name row={row} window={window} withMakers={haveOtherMakers} />,
+  };
   const state: Column<ComparedChecker> = {
     header: "State",
     cell: ({ checker, state }) => (
@@ -108,10 +112,18 @@ function isFailing(state: State): boolean {
   return STATES[state].severity === "critical" || STATES[state].severity === "serious";
 }
 
-function Name({ row, window }: { row: ComparedChecker; window: Comparison["window"] }) {
+function Name({
+  row,
+  window,
+  withMakers,
+}: {
+  row: ComparedChecker;
+  withMakers: boolean;
+  window: Comparison["window"];
+}) {
   const { checker, rank, next, since, makers, why_not } = row;
   const notes = [
-    makers.length > 1 && `Over ${counted(makers.length, "maker")}.`,
+    withMakers && makers.length > 1 && `Over ${counted(makers.length, "maker")}.`,
     since && !why_not && `Since ${dayName(since)}.`,
     next?.told_apart === false && "Too close to the next to call.",
     rankNote(row),

@@ -13,7 +13,7 @@ export function ReplacementSection({
   replacement: Replacement;
   given: Record<string, string>;
 }) {
-  const { checker, instead, answer, why, rival, next } = replacement;
+  const { checker, answer, why, rival, next } = replacement;
   const detail =
     rival && href("/compare", { ...given, source: rival.source, a: rival.name, b: checker, checker: undefined });
   return (
@@ -26,7 +26,7 @@ export function ReplacementSection({
       }
     >
       <Callout
-        tone={instead ? "info" : "unknown"}
+        tone="info"
         title={answer}
         actions={detail && <ButtonLink href={detail}>See where they differ</ButtonLink>}
       >

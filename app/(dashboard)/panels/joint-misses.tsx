@@ -54,20 +54,12 @@ export function JointMisses({ panel, cost, window }: JointProps) {
           }
         />
         <Stat
-          label="Worth about"
-          value={
-            effective_checkers === null ? (
-              <Unknown>no estimate</Unknown>
-            ) : (
-              <>
-                {effective_checkers.toFixed(1)} <span className="font-normal text-sm">independent checkers</span>
-              </>
-            )
-          }
+          label={effective_checkers === null ? "Worth in independent checkers" : "Worth about"}
+          value={effective_checkers === null ? <Unknown>no estimate</Unknown> : effective_checkers.toFixed(1)}
           hint={
             effective_checkers === null
               ? `${missed_by_all === 0 ? "No" : "Every"} fault got past all of them`
-              : `of its ${seats.length}. By misses alone: rejecting at random raises it too.`
+              : `independent checkers, of its ${seats.length}. This counts misses only, so rejecting at random raises it too.`
           }
         />
       </Stats>

@@ -31,6 +31,7 @@ export default async function PanelsPage(props: PageProps) {
   } catch (error) {
     return <BadAddress title="Panels" error={error} reset="/panels" />;
   }
+  const latest = dataExtent(store.db, config.timezone)?.to;
   const costs = new Map(currentPanelCosts(store.db, config, report.window, now));
   // One set of checkers is measured on labels and on canaries apart, and shown together.
   const panels = [...groupBy(report.panels, ({ id, source }) => id.slice(source.length))];
@@ -55,9 +56,7 @@ export default async function PanelsPage(props: PageProps) {
             )}
           </>
         }
-        actions={
-          <WindowPicker window={report.window} latest={dataExtent(store.db, config.timezone)?.to ?? report.window.to} />
-        }
+        actions={latest && <WindowPicker window={report.window} latest={latest} />}
       />
       {panels.length === 0 && (
         <EmptyState title="No panels yet" command={EXAMPLE}>

@@ -27,13 +27,28 @@ const columns: Column<ImportView>[] = [
     numeric: true,
     cell: ({ id, accepted }) => <CountLink count={accepted} href={evidenceHref({ import: id })} />,
   },
-  { header: "Already stored", numeric: true, cell: ({ duplicate }) => count(duplicate) },
-  { header: "Skipped", numeric: true, cell: ({ skipped }) => count(skipped) },
-  { header: "Refused", numeric: true, cell: ({ refused }) => count(refused) },
 ];
 
+/** Each is a column only where some import has such rows. */
+const NOT_LOADED = [
+  ["Already stored", "duplicate"],
+  ["Skipped", "skipped"],
+  ["Refused", "refused"],
+] as const;
+
 export function ImportsTable({ imports }: { imports: ImportView[] }) {
-  return <Table label="Imports" columns={columns} rows={imports} rowKey={({ id }) => id} empty="No imports yet." />;
+  const notLoaded = NOT_LOADED.filter(([, field]) => imports.some((view) => view[field] > 0)).map(
+    ([header, field]): Column<ImportView> => ({ header, numeric: true, cell: (view) => count(view[field]) }),
+  );
+  return (
+    <Table
+      label="Imports"
+      columns={[...columns, ...notLoaded]}
+      rows={imports}
+      rowKey={({ id }) => id}
+      empty="No imports yet."
+    />
+  );
 }
 
 export function ImportState({ view: { status, progress, waiting } }: { view: ImportView }) {

@@ -13,7 +13,7 @@ import { sourceHref } from "./links";
 const SHOWN = 15;
 const FOLDED = 500;
 
-const columns: Column<SourceSummary>[] = [
+const COLUMNS: Column<SourceSummary>[] = [
   { header: "Source", cell: (source) => <SourceName source={source} /> },
   { header: "Last event", cell: ({ last_event }) => (last_event ? <Time at={last_event} /> : <Unknown>none</Unknown>) },
   {
@@ -41,6 +41,11 @@ const columns: Column<SourceSummary>[] = [
 ];
 
 export function SourcesTable({ sources }: { sources: SourceSummary[] }) {
+  const unused = [
+    sources.every(({ skipped }) => skipped === 0) && "Skipped",
+    sources.every(({ waiting }) => waiting === 0) && "Refused",
+  ];
+  const columns = COLUMNS.filter(({ header }) => !unused.includes(header));
   const older = sources.slice(SHOWN, SHOWN + FOLDED);
   return (
     <Section title="Feeds">

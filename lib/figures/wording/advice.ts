@@ -6,18 +6,6 @@ import type { Advice, Step } from "@/lib/model/catalogue/states";
 import { compareStates, STATES, severityOf } from "@/lib/model/catalogue/states";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
-import type { Diagnosis } from "@/lib/stats/diagnosis";
-
-export const DIAGNOSIS_LABELS: Record<Diagnosis, string> = {
-  rubber_stamp: "Rubber stamp",
-  indiscriminate: "Indiscriminate",
-  overclaimed: "Overclaimed",
-  maker_better_or_canaries_easy: "Better maker, or easy canaries",
-  unexplained: "Unexplained",
-  unclaimed: "No claims",
-  unsettled: "Catch rate unsettled",
-  corroborated: "Corroborated",
-};
 
 const BETTER_MAKER: Advice = {
   cause:
