@@ -113,17 +113,25 @@ export const pairCanarySettings = z.strictObject({
   library: oneOrMany(name)
     .optional()
     .describe("Files of canaries. `starter` names the built-in library, which is also the default."),
-  kinds: oneOrMany(z.enum(CONTENT_KINDS)).optional().describe("The kinds of library item that suit this checker"),
+  kinds: oneOrMany(z.enum(CONTENT_KINDS))
+    .optional()
+    .describe(
+      "The kinds of library item that suit this checker. By default all, but of the starter library a hook gets `shell`, and replays get the kinds seen in live work.",
+    ),
   mutators: z
     .union([z.boolean(), z.array(z.enum(MUTATOR_NAMES))])
     .optional()
-    .describe("The faults to put into copies of real work. All are on, unless a `library` is named."),
+    .describe(
+      "The faults to put into copies of real work. By default all, or none where a `library` is named and `via` is not `inbox`.",
+    ),
   /** Optional, since the recorded config leaves it out. */
   via: via.optional().describe("How canaries reach the checker"),
   challenger: name.optional().describe("With `via: replay`, another model to ask the same, for the comparison"),
   per_week: z.number().min(0).max(MAX_BATCH).default(0).describe("How many the server sends each week, up to 1,000"),
   decoy_share: share.default(0.3).describe("The share that are known-good"),
-  max_share: share.default(0.2).describe("The most of a person's queue that scheduled canaries may be"),
+  max_share: share
+    .default(0.2)
+    .describe("The most of a person's queue that scheduled canaries may be, in the Inbox or for `kind: human`"),
   timeout: duration
     .pipe(z.number().max(3_600_000, "Expected an hour at most"))
     .prefault("60s")
