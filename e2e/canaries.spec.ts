@@ -45,7 +45,7 @@ test("a planted draft's card differs only in its fault, and the true draft follo
   await expect.poll(async () => (await agent(`drafts/${id}`)).status).toBe("sent");
   expect(smtp.mails).toMatchObject([{ raw: expect.stringContaining(mail.body) }]);
 
-  await page.goto("/pair?maker=drafter&checker=owner");
+  await page.goto("/pair?maker=drafter&checker=owner#canaries");
   await expect(page.locator("#canaries")).toContainText("0 of 1");
   await smtp.close();
 });

@@ -45,7 +45,8 @@ test("the owner takes the measured claims, and neither Back nor a second tab und
   await page.getByLabel("Only the proposal").check();
   await expectAccessible(page);
   await save(page);
-  await expect(page.locator("[data-state=untested]")).toContainText("only later canaries and labels can support them");
+  await expect(page.locator("[data-state=untested]")).toBeVisible();
+  await expect(page.locator("#account")).toContainText("only later canaries and labels can support them");
   const claims = [{ from: expect.any(String), error_rate: 0.19, catch_rate: 0.78 }];
 
   await page.goBack();
@@ -130,7 +131,7 @@ test("a labeller's day: invited, labelling blind, and then seen by the owner", a
   await guest.getByRole("button", { name: "Sign out" }).click();
   await guest.waitForURL("/login");
 
-  await page.goto(`/pair?${PAIR}`);
+  await page.goto(`/pair?${PAIR}&tab=misses`);
   const misses = page.locator("#misses");
   await expect(misses.getByText("labelled by support desk")).toHaveCount(5);
   await expect(misses.getByText("The checker said: “A telling reason”")).toHaveCount(5);

@@ -100,14 +100,17 @@ test("from the README alone, a live judge goes from nothing to a measured catch 
   expect((await product.run(["keys", "list"], { env })).json.keys).toHaveLength(1);
 
   await page.getByRole("link", { name: "Open the pair" }).click();
-  await expect(page.getByText("No axis is known yet.")).toBeVisible();
+  const unknown = page.getByRole("list", { name: "The six axes" }).getByRole("link", { name: /: unknown/ });
+  await expect(unknown).toHaveCount(6);
+  await unknown.first().click();
+  await expect(page.locator("#independence")).toBeVisible();
   await expectAccessible(page);
   await page.getByLabel("Which model does drafter use?").fill("gpt-5");
   await page.getByRole("button", { name: "Save", exact: true }).click();
-  await expect(page.getByRole("row", { name: /another mind/ })).toContainText(/2 separate.*seen/);
+  await expect(page.getByRole("row", { name: /^Model/ })).toContainText(/separate.*seen/);
   await page.getByRole("button", { name: "The work stops", exact: true }).click();
-  await expect(page.getByRole("row", { name: /Does no stick/ })).toContainText(/2 separate.*declared/);
-  await expect(page.getByText("4 of 4. That leaves out 4 unknown axes.")).toBeVisible();
+  await expect(page.getByRole("row", { name: /^Authority/ })).toContainText(/separate.*declared/);
+  await expect(unknown).toHaveCount(4);
   await upstream.close();
 });
 

@@ -5,13 +5,15 @@ const PAIR = "maker=support-agent&checker=reply-judge";
 const WITH_COUNTS = [
   "/",
   "/pairs",
-  `/pair?${PAIR}`,
+  ...["account", "catch", "canaries", "independence", "rejections"].map((tab) => `/pair?${PAIR}&tab=${tab}`),
+  "/pair?maker=sql-agent&checker=sql-grader&tab=misses",
   "/compare?a=refund-judge&b=refund-challenger",
   "/panels",
   "/canaries",
   "/gate?gate=mail-gate",
 ];
 const OTHERS = [
+  "/pairs?view=independence",
   `/pair/setup?${PAIR}`,
   "/spot-checks",
   "/inbox",

@@ -26,8 +26,9 @@ test("the owner sets up a discovered pair, and the logs contradict the answers",
   await expectAccessible(page);
   await page.getByRole("button", { name: "Save to the config file" }).click();
 
-  const context = page.getByRole("row", { name: /Did the maker prime it/ });
-  await expect(context).toContainText(/0 shared.*seen.*declared 2 separate/);
+  await page.getByRole("link", { name: /^Context: shared/ }).click();
+  const context = page.getByRole("row", { name: /^Context/ });
+  await expect(context).toContainText(/shared.*seen.*declared separate/);
   expect(readFileSync(configFile, "utf8")).toMatch(/^# Our checks\ntimezone: UTC # for now\n.*error_rate: 0\.07,/s);
   await expectAccessible(page);
   await context.getByRole("link", { name: "120 events" }).click();

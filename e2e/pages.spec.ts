@@ -37,13 +37,14 @@ for (const viewport of [PHONE, { width: 1280, height: 900 }]) {
     await page.setViewportSize(viewport);
     await product.signIn(page);
     const pair = pairHref({ maker: UNBROKEN, checker: HOSTILE });
-    for (const path of ["/", "/pairs", "/pairs?view=grid", "/compare", pair]) {
+    for (const path of ["/", "/pairs", "/pairs?view=grid", "/pairs?view=independence", "/compare", pair]) {
       await page.goto(path);
       await expect(page.getByRole("main")).toContainText(HOSTILE);
       await expect(page.locator("img")).toHaveCount(0);
       if (path === pair) await expect(page.locator(".recharts-line").first()).toBeAttached();
       await expectAccessible(page);
     }
+    await page.getByText("Changes and alarms").click();
     await expect(page.getByText("The checker's model changed from large to small.", { exact: true })).toBeVisible();
   });
 }
@@ -61,12 +62,18 @@ test("500 pairs can be paged, sorted and found, and a count opens its events", a
   await page.goto("/pairs?view=grid");
   await expect(page.getByRole("table").getByRole("link")).toHaveCount(500);
 
+  await page.getByRole("link", { name: "Independence", exact: true }).click();
+  await expect(page.getByText("1–50 of 500")).toBeVisible();
+  await expect(page.getByRole("list", { name: "Totals by axis" }).getByText("500 unknown")).toHaveCount(6);
+  await expect(page.getByRole("main").locator("table [class*=-good]")).toHaveCount(0);
+
   await page.getByRole("link", { name: "List" }).click();
+  await page.waitForURL(/view=list/);
   await page.getByRole("link", { name: "Next" }).click();
   await expect(page.getByText("51–100 of 500")).toBeVisible();
-  await page.getByRole("link", { name: "Rate", exact: true }).click();
+  await page.getByRole("link", { name: "Sort by disagreement" }).click();
   await expect(page.getByText("1–50 of 500")).toBeVisible();
-  await page.getByRole("link", { name: "Rate", exact: true }).click();
+  await page.getByRole("link", { name: "Sort by disagreement" }).click();
   await expect(page.getByRole("row").nth(1)).toContainText("m7 → c7");
 
   await page.getByRole("searchbox").fill("m7 c7");

@@ -1,27 +1,21 @@
 import clsx from "clsx";
 import { sentenceCase } from "@/lib/base/format";
+import { AXIS_MARKS, type AxisMark, markOf } from "@/lib/figures/wording/independence";
 import type { Axis } from "@/lib/model/config/axes";
 import { AXES } from "@/lib/model/config/axes";
 import type { AxisResult } from "@/lib/model/report";
 
 /** Each has a shape of its own, so that colour never stands alone. Only what a log bears out is green. */
-const MARKS = {
+const MARKS: Record<AxisMark, { word: string; look: string; sign: string }> = {
   shared: { word: "shared", look: "bg-bad text-canvas", sign: "×" },
   partial: { word: "partial", look: "border border-warn bg-warn-soft text-warn", sign: "½" },
-  unknown: { word: "unknown", look: "border border-line-strong border-dashed text-faint", sign: "" },
-  declared: { word: "separate, by your word", look: "bg-line-strong", sign: "" },
+  unknown: { word: "unknown", look: "border border-line-strong border-dashed text-faint", sign: "?" },
+  declared: { word: "said to be separate", look: "bg-line text-muted", sign: "✓" },
   separate: { word: "separate in the logs", look: "border border-good-line bg-good-soft text-good", sign: "✓" },
 };
 
-/** Worst first. */
-export type AxisMark = keyof typeof MARKS;
-export const AXIS_MARKS = Object.keys(MARKS) as AxisMark[];
-
-export function markOf({ level, at_most, basis }: AxisResult): AxisMark {
-  const known = level ?? (at_most === 2 ? null : at_most);
-  if (known === null) return "unknown";
-  if (known === 2) return basis === "seen" ? "separate" : "declared";
-  return known === 0 ? "shared" : "partial";
+export function markWord(mark: AxisMark): string {
+  return MARKS[mark].word;
 }
 
 export function AxisCell({ mark, label, className }: { mark: AxisMark; label?: string; className?: string }) {

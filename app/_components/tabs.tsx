@@ -8,15 +8,15 @@ export interface Tab {
   current: boolean;
 }
 
-/** A row of links, of which one is current: for views and filters that live in the URL. */
-export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
+/** A row of links, of which one is current: for views and filters that live in the URL. `scroll` follows their fragments. */
+export function Tabs({ label, tabs, scroll = false }: { label: string; tabs: Tab[]; scroll?: boolean }) {
   return (
     <nav aria-label={label} className="flex w-fit max-w-full flex-wrap gap-0.5 rounded-lg bg-sunken p-0.5 print:hidden">
       {tabs.map((tab) => (
         <Link
           key={tab.href}
           href={tab.href}
-          scroll={false}
+          scroll={scroll}
           prefetch={false}
           aria-current={tab.current ? "true" : undefined}
           className={clsx(

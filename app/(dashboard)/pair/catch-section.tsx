@@ -1,19 +1,19 @@
 import type { ReactNode } from "react";
-import { Callout } from "@/app/_components/callout";
 import { CountLink, Rate, Unknown } from "@/app/_components/figures";
 import { Card, Section } from "@/app/_components/section";
 import { Stat, Stats } from "@/app/_components/stat";
-import { count, dayName, percent, spanName } from "@/lib/base/format";
+import { Term } from "@/app/_components/term";
+import { count, percent, spanName } from "@/lib/base/format";
 import { measuredCatch } from "@/lib/figures/canaries/claim";
 import { stintName } from "@/lib/figures/wording/catch-sentences";
 import { type EvidenceFilter, evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
 import type { Estimate } from "@/lib/stats/rate";
-import type { PairProps } from "./summary";
+import type { PairProps } from "./props";
 
 /** The claimed catch rate beside each measure of it, and what follows for the maker's error rate. */
 export function CatchSection({ pair, report }: PairProps) {
-  const { maker, checker, claims, current, before, implied_ceiling, catch_alarm } = pair;
+  const { maker, checker, claims, current, before, implied_ceiling } = pair;
   const { canaries, labels, scope } = current;
   const since = stintName(current);
   const earlier = before && measuredCatch(before);
@@ -29,16 +29,14 @@ export function CatchSection({ pair, report }: PairProps) {
       id="catch"
       title="Claimed and measured"
       description={
-        since && scope.labels?.from === current.since
-          ? `These figures describe the checker since ${since}.`
-          : `Canaries and labels are scarce, so these figures cover ${spanName(report.sample_window)}.`
+        <>
+          A <Term of="canary">canary</Term> or a <Term of="label">label</Term> tells what the checker should have said.{" "}
+          {since && scope.labels?.from === current.since
+            ? `These figures count from ${since}.`
+            : `Both are scarce, so these figures cover ${spanName(report.sample_window)}.`}
+        </>
       }
     >
-      {catch_alarm.open && catch_alarm.since && (
-        <Callout tone="bad">
-          The catch alarm has been open since {dayName(catch_alarm.since)}: it misses too many known-bad canaries.
-        </Callout>
-      )}
       <Card flush>
         <Measure
           name="Claimed catch rate"
@@ -50,7 +48,7 @@ export function CatchSection({ pair, report }: PairProps) {
             : "The share of faults that you believe it catches."}
         </Measure>
         <Measure
-          name="On these canaries"
+          name="On canaries"
           figure={<Rate value={canaries.catch} missing="not measured" />}
           claimed={claimed}
           estimate={canaries.catch}
@@ -75,7 +73,7 @@ export function CatchSection({ pair, report }: PairProps) {
             <>
               Of the bad it caught {link(labels.caught, { counted: "caught" })} and missed{" "}
               {link(labels.bad - labels.caught, { counted: "missed" })}. Of the good it rejected{" "}
-              {link(labels.false_rejections, { counted: "false_rejection" })} and passed{" "}
+              {link(labels.false_rejections, { counted: "false_rejection" })} and approved{" "}
               {link(labels.good - labels.false_rejections, { counted: "passed" })}.{" "}
             </>
           )}

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AxisCell } from "@/app/_components/axes-figure";
 import { Badge } from "@/app/_components/badge";
 import { Callout } from "@/app/_components/callout";
 import { Disclosure } from "@/app/_components/disclosure";
@@ -6,19 +7,18 @@ import { CountLink, Unknown } from "@/app/_components/figures";
 import { Section } from "@/app/_components/section";
 import { Table } from "@/app/_components/table";
 import { requireViewer } from "@/app/_server/viewer";
-import { counted, dayName, words } from "@/lib/base/format";
+import { counted, dayName, sentenceCase } from "@/lib/base/format";
 import { missingLineage } from "@/lib/figures/independence/axes-model";
 import { CAPS } from "@/lib/figures/independence/caps";
 import { type AxisChange, observePair, weekOnWeek } from "@/lib/figures/independence/changes";
 import { describeParty } from "@/lib/figures/independence/models";
-import { BASIS_WORDS, unknownAxes, weakestKnown } from "@/lib/figures/wording/independence";
+import { BASIS_WORDS, levelName, levelText, markOf } from "@/lib/figures/wording/independence";
 import { titleOf } from "@/lib/model/catalogue/alerts";
 import { AXES, AXIS_QUESTIONS, type Axis } from "@/lib/model/config/axes";
 import { settingsOf } from "@/lib/model/config/pairs";
 import { evidenceHref } from "@/lib/model/evidence-filter";
-import type { AxisResult, Check, Finding, Independence, PairReport, Report } from "@/lib/model/report";
+import type { AxisResult, Check, Finding, PairReport, Report } from "@/lib/model/report";
 import { FactQuestion, ModelQuestion } from "./axis-question";
-import { LevelBadge, levelName } from "./level-badge";
 import { QUESTIONS } from "./setup/questions";
 
 /** Each axis with what its level rests on. One that is unknown asks its question. */
@@ -27,8 +27,6 @@ export async function IndependenceSection({ pair, report }: { pair: PairReport; 
   const { axes } = pair.independence;
   const { findings = [], checks = [], models } = observePair(store.db, config, pair, report.window) ?? {};
   const lastDay = pair.last_active ?? report.window.to;
-  const weakest = weakestKnown(pair.independence);
-  const remedy = weakest && axes[weakest.axis].level !== null && axes[weakest.axis].remedy;
   const names = { maker: pair.maker, checker: pair.checker };
 
   function questionFor(axis: Axis) {
@@ -37,7 +35,7 @@ export async function IndependenceSection({ pair, report }: { pair: PairReport; 
       const question = QUESTIONS[axis].find(({ key }) => settingsOf(config, pair)[key] === undefined);
       return question && <FactQuestion key={question.key} pair={names} question={question} />;
     }
-    // A panel's model level is that of a seat, and is asked about on that seat's page.
+    // A panel's model level is that of a member, and is asked about on that member's page.
     if (Object.hasOwn(config.panels, pair.checker)) return undefined;
     const [maker, checker] = [describeParty(config, pair.maker), describeParty(config, pair.checker)];
     const missing = missingLineage({ maker, checker, families: config.families, observed: models });
@@ -45,18 +43,17 @@ export async function IndependenceSection({ pair, report }: { pair: PairReport; 
   }
 
   return (
-    <Section id="independence" title="Independence" description={standing(pair.independence)}>
-      {remedy && (
-        <Callout tone={weakest.level === 0 ? "bad" : "info"} title="The change that would help most">
-          {remedy}
-        </Callout>
-      )}
+    <Section
+      id="independence"
+      title="Why each axis has its level"
+      description="A level is declared in the config or seen in the logs. What is seen can lower a declared level, but never raise one."
+    >
       <Table
         label="The six axes"
         rows={AXES}
         rowKey={(axis) => axis}
         columns={[
-          { header: "Axis", cell: (axis) => <AxisName axis={axis} />, className: "sm:whitespace-nowrap" },
+          { header: "Axis", cell: (axis) => <AxisName axis={axis} />, className: "md:w-56" },
           { header: "Level", cell: (axis) => <AxisLevel result={axes[axis]} />, className: "whitespace-nowrap" },
           {
             header: "Basis",
@@ -77,23 +74,9 @@ export async function IndependenceSection({ pair, report }: { pair: PairReport; 
         ]}
       />
       <Changes changes={weekOnWeek(store.db, config, pair, lastDay)} lastDay={lastDay} />
-      <Checks checks={checks} />
+      <LogTests checks={checks} />
     </Section>
   );
-}
-
-function standing(independence: Independence): string {
-  const { score, out_of } = independence;
-  const weakest = weakestKnown(independence);
-  const unknown = unknownAxes(independence).length;
-  return [
-    out_of === 0 ? "No axis is known yet." : `${score} of ${out_of}.`,
-    weakest && `The weakest axis is ${weakest.axis}.`,
-    out_of > 0 && unknown > 0 && `That leaves out ${counted(unknown, "unknown axis", "unknown axes")}.`,
-    "What is seen can lower a declared level, but never raise one.",
-  ]
-    .filter(Boolean)
-    .join(" ");
 }
 
 function axisOf(kind: string): Axis | undefined {
@@ -103,15 +86,18 @@ function axisOf(kind: string): Axis | undefined {
 function AxisName({ axis }: { axis: Axis }) {
   return (
     <>
-      <span className="font-medium capitalize">{axis}</span>
+      <span className="font-medium">{sentenceCase(axis)}</span>
       <span className="block font-normal text-muted text-xs">{AXIS_QUESTIONS[axis]}</span>
     </>
   );
 }
 
-function AxisLevel({ result: { level, at_most, basis } }: { result: AxisResult }) {
-  if (level === null && at_most !== null) return <Badge tone="warn">at most {levelName(at_most)}</Badge>;
-  return <LevelBadge level={level} claimed={basis !== "seen"} />;
+function AxisLevel({ result }: { result: AxisResult }) {
+  return (
+    <span className="inline-flex items-center gap-1.5">
+      <AxisCell mark={markOf(result)} /> {levelText(result)}
+    </span>
+  );
 }
 
 function Basis({ result: { level, declared, basis, at_most }, checks }: { result: AxisResult; checks: Check[] }) {
@@ -153,22 +139,16 @@ function Why({ result, findings, question }: { result: AxisResult; findings: Fin
 
 function Changes({ changes, lastDay }: { changes: AxisChange[] | null; lastDay: string }) {
   const week = `the 7 days to ${dayName(lastDay)}`;
-  if (!changes?.length) {
-    return (
-      <p className="text-muted text-sm">
-        {changes
-          ? `No axis changed in ${week}, against the week before.`
-          : "Changes show here once there are verdicts in two weeks running."}
-      </p>
-    );
-  }
+  if (!changes) return null;
+  if (changes.length === 0)
+    return <p className="text-muted text-sm">No axis changed in {week}, against the week before.</p>;
   const fell = changes.some(({ from, to }) => to !== null && to < (from ?? 1));
   return (
     <Callout tone={fell ? "warn" : "info"} title={`Changed in ${week}, against the week before`}>
       <ul>
         {changes.map(({ axis, from, to, reason }) => (
           <li key={axis}>
-            <span className="capitalize">{axis}</span> went from {levelName(from)} to {levelName(to)}. {reason}
+            {sentenceCase(axis)} went from {levelName(from)} to {levelName(to)}. {reason}
           </li>
         ))}
       </ul>
@@ -179,22 +159,22 @@ function Changes({ changes, lastDay }: { changes: AxisChange[] | null; lastDay: 
 const RESULTS = {
   passed: <Badge tone="good">passed</Badge>,
   failed: <Badge tone="bad">failed</Badge>,
-  not_checkable: <Badge tone="unknown">not checkable</Badge>,
+  not_checkable: <Badge tone="unknown">could not run</Badge>,
 };
 
-function Checks({ checks }: { checks: Check[] }) {
-  const tally = Object.keys(RESULTS).map(
-    (result) => `${checks.filter((check) => check.result === result).length} ${words(result)}`,
-  );
+function LogTests({ checks }: { checks: Check[] }) {
   const isPanel = new Set(checks.map(({ subject }) => subject)).size > 1;
   return (
-    <Disclosure summary={`What the logs were searched for: ${tally.join(", ")}`}>
+    <Disclosure summary="What the logs were tested for">
       <Table
-        label="Independence checks"
+        label="Log tests"
         rows={checks}
         rowKey={({ kind, subject }) => `${kind} ${subject}`}
         columns={[
-          { header: "Check", cell: ({ kind, subject }) => (isPanel ? `${titleOf(kind)}, ${subject}` : titleOf(kind)) },
+          {
+            header: "Log test",
+            cell: ({ kind, subject }) => (isPanel ? `${titleOf(kind)}, ${subject}` : titleOf(kind)),
+          },
           { header: "Result", cell: ({ result }) => RESULTS[result] },
           {
             header: "Basis",

@@ -6,18 +6,22 @@ import { words } from "@/lib/base/format";
 import { listMisses } from "@/lib/figures/evidence/misses";
 import { storyHref } from "@/lib/model/evidence-filter";
 import type { Miss } from "@/lib/model/misses";
-import type { PairProps } from "./summary";
+import type { PairReport } from "@/lib/model/report";
+import type { PairProps } from "./props";
 
 const LISTS = [
   { counted: "missed", title: "Labelled bad, and approved", limit: 8 },
   { counted: "false_rejection", title: "Labelled good, and rejected", limit: 3 },
 ] as const;
 
+export function hasMisses({ current: { labels } }: PairReport): boolean {
+  return labels.bad - labels.caught + labels.false_rejections > 0;
+}
+
 /** The real work on which labels say that the checker was wrong, in its current stint. */
 export async function MissesSection({ pair: { maker, checker, current } }: PairProps) {
   const { store, config, now } = await requireViewer();
-  const { labels, scope } = current;
-  if (labels.bad - labels.caught + labels.false_rejections === 0) return null;
+  const { scope } = current;
   return (
     <Section id="misses" title="Real misses" description="Where a label says that the checker was wrong, newest first.">
       {LISTS.map(({ counted, title, limit }) => {

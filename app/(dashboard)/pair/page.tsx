@@ -5,6 +5,7 @@ import { ButtonLink } from "@/app/_components/button";
 import { EmptyState } from "@/app/_components/empty-state";
 import { PairName } from "@/app/_components/pair-name";
 import { PageHeader } from "@/app/_components/section";
+import { Tabs } from "@/app/_components/tabs";
 import { OwnerOnly } from "@/app/_components/viewer";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
@@ -17,12 +18,18 @@ import { dataExtent } from "@/lib/figures/pairs/extent";
 import type { Report } from "@/lib/model/report";
 import { currentReport } from "@/lib/services/review/report";
 import { CanariesSection } from "../canaries/pair-section";
+import { AccountSection } from "./account-section";
+import { AxesCard } from "./axes-card";
+import { BeforeAndNow } from "./before-and-now";
 import { CatchSection } from "./catch-section";
-import { DisagreementsSection } from "./disagreements-section";
+import { FollowFragment } from "./follow-fragment";
 import { IndependenceSection } from "./independence-section";
-import { MissesSection } from "./misses-section";
-import { Summary } from "./summary";
-import { TrendSection } from "./trend-section";
+import { hasMisses, MissesSection } from "./misses-section";
+import { RejectionsSection } from "./rejections-section";
+import { Standing } from "./standing";
+import { isTab, TAB_NAMES, TABS, tabHref } from "./tabs";
+import { trendOf } from "./trend";
+import { TrendCard } from "./trend-card";
 
 export async function generateMetadata(props: PageProps): Promise<Metadata> {
   const { maker, checker } = await queryOf(props);
@@ -31,7 +38,7 @@ export async function generateMetadata(props: PageProps): Promise<Metadata> {
 
 export default async function PairPage(props: PageProps) {
   const { store, config, now } = await requireViewer();
-  const { maker = "", checker = "", week, from, to } = await queryOf(props);
+  const { maker = "", checker = "", week, from, to, tab } = await queryOf(props);
   let report: Report;
   try {
     report = currentReport(store.db, config, requestedWindow(validate(windowQuery, { week, from, to })), now);
@@ -69,16 +76,37 @@ export default async function PairPage(props: PageProps) {
     );
   }
 
+  const days = { week, from, to };
+  const trend = trendOf(store.db, config, pair, report.window, now);
+  const tabs = TAB_NAMES.filter((name) => name !== "misses" || hasMisses(pair));
+  const open = isTab(tab) && tabs.includes(tab) ? tab : "account";
+  const shown = { pair, report };
+
   return (
     <>
       {header}
-      <Summary pair={pair} report={report} />
-      <TrendSection pair={pair} report={report} />
-      <CatchSection pair={pair} report={report} />
-      <MissesSection pair={pair} report={report} />
-      <CanariesSection pair={pair} report={report} />
-      <IndependenceSection pair={pair} report={report} />
-      <DisagreementsSection pair={pair} report={report} />
+      <div className="-mt-3 flex flex-col gap-3">
+        <Standing {...shown} days={days} />
+        <div className="grid gap-3 xl:grid-cols-2">
+          <BeforeAndNow pair={pair} />
+          <TrendCard pair={pair} trend={trend} />
+        </div>
+        <AxesCard pair={pair} days={days} />
+      </div>
+      <div className="-mt-2 flex flex-col gap-4">
+        <Tabs
+          scroll
+          label="More on this pair"
+          tabs={tabs.map((name) => ({ label: TABS[name], href: tabHref(pair, name, days), current: name === open }))}
+        />
+        {open === "account" && <AccountSection {...shown} trend={trend} />}
+        {open === "catch" && <CatchSection {...shown} />}
+        {open === "canaries" && <CanariesSection {...shown} />}
+        {open === "misses" && <MissesSection {...shown} />}
+        {open === "independence" && <IndependenceSection {...shown} />}
+        {open === "rejections" && <RejectionsSection {...shown} />}
+      </div>
+      <FollowFragment />
     </>
   );
 }

@@ -46,8 +46,8 @@ export function TrendChart({ buckets, span, chosenFrom, alarms, changes, time, r
       responsive
       data={points}
       margin={CHART.margin}
-      className="h-64 w-full sm:h-72"
-      title="Disagreement over time. A table of the same figures follows."
+      className="h-56 w-full"
+      title="Disagreement over time. The full account has the same figures as a table."
     >
       <defs>
         <pattern id="no-verdicts" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
@@ -63,11 +63,12 @@ export function TrendChart({ buckets, span, chosenFrom, alarms, changes, time, r
         ticks={[...labels.keys()]}
         tickFormatter={(at) => labels.get(at) ?? ""}
         interval="equidistantPreserveStart"
-        minTickGap={16}
+        minTickGap={12}
       />
       <YAxis
         {...CHART.axis}
         width={44}
+        interval={0}
         domain={[0, rates.at(-1) ?? 1]}
         ticks={rates}
         tickFormatter={percent}
@@ -114,7 +115,7 @@ function Tip({ bucket }: { bucket?: Bucket }) {
     <ChartTip title={spanName(bucket)}>
       {disagreement ? (
         <>
-          <p className="text-ink">{`${count(disagreed)} of ${count(decided)}, or ${percent(disagreement.rate)}`}</p>
+          <p className="text-ink">{`Rejected ${count(disagreed)} of ${count(decided)}, or ${percent(disagreement.rate)}`}</p>
           <p>95% interval {percentRange(disagreement)}</p>
         </>
       ) : (

@@ -8,6 +8,7 @@ import { EmptyState } from "@/app/_components/empty-state";
 import { Input } from "@/app/_components/fields";
 import { PageHeader } from "@/app/_components/section";
 import { Tabs } from "@/app/_components/tabs";
+import { Term } from "@/app/_components/term";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
@@ -15,16 +16,17 @@ import { validate } from "@/lib/base/errors";
 import { href } from "@/lib/base/links";
 import { requestedWindow } from "@/lib/base/window";
 import { dataExtent } from "@/lib/figures/pairs/extent";
-import { namedPairs, type PairsQuery, pairsQuery } from "@/lib/figures/wording/list";
+import { namedPairs, type PairsQuery, pairsQuery, suitsGrid } from "@/lib/figures/wording/list";
 import type { Report } from "@/lib/model/report";
 import { currentReport } from "@/lib/services/review/report";
+import { IndependenceMap } from "./independence-map";
 import { PairGrid } from "./pair-grid";
 import { PairList } from "./pair-list";
 import { type HrefWith, StateFilter } from "./state-filter";
 
 export const metadata: Metadata = { title: "Pairs" };
 
-const VIEWS = { list: "List", grid: "Grid" };
+const VIEWS = { list: "List", independence: "Independence", grid: "Grid" };
 
 export default async function PairsPage(props: PageProps) {
   const { store, config, now } = await requireViewer();
@@ -45,7 +47,12 @@ export default async function PairsPage(props: PageProps) {
   const header = (
     <PageHeader
       title="Pairs"
-      description="Which checks are real? After a change of model or a fall, a pair's rates count from that day."
+      description={
+        <>
+          Each <Term of="maker">maker</Term> with each <Term of="checker">checker</Term> of its work. After a change of
+          model or a fall, rates count from that day.
+        </>
+      }
       actions={latest && <WindowPicker window={report.window} latest={latest} />}
     />
   );
@@ -64,6 +71,9 @@ export default async function PairsPage(props: PageProps) {
     );
   }
 
+  const views = Object.entries(VIEWS).filter(
+    ([view]) => view !== "grid" || view === query.view || suitsGrid(report.pairs),
+  );
   return (
     <>
       {header}
@@ -71,7 +81,7 @@ export default async function PairsPage(props: PageProps) {
         <div className="flex flex-wrap items-center justify-between gap-3">
           <Tabs
             label="View"
-            tabs={Object.entries(VIEWS).map(([view, label]) => ({
+            tabs={views.map(([view, label]) => ({
               label,
               href: hrefWith({ view }),
               current: view === query.view,
@@ -98,6 +108,7 @@ export default async function PairsPage(props: PageProps) {
         </div>
         <StateFilter rows={named} query={query} hrefWith={hrefWith} />
         {query.view === "list" && <PairList rows={rows} query={query} hrefWith={hrefWith} />}
+        {query.view === "independence" && <IndependenceMap rows={rows} query={query} hrefWith={hrefWith} />}
         {query.view === "grid" && <PairGrid rows={rows} query={query} />}
       </div>
     </>

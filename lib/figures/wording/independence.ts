@@ -1,4 +1,4 @@
-import { AXES, type Axis } from "@/lib/model/config/axes";
+import { AXES, type Axis, type Level } from "@/lib/model/config/axes";
 import type { AxisResult, Independence } from "@/lib/model/report";
 
 export const BASIS_WORDS: Record<NonNullable<AxisResult["basis"]>, string> = {
@@ -6,6 +6,30 @@ export const BASIS_WORDS: Record<NonNullable<AxisResult["basis"]>, string> = {
   declared: "declared",
   names: "by names alone",
 };
+
+const LEVEL_WORDS = ["shared", "partial", "separate"] as const;
+
+export function levelName(level: Level): string {
+  return level === null ? "unknown" : LEVEL_WORDS[level];
+}
+
+/** How an axis is drawn, worst first. `declared` is separate by the config or by names, and `separate` by the logs. */
+export const AXIS_MARKS = ["shared", "partial", "unknown", "declared", "separate"] as const;
+export type AxisMark = (typeof AXIS_MARKS)[number];
+
+export function markOf({ level, at_most, basis }: AxisResult): AxisMark {
+  const known = level ?? (at_most === 2 ? null : at_most);
+  if (known === null) return "unknown";
+  if (known === 2) return basis === "seen" ? "separate" : "declared";
+  return LEVEL_WORDS[known];
+}
+
+/** An axis's level in a word. Where it is unknown, what was seen may still limit it. */
+export function levelText(result: AxisResult): string {
+  const mark = markOf(result);
+  if (mark === "partial" && result.level === null) return "partial at best";
+  return mark === "declared" ? "separate" : mark;
+}
 
 export function unknownAxes({ axes }: Independence): Axis[] {
   return AXES.filter((axis) => axes[axis].level === null);
@@ -15,13 +39,12 @@ export function unknownAxes({ axes }: Independence): Axis[] {
 export function weakestKnown({ axes }: Independence): { axis: Axis; level: 0 | 1; text: string } | undefined {
   for (const level of [0, 1] as const) {
     const axis = AXES.find((one) => (axes[one].level ?? axes[one].at_most) === level);
-    if (axis) return { axis, level, text: `${axis} ${axes[axis].level === null ? "at most " : ""}${level}` };
+    if (axis) return { axis, level, text: `${axis} ${levelText(axes[axis])}` };
   }
   return undefined;
 }
 
-/** A level with what it rests on, as in "2 declared". */
-export function axisText({ level, basis, at_most }: AxisResult): string {
-  if (basis) return `${level} ${BASIS_WORDS[basis]}`;
-  return at_most === null ? "unknown" : `at most ${at_most} seen`;
+/** A level with what it rests on, as in "separate (declared)". */
+export function axisText(result: AxisResult): string {
+  return markOf(result) === "unknown" ? "unknown" : `${levelText(result)} (${BASIS_WORDS[result.basis ?? "seen"]})`;
 }

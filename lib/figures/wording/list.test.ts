@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { append } from "@/lib/store/ledger/append";
 import { reportOf, tempStore } from "@/test/support/store";
 import { CLAIMS, verdicts } from "@/test/support/verdicts";
-import { namedPairs, pairsQuery, sortPairs } from "./list";
+import { namedPairs, pairsQuery, sortPairs, suitsGrid } from "./list";
 
 const day = "2026-06-08";
 
@@ -22,6 +22,15 @@ test.each([
   expect(sortPairs(namedPairs(reportOf(store, {}, Date.parse(day)), query), query).map(({ maker }) => maker)).toEqual(
     makers,
   );
+});
+
+test.each([
+  ["a1 a2 b1", true],
+  ["a1 a2 a3", false],
+  ["a1 b1", false],
+  ["a1 b2", false],
+])("the pairs %s suit a grid: %s", (names, suits) => {
+  expect(suitsGrid(names.split(" ").map(([maker, checker]) => ({ maker, checker })))).toBe(suits);
 });
 
 test("a pair that did well and then stopped does not read as healthy over all history", () => {

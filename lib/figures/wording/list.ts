@@ -3,19 +3,22 @@ import { compareText } from "@/lib/base/collections";
 import { windowQuery } from "@/lib/base/window";
 import { measuredCatch } from "@/lib/figures/canaries/claim";
 import { STATE_NAMES } from "@/lib/model/catalogue/states";
+import { AXES } from "@/lib/model/config/axes";
 import type { PairReport, Report } from "@/lib/model/report";
 import { balancedAccuracy } from "@/lib/stats/accuracy";
 
-export const SORTS = ["state", "name", "verdicts", "rate", "floor", "catch", "independence"] as const;
+const SORTS = ["state", "name", "verdicts", "rate", "floor", "catch", "independence"] as const;
 export type Sort = (typeof SORTS)[number];
 
 /** What the Pairs page keeps in its URL. */
 export const pairsQuery = windowQuery.extend({
-  view: z.enum(["list", "grid"]).default("list"),
+  view: z.enum(["list", "independence", "grid"]).default("list"),
   show: z.enum(STATE_NAMES).optional(),
   q: z.string().optional(),
   checker: z.string().optional(),
   sort: z.enum(SORTS).default("state"),
+  /** The axis that the independence map is sorted by. */
+  axis: z.enum(AXES).optional(),
   order: z.enum(["asc", "desc"]).default("asc"),
   page: z.coerce.number().int().min(1).default(1),
 });
@@ -45,6 +48,11 @@ export function namedPairs({ pairs }: Report, { q, checker }: Pick<PairsQuery, "
 function nameFits(name: string, q = ""): boolean {
   const words = q.toLowerCase().split(/\s+/);
   return words.every((word) => name.toLowerCase().includes(word));
+}
+
+/** A grid says more than a list only where a maker has several checkers and a checker has several makers. */
+export function suitsGrid(pairs: readonly Pick<PairReport, "maker" | "checker">[]): boolean {
+  return (["maker", "checker"] as const).every((role) => new Set(pairs.map((pair) => pair[role])).size < pairs.length);
 }
 
 /** Sorts rows that are worst first. An unknown value comes last in either direction. */

@@ -41,9 +41,11 @@ test("the score is out of the known axes, and each says whether it was seen or d
     ...verdicts({ maker: "stranger", day, approve: 5 }),
   ]);
   const text = printed(store);
-  expect(text).toMatch(/drafter .* 4\/4, context at most 1, 4 unknown\n/);
+  expect(text).toMatch(/drafter .* 4\/4, context partial at best, 4 unknown\n/);
   expect(text).toMatch(/stranger .* - +6 unknown\n/);
-  expect(text).toMatch(/drafter +judge +2 seen +at most 1 seen +unknown +unknown +unknown +2 declared/);
+  expect(text).toMatch(
+    /drafter +judge +separate \(seen\) +partial at best \(seen\)( +unknown){3} +separate \(declared\)/,
+  );
 });
 
 test("refused rows, a missing followed file and a load under way are told above the figures", async () => {

@@ -6,25 +6,26 @@ import { select } from "@/lib/figures/evidence/selection";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import { listEvents } from "@/lib/services/evidence/list";
 import { EventTable } from "../evidence/event-table";
-import type { PairProps } from "./summary";
+import type { PairProps } from "./props";
 
 const SHOWN = 8;
 
-export async function DisagreementsSection({ pair: { maker, checker, verdicts }, report }: PairProps) {
+export async function RejectionsSection({ pair: { maker, checker, verdicts }, report }: PairProps) {
   const { store, config, now } = await requireViewer();
   const filter = { maker, checker, counted: "disagreed" as const, ...report.window };
   const { events } = listEvents(store.db, select(store.db, config, filter, now), { limit: SHOWN });
   return (
     <Section
-      title="Latest disagreements"
-      description="Read a few. A real check gives reasons that you would have given."
+      id="rejections"
+      title="Latest rejections"
+      description="Read a few. A real checker gives reasons that you would have given."
       actions={
         verdicts.disagreed > SHOWN && (
           <ButtonLink href={evidenceHref(filter)}>See all {count(verdicts.disagreed)}</ButtonLink>
         )
       }
     >
-      <EventTable label="Latest disagreements" events={events} empty="It did not disagree once in these days." />
+      <EventTable label="Latest rejections" events={events} empty="It rejected nothing in these days." />
     </Section>
   );
 }
