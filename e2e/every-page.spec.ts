@@ -21,6 +21,7 @@ const OTHERS = [
   "/sources",
   "/evidence?verdict=reject",
   "/evidence/event?seq=200",
+  "/evidence/story?id=nothing",
   "/evidence/trail",
   "/connect",
   "/connect?way=claude-code",

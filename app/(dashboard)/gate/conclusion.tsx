@@ -22,7 +22,8 @@ export function Conclusion({ view }: { view: GateView }) {
     const latest = kind === "bypass" && group && groups.find(({ key }) => key?.startsWith(group))?.latest;
     return latest ? <Envelope db={context.db} seq={latest.seq} /> : null;
   };
-  const hasLeaked = findings.some(({ kind }) => LEAKS.includes(kind));
+  // A one-off bypass is only a warning, since the owner may have written it.
+  const hasLeaked = findings.some(({ kind, severity }) => LEAKS.includes(kind) && severity !== "warning");
   return (
     <Section
       title={`${hasLeaked ? "Messages left that should not have: " : ""}${counted(findings.length, "problem")} in these days`}

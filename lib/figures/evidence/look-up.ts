@@ -14,7 +14,7 @@ export function lookUp(db: Db, pasted: string, most: number): number[] {
   }
   if (!bare) return [];
   const inAnyCase = query<number>(db, IN_ANY_CASE).pluck().all({ bare, id: unbroken, most });
-  if (inAnyCase.length > 0) return inAnyCase;
+  if (inAnyCase.length > 0 || !/@|^[0-9a-f]{64}$/i.test(unbroken)) return inAnyCase;
   const address = /<([^<>]+)$/.exec(unbroken)?.[1] ?? unbroken;
   return query<number>(db, IN_MAIL).pluck().all({ id: address.toLowerCase(), most });
 }

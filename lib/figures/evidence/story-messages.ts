@@ -19,17 +19,16 @@ export interface StoryMessage {
 /** Pairs each allow with the send that the Gate page's reconciliation gives it. */
 export function messagesOf(standing: EventView[], reviewOf: (event: EventView) => GateReview): StoryMessage[] {
   const allows = standing.filter(isAllow);
-  const sends = standing.flatMap((event) => {
-    const send = event.type === "send" && reconciledAs(event, reviewOf(event));
-    return send ? { event, send } : [];
-  });
+  const sends = standing
+    .filter(({ type }) => type === "send")
+    .map((event) => ({ event, send: reconciledAs(event, reviewOf(event)) }));
   const message = (first: EventView, allow?: EventView, send?: Reconciled): StoryMessage => {
     const delivery =
       allow && standing.findLast(({ type, data }) => type === "delivery" && data.allowed_by === allow.seq);
     const id = send?.ids[0] ?? first.data.message_id;
     return {
       name: id ? `The message ${id}` : `The message of event ${first.seq}`,
-      events: [allow, delivery, send].flatMap((part) => part?.seq ?? []),
+      events: [...new Set([allow, delivery, send, first].flatMap((part) => part?.seq ?? []))],
       review: reviewOf(first),
       allow,
       delivery,
@@ -37,14 +36,14 @@ export function messagesOf(standing: EventView[], reviewOf: (event: EventView) =
     };
   };
   const messages = [
-    ...[...new Map(sends.map((each) => [each.send.seq, each])).values()].map(({ event, send }) =>
+    ...[...new Map(sends.map((each) => [(each.send ?? each.event).seq, each])).values()].map(({ event, send }) =>
       message(
         event,
-        allows.find(({ seq }) => seq === send.decision),
+        allows.find(({ seq }) => seq === send?.decision),
         send,
       ),
     ),
-    ...allows.flatMap((allow) => (sends.some(({ send }) => send.decision === allow.seq) ? [] : message(allow, allow))),
+    ...allows.flatMap((allow) => (sends.some(({ send }) => send?.decision === allow.seq) ? [] : message(allow, allow))),
   ];
   return messages.length === 1 ? messages.map((only) => ({ ...only, name: "It" })) : messages;
 }
