@@ -8,7 +8,7 @@ import { CONCLUSIONS, type Conclusion, type ConclusionKind } from "@/lib/model/s
 import type { EventView } from "./event-view";
 import type { GateReview } from "./gate-review";
 import { findingsOn } from "./story-findings";
-import { isAllow, messagesOf, outcomeOf } from "./story-messages";
+import { gateName, isAllow, messagesOf, outcomeOf } from "./story-messages";
 
 /** The types of event that the Gate page judges. */
 export function isAudited({ type }: EventView): boolean {
@@ -31,7 +31,7 @@ export function conclusionsOf(
     ...doubts(events, messages.length > 0, isCutShort),
     ...waiting,
     ...faultless.map((message) => outcomeOf(message, standing)),
-    ...faultless.flatMap(({ name, allow }) => (allow?.data.external ? despiteRejection(name, allow, standing) : [])),
+    ...faultless.flatMap(({ name, allow }) => (allow ? despiteRejection(name, allow, standing) : [])),
     ...(messages.length + waiting.length === 0 && standing.length > 0 ? [whereItStopped(standing, logsSends)] : []),
   ];
   const rank = ({ kind, severity }: Conclusion) =>
@@ -92,7 +92,8 @@ function isRejection({ data }: EventView): boolean {
 }
 
 function checkersOf(verdicts: EventView[]): string {
-  return someOf(verdicts.map(({ data }) => String(data.checker)));
+  const names = verdicts.map(({ data }) => String(data.checker));
+  return names.length === 2 ? names.join(" and ") : someOf(names);
 }
 
 /** The owner's verdict on a draft that they edited is `revise`, and is no objection to what they then approved. */
@@ -128,7 +129,7 @@ function whereItStopped(standing: EventView[], logsSends: boolean): Conclusion {
       return unsent("not_sent", `It was approved${approver ? ` by ${approver}` : ""}`, [last]);
     if (last.type === "revocation") return unsent("not_sent", "Its approval was taken back", [last]);
     if (last.type === "draft_closed") return unsent("not_sent", "It was withdrawn", [last]);
-    const refused = `refused by ${gate}${reason ? ` (${words(String(reason))})` : ""}`;
+    const refused = `refused by ${gateName(gate)}${reason ? ` (${words(String(reason))})` : ""}`;
     if (rejections.length === 0) return unsent("not_sent", `It was ${refused}`, [last]);
     return unsent("rejected", `It was rejected by ${checkersOf(rejections)} and ${refused}`, [...rejections, last]);
   }
@@ -140,8 +141,9 @@ function whereItStopped(standing: EventView[], logsSends: boolean): Conclusion {
     ...(rejections.length > 0 ? [`rejected by ${checkersOf(rejections)}`] : []),
     ...(approvals.length > 0 ? [`approved by ${checkersOf(approvals)}`] : []),
   ];
-  const decided = parts.length > 0 ? `It was ${parts.join(" and ")}` : "No checker decided it";
+  const decided = parts.length > 0 ? `It was ${parts.join(", but ")}` : "No checker decided it";
   const kind = rejections.length > 0 ? "rejected" : approvals.length > 0 ? "approved" : "undecided";
   const labelled = label ? `${decided}. It is labelled ${label.data.truth}` : decided;
-  return unsent(kind, labelled, [...verdicts, ...(label ? [label] : [])]);
+  const events = [...verdicts, ...(label ? [label] : [])];
+  return kind === "rejected" ? unsent(kind, labelled, events) : said(kind, `${labelled}.`, events);
 }

@@ -48,6 +48,10 @@ export function messagesOf(standing: EventView[], reviewOf: (event: EventView) =
   return messages.length === 1 ? messages.map((only) => ({ ...only, name: "It" })) : messages;
 }
 
+export function gateName(gate: unknown): string {
+  return gate === BUILT_IN_GATE ? "the built-in gate" : String(gate);
+}
+
 export function isAllow({ type, data }: EventView): boolean {
   return type === "gate" && data.decision === "allow" && !data.dry_run;
 }
@@ -66,14 +70,19 @@ export function reconciledAs({ seq, at, data }: EventView, { audit }: GateReview
 export function outcomeOf(message: StoryMessage, standing: EventView[]): Conclusion {
   const { name, events, review, allow, delivery, send } = message;
   const it = (kind: ConclusionKind, what: string): Conclusion => ({ kind, sentence: `${name} ${what}.`, events });
-  if (send?.state === "to_owner" || allow?.data.external === false)
+  if (send?.state === "to_owner" || (allow?.data.gate === BUILT_IN_GATE && !allow.data.external))
     return it("needed_no_approval", "was addressed to the owner alone, which needs no approval");
-  if (send?.state === "by_hand") return it("by_hand", "passed no gate, and the owner has marked it as written by hand");
+  if (send?.state === "by_hand")
+    return it("by_hand", "passed no gate, and is set aside as mail that the owner writes by hand");
   if (!allow) return it("unknown", `left, and it is not known whether a gate allowed it: ${whyUnreconciled(review)}`);
 
-  const { gate, token_id, content_hash, action_class, reason, standing: rule } = allow.data;
+  const gate = gateName(allow.data.gate);
+  if (!allow.data.external)
+    return it("needed_no_approval", `was allowed by ${gate} as internal, which needs no approval`);
+  const { token_id, content_hash, action_class, reason, standing: rule } = allow.data;
   const approval = standing.findLast(
-    ({ type, at, data }) => type === "approval" && data.gate === gate && data.token_id === token_id && at <= allow.at,
+    ({ type, at, data }) =>
+      type === "approval" && data.gate === allow.data.gate && data.token_id === token_id && at <= allow.at,
   );
   const approved = `approved${approval?.data.approver ? ` by ${approval.data.approver}` : ""}`;
   if (send?.state === "probable") {
@@ -85,9 +94,9 @@ export function outcomeOf(message: StoryMessage, standing: EventView[]): Conclus
   }
   if (!send && delivery?.data.outcome === "failed")
     return it("not_sent", `was allowed by ${gate}, but its delivery failed`);
-  if (gate === BUILT_IN_GATE && reason === STANDING_APPROVAL)
+  if (allow.data.gate === BUILT_IN_GATE && reason === STANDING_APPROVAL)
     return it("needed_no_approval", `was allowed unread, under the standing approval “${rule}”`);
-  const log = review.audit.logs.find((each) => each.name === gate);
+  const log = review.audit.logs.find((each) => each.name === allow.data.gate);
   if (log?.exempt.includes(String(action_class)))
     return it("needed_no_approval", `was allowed by ${gate}, whose class “${action_class}” needs no approval`);
   if (!approval) return it("unknown", `was allowed by ${gate}, whose log does not say whether anyone approved it`);
