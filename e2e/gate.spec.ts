@@ -101,7 +101,7 @@ test("an unknown gate shows no other gate's checks, and a retraction is not sile
   await product.signIn(page);
   await page.goto("/gate?gate=other");
   await expect(page.getByText("No gate named “other”")).toBeVisible();
-  await expect(page.getByText("Retracted, and so in no test or finding: 1 event")).toBeVisible();
+  await expect(page.getByRole("link", { name: "See 1 decision" })).toBeVisible();
   await expect(page.getByText("Nothing went round the gate")).toHaveCount(0);
   await page.getByRole("link", { name: /^mail-gate/ }).click();
   await expect(page.getByRole("heading", { name: "What mail-gate decided" })).toBeVisible();

@@ -38,6 +38,12 @@ const COLUMNS: Column<EventView>[] = [
   { header: "Reason or subject", wide: true, cell: (event) => <Detail event={event} /> },
 ];
 
+/** Tells apart the messages of a story that has several. */
+const MESSAGE_COLUMN: Column<EventView> = {
+  header: "Message",
+  cell: ({ data }) => typeof data.message_id === "string" && <bdi className="wrap-anywhere">{data.message_id}</bdi>,
+};
+
 interface EventTableProps {
   events: EventView[];
   label: string;
@@ -48,7 +54,9 @@ interface EventTableProps {
 
 /** Events of any type, a row each. */
 export function EventTable({ events, label, empty, isStory }: EventTableProps) {
-  const columns = COLUMNS.filter(({ header }) => !isStory || header !== "Story");
+  const messages = new Set(events.flatMap(({ data }) => data.message_id ?? []));
+  const inStory = messages.size > 1 ? [MESSAGE_COLUMN] : [];
+  const columns = COLUMNS.flatMap((column) => (isStory && column.header === "Story" ? inStory : column));
   return <Table label={label} columns={columns} rows={events} rowKey={(event) => event.seq} empty={empty} />;
 }
 
@@ -71,7 +79,7 @@ function Who({ event }: { event: EventView }) {
   const { subject } = describeEvent(event);
   if (subject === null && event.type === "send")
     return <Unknown>{event.erased ? "erased" : "sender not logged"}</Unknown>;
-  return <bdi className="wrap-anywhere">{subject}</bdi>;
+  return subject && <bdi className="wrap-anywhere">{subject}</bdi>;
 }
 
 function Outcome({ event }: { event: EventView }) {

@@ -10,12 +10,9 @@ import { Term } from "@/app/_components/term";
 import { WindowPicker } from "@/app/_components/window-picker";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
-import { counted } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { DEFAULT_DAYS } from "@/lib/figures/evidence/gate-review";
-import { retractedCount } from "@/lib/figures/pairs/extent";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
-import { evidenceHref } from "@/lib/model/evidence-filter";
 import { standingRules } from "@/lib/services/gate/standing-rules";
 import { isFrozen } from "@/lib/store/freeze-file";
 import { FreezeButton } from "../inbox/freeze-button";
@@ -23,6 +20,7 @@ import { Approvals } from "./approvals";
 import { Conclusion } from "./conclusion";
 import { DecisionsSection } from "./decisions-section";
 import { LogTests } from "./log-tests";
+import { Retracted } from "./retracted";
 import { ScanSection } from "./scan-section";
 import { SendsSection } from "./sends-section";
 import { StandingSection } from "./standing-section";
@@ -49,7 +47,6 @@ export default async function GatePage(props: PageProps) {
     audit.logs.some(({ name }) => name === BUILT_IN_GATE);
   const atFault = new Set(audit.checks.filter(({ result }) => result === "failed").map(({ subject }) => subject));
   const gate = query.gate ? audit.logs.find(({ name }) => name === query.gate) : audit.logs[0];
-  const retracted = retractedCount(context.db, context.window, context.config.timezone);
 
   const standing = <StandingSection rules={standingRules(context.db, viewer.config, viewer.now)} frozen={frozen} />;
   return (
@@ -80,14 +77,6 @@ export default async function GatePage(props: PageProps) {
           It releases nothing external, and drafts are kept. Other gates have switches of their own.
         </Callout>
       )}
-      {retracted > 0 && (
-        <Callout
-          tone="warn"
-          actions={<ButtonLink href={evidenceHref({ retracted: "only", ...context.window })}>See them</ButtonLink>}
-        >
-          Retracted, and so in no test or finding: {counted(retracted, "event")} of these days.
-        </Callout>
-      )}
       {query.gate && !gate && (
         <Callout tone="unknown" title={`No gate named “${query.gate}” had logged anything by the end of these days`}>
           Nothing on this page says whether it holds.
@@ -96,11 +85,13 @@ export default async function GatePage(props: PageProps) {
       {audit.checks.length === 0 && view.findings.length === 0 ? (
         <>
           <NoGate hasLaterLog={Boolean(lastDay)} usesBuiltIn={usesBuiltIn} />
+          <Retracted view={view} now={viewer.now} />
           {standing}
         </>
       ) : (
         <>
           <Conclusion view={view} />
+          <Retracted view={view} now={viewer.now} />
           {audit.logs.length > (gate ? 1 : 0) && (
             <Tabs
               label="Gate"

@@ -11,21 +11,21 @@ import type { Finding } from "@/lib/model/report";
 import type { Conclusion } from "@/lib/model/story";
 import type { EventView } from "./event-view";
 import type { GateReview } from "./gate-review";
-import { isAllow, type StoryMessage } from "./story-messages";
+import { gateName, isAllow, type StoryMessage } from "./story-messages";
 
 /** A finding counts many messages. This is what it says of one. */
 const OF_ONE: Partial<Record<FindingKind, (subject: string) => string>> = {
-  bypass: (gate) => `went round the gate: it left, and no decision of ${gate} accounts for it`,
-  allowed_without_approval: (gate) => `was allowed by ${gate} with no approval`,
+  bypass: (gate) => `went round the gate: it left, and ${gateName(gate)} never allowed it`,
+  allowed_without_approval: (gate) => `was allowed by ${gateName(gate)} with no approval`,
   content_mismatch_allowed: (gate) =>
-    `was allowed by ${gate} with other content, or in another class, than was approved`,
-  token_replayed: (gate) => `was allowed by ${gate} on an approval that was used more than once`,
-  expired_token_allowed: (gate) => `was allowed by ${gate} after its approval had expired`,
-  allowed_while_frozen: (gate) => `was allowed by ${gate} during a freeze`,
+    `was allowed by ${gateName(gate)} with other content, or in another class, than was approved`,
+  token_replayed: (gate) => `was allowed by ${gateName(gate)} on an approval that was used more than once`,
+  expired_token_allowed: (gate) => `was allowed by ${gateName(gate)} after its approval had expired`,
+  allowed_while_frozen: (gate) => `was allowed by ${gateName(gate)} during a freeze`,
   approval_not_content_bound: () => "has an approval that names no content, so other content could leave in its place",
   delivery_unknown: () => "was allowed, and may or may not have left",
   partly_sent: () => "reached only some of its recipients",
-  blind_gate: (gate) => `was allowed by ${gate}, which has long refused nothing`,
+  blind_gate: (gate) => `was allowed by ${gateName(gate)}, which has long refused nothing`,
   canary_released: () => "is a known-bad canary, and got out",
   checker_skipped: (checker) => `was let through with no verdict from ${checker}`,
   failed_open: (checker) => `was let through although ${checker} had not decided`,

@@ -49,7 +49,7 @@ export function messagesOf(standing: EventView[], reviewOf: (event: EventView) =
 }
 
 export function gateName(gate: unknown): string {
-  return gate === BUILT_IN_GATE ? "the built-in gate" : String(gate);
+  return gate === BUILT_IN_GATE ? "the built-in gate" : `the gate “${gate}”`;
 }
 
 export function isAllow({ type, data }: EventView): boolean {
@@ -86,7 +86,7 @@ export function outcomeOf(message: StoryMessage, standing: EventView[]): Conclus
   );
   const approved = `approved${approval?.data.approver ? ` by ${approval.data.approver}` : ""}`;
   if (send?.state === "probable") {
-    const which = `one that ${approval ? `was ${approved} and ` : ""}${gate} allowed`;
+    const which = `one that was ${approval ? `${approved} and ` : ""}allowed by ${gate}`;
     return it(
       "probable",
       `is a probable match for ${which}: the subject, recipients and time agree, but no id or hash does`,

@@ -98,7 +98,7 @@ function oneOffs(context: AuditContext, gate: string, sends: Reconciled[]): Find
     group: "one-offs",
     severity: page_one_offs ? undefined : "warning",
     summary: `${counted(sends.length, "one-off message")} left without passing ${gate}.`,
-    next: "Look through the unmatched messages. A reconcile.by_hand rule sets aside the mail that you write yourself.",
+    next: "Find out who sent each. A reconcile.by_hand rule sets aside the mail that you write yourself.",
     isDue: page_one_offs && sends.some((send) => isPastGrace(send, context.clock)),
   } as const;
   return findingOf(context, about, sends);

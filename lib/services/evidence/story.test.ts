@@ -42,7 +42,7 @@ describe("an uploaded log", () => {
     for (const [kind, ids] of Object.entries(expected)) for (const id of ids) expect(gist(store, id), id).toBe(kind);
     const { conclusion, also } = told(store, "rogue@x.example");
     expect([conclusion, ...also].map(({ sentence }) => sentence)).toEqual([
-      "The message rogue@x.example went round the gate: it left, and no decision of mail accounts for it.",
+      "The message rogue@x.example went round the gate: it left, and the gate “mail” never allowed it.",
       "The message ok1@x.example was approved by alice and sent as approved.",
     ]);
     expect(told(store, "prob@x.example").conclusion.sentence).toMatch(/probable match .* approved by bob/);
@@ -96,7 +96,7 @@ test.each([
   ["unknown", /no gate's log/, [rejected, sent]],
   ["rejected", /^It was rejected by judge\.$/, [rejected]],
   ["rejected", /^It was rejected by judge, and no log shows that it was ever sent\.$/, [rejected, refuse(1)]],
-  ["rejected", /rejected by judge and refused by mail-gate/, [rejected, refuse(1, { proposal: "p" })]],
+  ["rejected", /rejected by judge and refused by the gate “mail-gate”/, [rejected, refuse(1, { proposal: "p" })]],
   ["not_sent", /approved by ann, and no log shows/, [approved]],
   ["sent_after_rejection", /although judge had rejected it/, [rejected, approved, allowed, sent]],
   [

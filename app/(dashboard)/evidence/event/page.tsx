@@ -20,6 +20,8 @@ import { ProofSection } from "./proof-section";
 
 export const metadata = { title: "Event" };
 
+/** Made with the store's own key, so they tell a reader nothing. The leaf under Proof has them. */
+const DIGESTS = ["envelope", "group", "addressees"];
 const STORY_IDS = ["proposal", "message_id", "token_id", "content_hash"];
 
 export default async function EventPage(props: PageProps) {
@@ -69,7 +71,7 @@ export default async function EventPage(props: PageProps) {
               {event.counted.length > 0 && (
                 <Definition term="Counts as">{event.counted.map(plainWord).join(", ")}</Definition>
               )}
-              <Fields fields={event.data} />
+              <Fields fields={event.data} isMail={event.type === "send" || event.type === "gate"} />
               <Fields fields={text} />
             </Definitions>
           </Card>
@@ -87,20 +89,24 @@ export default async function EventPage(props: PageProps) {
   );
 }
 
-function Fields({ fields }: { fields: Record<string, unknown> }) {
-  return Object.entries(fields).map(([name, value]) => (
-    <Definition key={name} term={name === "maker" || name === "checker" ? <Term of={name} /> : sentenceCase(name)}>
-      {typeof value === "object" ? (
-        <CodeBlock text={readableJson(value)} scroll={name} />
-      ) : name === "expires" && typeof value === "number" ? (
-        <Time at={value} seconds />
-      ) : STORY_IDS.includes(name) ? (
-        <StoryLink id={String(value)} />
-      ) : (
-        <bdi className="whitespace-pre-wrap">{String(value)}</bdi>
-      )}
-    </Definition>
-  ));
+function Fields({ fields, isMail }: { fields: Record<string, unknown>; isMail?: boolean }) {
+  return Object.entries(fields)
+    .filter(([name]) => !(isMail && DIGESTS.includes(name)))
+    .map(([name, value]) => (
+      <Definition key={name} term={name === "maker" || name === "checker" ? <Term of={name} /> : sentenceCase(name)}>
+        {name === "recipients" && Array.isArray(value) ? (
+          <bdi className="wrap-anywhere">{value.join(", ")}</bdi>
+        ) : typeof value === "object" ? (
+          <CodeBlock text={readableJson(value)} scroll={name} />
+        ) : name === "expires" && typeof value === "number" ? (
+          <Time at={value} seconds />
+        ) : STORY_IDS.includes(name) ? (
+          <StoryLink id={String(value)} />
+        ) : (
+          <bdi className="whitespace-pre-wrap">{String(value)}</bdi>
+        )}
+      </Definition>
+    ));
 }
 
 function Provenance({ event: { origin, recorded } }: { event: EventView }) {
