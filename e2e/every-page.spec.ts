@@ -1,3 +1,4 @@
+import { retiredWords } from "@/test/support/retired-words";
 import { demoTest, expect } from "./support/fixtures";
 import { expectAccessible, PHONE } from "./support/pages";
 
@@ -15,6 +16,7 @@ const WITH_COUNTS = [
 const OTHERS = [
   "/pairs?view=independence",
   `/pair/setup?${PAIR}`,
+  "/compare?checker=reply-judge",
   "/spot-checks",
   "/inbox",
   "/alerts",
@@ -29,7 +31,15 @@ const OTHERS = [
   "/access",
 ];
 
-demoTest("every page of the demo passes axe and fits a phone", async ({ page, product }) => {
+/** The page's words, folded ones included. Code is left out: it quotes JSON, the config or the work itself. */
+function ownText() {
+  const copy = document.body.cloneNode(true) as HTMLElement;
+  for (const element of copy.querySelectorAll("script, style, pre, code, textarea")) element.remove();
+  for (const element of copy.querySelectorAll("*")) element.append(" ");
+  return copy.textContent;
+}
+
+demoTest("every page of the demo passes axe, fits a phone and uses no retired word", async ({ page, product }) => {
   demoTest.setTimeout(600_000);
   await product.signIn(page);
   await page.setViewportSize(PHONE);
@@ -37,6 +47,7 @@ demoTest("every page of the demo passes axe and fits a phone", async ({ page, pr
     await page.goto(path);
     await expect(page.getByText("All its data is generated")).toBeVisible();
     await expectAccessible(page);
+    expect.soft(retiredWords(await page.evaluate(ownText)), path).toEqual([]);
   }
 });
 
