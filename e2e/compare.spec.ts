@@ -53,7 +53,7 @@ test("a real checker ranks above one that rejects at random, and two versions ar
   await expect(page.getByText(/the panel catches \d+% of bad work and rejects \d+% of good work/)).toBeVisible();
   await page.goto("/pairs?sort=catch&order=desc");
   await expect(names("Pairs")).toHaveText([/real/, /coin/]);
-  await page.goto("/");
+  await page.goto("/?week=latest");
   await expect(page.getByRole("heading", { level: 3 }).first()).toContainText("drafter → coin");
   await expect(page.getByText("It caught 50% of labelled faults. It rejected 2% of work labelled good.")).toBeVisible();
 

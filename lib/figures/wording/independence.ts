@@ -1,5 +1,5 @@
-import { AXES, type Axis, type Level } from "@/lib/model/config/axes";
-import type { AxisResult, Independence } from "@/lib/model/report";
+import type { Level } from "@/lib/model/config/axes";
+import type { AxisResult } from "@/lib/model/report";
 
 export const BASIS_WORDS: Record<NonNullable<AxisResult["basis"]>, string> = {
   seen: "seen",
@@ -29,19 +29,6 @@ export function levelText(result: AxisResult): string {
   const mark = markOf(result);
   if (mark === "partial" && result.level === null) return "partial at best";
   return mark === "declared" ? "separate" : mark;
-}
-
-export function unknownAxes({ axes }: Independence): Axis[] {
-  return AXES.filter((axis) => axes[axis].level === null);
-}
-
-/** The axis that is known to fall furthest short. One that is merely unknown is not weak, unless something seen limits it. */
-export function weakestKnown({ axes }: Independence): { axis: Axis; level: 0 | 1; text: string } | undefined {
-  for (const level of [0, 1] as const) {
-    const axis = AXES.find((one) => (axes[one].level ?? axes[one].at_most) === level);
-    if (axis) return { axis, level, text: `${axis} ${levelText(axes[axis])}` };
-  }
-  return undefined;
 }
 
 /** A level with what it rests on, as in "separate (declared)". */

@@ -31,7 +31,7 @@ test("a pair shows the state that the pages show, and its undecided verdicts", (
   expect(text).not.toContain("Warning");
 });
 
-test("the score is out of the known axes, and each says whether it was seen or declared", () => {
+test("independence is given in words, and each axis says whether it was seen or declared", () => {
   const store = tempStore(
     "parties: { drafter: { model: gpt-5 } }\npairs: [{ maker: drafter, checker: judge, rejection: final }]",
   );
@@ -41,7 +41,7 @@ test("the score is out of the known axes, and each says whether it was seen or d
     ...verdicts({ maker: "stranger", day, approve: 5 }),
   ]);
   const text = printed(store);
-  expect(text).toMatch(/drafter .* 4\/4, context partial at best, 4 unknown\n/);
+  expect(text).toMatch(/drafter .* context partial at best, 3 unknown, 2 separate\n/);
   expect(text).toMatch(/stranger .* - +6 unknown\n/);
   expect(text).toMatch(
     /drafter +judge +separate \(seen\) +partial at best \(seen\)( +unknown){3} +separate \(declared\)/,

@@ -1,5 +1,6 @@
+import { groupBy } from "@/lib/base/collections";
 import { count, counted, dayName, pairName, percent } from "@/lib/base/format";
-import { axisText, unknownAxes, weakestKnown } from "@/lib/figures/wording/independence";
+import { AXIS_MARKS, axisText, levelText, markOf } from "@/lib/figures/wording/independence";
 import { lookalikeSentence } from "@/lib/figures/wording/lookalike";
 import { textOf } from "@/lib/figures/wording/prose";
 import { pairProse } from "@/lib/figures/wording/sentences";
@@ -93,16 +94,17 @@ function pairRow(pair: PairReport): string[] {
   ];
 }
 
-function independenceCell(independence: Independence): string {
-  const { score, out_of } = independence;
-  const unknown = unknownAxes(independence).length;
-  const parts = [out_of > 0 && `${score}/${out_of}`, weakestKnown(independence)?.text];
-  return [...parts, unknown > 0 && `${unknown} unknown`].filter(Boolean).join(", ");
+/** The axes that fall short by name, and a count of the rest: "model/control shared, 1 unknown, 3 separate". */
+function independenceCell({ axes }: Independence): string {
+  const worstFirst = AXIS_MARKS.flatMap((mark) => AXES.filter((axis) => markOf(axes[axis]) === mark));
+  return [...groupBy(worstFirst, (axis) => levelText(axes[axis]))]
+    .map(([level, some]) => `${level === "separate" || level === "unknown" ? some.length : some.join("/")} ${level}`)
+    .join(", ");
 }
 
 /** Each axis with what it rests on, for the pairs of which anything is known. */
 function axesTable(pairs: PairReport[]): string[] {
-  const known = pairs.filter(({ independence }) => independence.out_of > 0 || weakestKnown(independence));
+  const known = pairs.filter(({ independence: { axes } }) => AXES.some((axis) => markOf(axes[axis]) !== "unknown"));
   if (known.length === 0) return [];
   const rows = known.map(({ maker, checker, independence }) => [
     maker,
