@@ -107,7 +107,8 @@ test("a run shows its progress, then its misses, and an unfair one can be withdr
   await expect(page.getByRole("row", { name: /drafter/ })).toContainText("7 of 14", { timeout: 20_000 });
   await expect(page.getByRole("progressbar")).toBeHidden();
   await expect(page.getByRole("row", { name: /^even/ })).toContainText("0 of 7");
-  await expect(page.getByText("The checker said: “<b>Looks fine</b>”")).toHaveCount(7);
+  await expect(page.getByText("The checker said: “<b>Looks fine</b>”")).toHaveCount(5);
+  await expect(page.getByRole("link", { name: "See all 7" })).toBeVisible();
   await expect(page.getByText("The library is exhausted")).toBeVisible();
 
   await page.getByText("What it was shown").first().click();

@@ -213,10 +213,10 @@ test("a paused run's counts catch up, any miss can be withdrawn, and a run's mes
 });
 
 test("the config's page says what to do about a gate that is unknown", async ({ page, product }) => {
-  product.write("dissent.yaml", JSON.stringify({ pairs: [{ ...PAIR, guards: "disent" }] }));
+  product.write("dissent.yaml", JSON.stringify({ pairs: [{ ...PAIR, guards: "mailroom" }] }));
   await product.signIn(page);
   await page.goto("/config");
-  await expect(page.getByText(/guard "disent".*the built-in gate is dissent/)).toBeVisible();
+  await expect(page.getByText(/guard "mailroom".*the built-in gate is dissent/)).toBeVisible();
   await page.getByRole("link", { name: "Find the config file" }).click();
   await expect(page.locator("#file")).toContainText("dissent.yaml");
   await expectAccessible(page);

@@ -76,7 +76,7 @@ function GrantForm({
 
   return (
     <>
-      <form onSubmit={submit} onReset={onReset} className="flex max-w-2xl flex-wrap items-end gap-2 print:hidden">
+      <form onSubmit={submit} onReset={onReset} className="flex max-w-4xl flex-wrap items-end gap-2 print:hidden">
         {children}
         <Button type="submit" aria-disabled={pending}>
           {action}

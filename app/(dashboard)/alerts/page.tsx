@@ -90,7 +90,7 @@ function Headline({ alert, summary }: { alert: Alert; summary?: string }) {
       <Link href={alertHref(alert.id)} prefetch={false} className="link wrap-anywhere font-medium">
         {alert.facts.title}
       </Link>
-      <p className="wrap-anywhere mt-0.5 max-w-2xl text-muted text-sm">{summary}</p>
+      <p className="wrap-anywhere mt-0.5 line-clamp-2 max-w-2xl text-muted text-sm">{summary}</p>
     </>
   );
 }

@@ -15,7 +15,7 @@ interface FailuresProps {
 /** The latest canaries that the checker got wrong or could not answer, each with its own reason. */
 export function Failures({ latest, figures, scope }: FailuresProps) {
   const lists = [
-    { canary: "missed", title: "Missed", total: figures.bad - figures.caught, shown: 8 },
+    { canary: "missed", title: "Missed", total: figures.bad - figures.caught, shown: 5 },
     { canary: "false_rejection", title: "Known-good, and rejected", total: figures.false_rejections, shown: 3 },
     { canary: "inconclusive", title: "No clear verdict", total: figures.inconclusive, shown: 3 },
   ] as const;

@@ -39,7 +39,7 @@ export async function PairsTable({ pairs, hrefOf }: PairsTableProps) {
             </>
           ),
         },
-        { header: "Against the claim", cell: (pair) => <ClaimBadge pair={pair} /> },
+        { header: "Against the claim", wide: true, cell: (pair) => <ClaimBadge pair={pair} /> },
         {
           header: "Claimed",
           numeric: true,
