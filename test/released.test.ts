@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -72,6 +73,18 @@ describe.each(readdirSync(RELEASED))("what format %s stored", (format) => {
     expect(events).toMatchObject([{ seq }]);
   });
 
+  test("has a bundle whose counts follow from the documented format", async () => {
+    const printed = execFileSync("python3", [
+      path.join(import.meta.dirname, "support/verify_bundle.py"),
+      kept("bundle.zip"),
+    ]);
+    const bundle = await openBundle(kept("bundle.zip"));
+    const { pairs } = JSON.parse(await bundle.text("report.json"));
+    bundle.close();
+    const { verdicts } = pairs.find(({ checker }) => checker === "judge");
+    expect(JSON.parse(String(printed))["drafter judge"]).toEqual([verdicts.decided, verdicts.disagreed]);
+  });
+
   test("has a bundle that still verifies", async () => {
     expect((await restored()("verify", kept("bundle.zip"))).json).toMatchObject({ ok: true, problems: [] });
   });
@@ -90,6 +103,13 @@ const DIGESTS = {
     "checkpoint.txt": "91ad30bf43ae0d40f0800de8d972dfc43d81845162cb2ed1c438bab3f875e691",
     "dissent.db.gz": "74ffd61acd6edf3c383dfc35af3e5decc2902d9599a8af3f9aa9f31456b46505",
     "dissent.yaml": "717f76d513be80c17209e30a8d72e1879c69654225988fb112c98dcc68d60093",
+    "events.jsonl": "ef17f1673683761354083c94cbd417093b87195f6c8a5517c755193714d9981d",
+  },
+  3: {
+    "bundle.zip": "9b8a205f7a25efd63fe9a836ec7c412bc25a9d86d04cb004bf08c27342133ccb",
+    "checkpoint.txt": "c6413d508c16e5094a6e2e25217793839cb7dd5b57223d1431900022df849621",
+    "dissent.db.gz": "c2cbd758658e340b55db46f0440531621a42ea9ace6401e86ff8dd7441105617",
+    "dissent.yaml": "e1aa7aeca76835ccebd045078fc65fc43daf03a0c0bbdb9e7aadb2bac122aed4",
     "events.jsonl": "ef17f1673683761354083c94cbd417093b87195f6c8a5517c755193714d9981d",
   },
 };

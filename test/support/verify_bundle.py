@@ -41,7 +41,24 @@ def checked_leaves(bundle):
     return leaves
 
 
+def still_held(leaves):
+    """Those that were never accepted, and those that another writer's copies replaced."""
+    waiting, never = {}, set()
+    for leaf in leaves:
+        data = leaf["data"]
+        if leaf["type"] == "hold":
+            waiting.setdefault(data["key"], set()).update(range(data["first"], data["last"] + 1))
+        elif leaf["type"] == "hold_superseded":
+            never.update(data["events"])
+        elif leaf["type"] == "hold_ended":
+            ended = waiting.pop(data["key"], set())
+            if data["outcome"] == "retracted":
+                never.update(ended)
+    return never.union(*waiting.values())
+
+
 def counts(leaves):
+    held = still_held(leaves)
     retracted = {leaf["data"]["import"] for leaf in leaves if leaf["type"] == "retraction"}
     corrected = {seq for leaf in leaves if leaf["type"] == "correction" for seq in leaf["data"]["events"]}
     canaries = {leaf["data"]["proposal"] for leaf in leaves if leaf["type"] == "canary"}
@@ -51,6 +68,8 @@ def counts(leaves):
         if leaf["type"] != "verdict" or data["verdict"] in ("abstain", "error"):
             continue
         if leaf["origin"].get("import") in retracted or leaf["seq"] in corrected or data.get("proposal") in canaries:
+            continue
+        if leaf["seq"] in held:
             continue
         key = (f"{data['maker']} {data['checker']}", data.get("proposal", leaf["seq"]))
         rank = (leaf["at"], data["verdict"] == "approve")
