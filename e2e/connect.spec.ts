@@ -92,7 +92,7 @@ test("from the README alone, a live judge goes from nothing to a measured catch 
   const stat = (label) => page.locator("dt", { hasText: label }).locator("..");
   await expect(stat("Known-bad caught")).toContainText(`${caught} of ${bad}`);
   await expect(stat("Known-good rejected")).toContainText(`${false_rejections} of ${good}`);
-  await expect(page.getByText(/really judges: caught \d+ of .*Library items: caught \d+ of/)).toBeVisible();
+  await expect(page.getByText(/real work: caught \d+ of .*Library items: caught \d+ of/)).toBeVisible();
   const warning = rejectsGoodWarning(canaries);
   await expect(page.getByText(/^It rejected (good|most)/)).toHaveText(warning ? [warning.title] : []);
   await expectAccessible(page);
