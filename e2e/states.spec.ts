@@ -52,7 +52,7 @@ test("every page's default view gives a broken checker the same state, and none 
   for (const [maker, checker, fate] of raised)
     await expect(needsYou).toContainText(`${maker} → ${checker} ${STATES[stateOf(fate)].one}`);
   await expect(needsYou.locator(GREEN)).toHaveCount(0);
-  await expect(page.getByText("1 pair is sound")).toBeVisible();
+  await expect(page.getByText("Sound: 1", { exact: true })).toBeVisible();
 
   const text = (await product.run(["report"], { json: false })).stdout;
   const { pairs } = (await product.run(["report"])).json;
@@ -61,7 +61,8 @@ test("every page's default view gives a broken checker the same state, and none 
   for (const [index, { maker, checker, state }] of pairs.entries()) {
     const row = page.getByRole("row").nth(index + 1);
     await expect(row).toContainText(`${maker} → ${checker}${STATES[state].title}`);
-    expect((await row.locator(GREEN).count()) > 0).toBe(checker === "healthy");
+    // One axis may be separate, and so green, whatever the state.
+    expect((await row.locator(`${GREEN}:not([role=img] *)`).count()) > 0).toBe(checker === "healthy");
     expect(text.split("\n")[index + 3]).toMatch(new RegExp(`^${maker} +${checker} +${STATES[state].title}`, "i"));
   }
 

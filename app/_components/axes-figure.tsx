@@ -10,7 +10,7 @@ const MARKS: Record<AxisMark, { word: string; look: string; sign: string }> = {
   shared: { word: "shared", look: "bg-bad text-canvas", sign: "×" },
   partial: { word: "partial", look: "border border-warn bg-warn-soft text-warn", sign: "½" },
   unknown: { word: "unknown", look: "border border-line-strong border-dashed text-faint", sign: "?" },
-  declared: { word: "said to be separate", look: "bg-line text-muted", sign: "✓" },
+  declared: { word: "said to be separate", look: "rounded-full! bg-line text-muted", sign: "✓" },
   separate: { word: "separate in the logs", look: "border border-good-line bg-good-soft text-good", sign: "✓" },
 };
 
