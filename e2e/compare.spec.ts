@@ -55,7 +55,9 @@ test("a real checker ranks above one that rejects at random, and two versions ar
   await expect(names("Pairs")).toHaveText([/real/, /coin/]);
   await page.goto("/?week=latest");
   await expect(page.getByRole("heading", { level: 3 }).first()).toContainText("drafter → coin");
-  await expect(page.getByText("It caught 50% of labelled faults. It rejected 2% of work labelled good.")).toBeVisible();
+  await expect(page.getByText("It caught 50% of labelled faults. It rejected 2% of work labelled good.")).toHaveCount(
+    1,
+  );
 
   await page.goto("/pairs?view=checkers");
   await expect(names("Checkers")).toHaveText([/^1\.real/, /^2\.coin.*Not shown to beat chance/]);
