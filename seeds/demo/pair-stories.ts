@@ -157,7 +157,7 @@ function play(story: PairStory, today: Day, random: Random) {
         maker,
         checker,
         truth,
-        category: defect ?? "known_good",
+        category: defect ?? "decoy",
         content,
         defect: fault,
         outcome: verdict,

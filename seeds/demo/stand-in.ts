@@ -29,7 +29,7 @@ export function writeStandIn(dir: string): void {
     return {
       id: `reply-${index}`,
       truth: category ? "bad" : "good",
-      category: category ?? "known_good",
+      category: category ?? "decoy",
       content,
       defect: fault,
     };

@@ -10,8 +10,7 @@ import { daysBetween } from "@/lib/base/days";
 import { count, dayName, percent, percentRange, someOf } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { titleOf } from "@/lib/model/catalogue/alerts";
-import type { State } from "@/lib/model/catalogue/states";
-import { STATES } from "@/lib/model/catalogue/states";
+import { REJECTS_TOO_LITTLE, STATES } from "@/lib/model/catalogue/states";
 import type { CheckerGroup, CheckerRow, Outlook } from "@/lib/services/review/checker-rows";
 import { CatchBar, TrendLine } from "./small-charts";
 
@@ -20,7 +19,6 @@ const OUTLOOK_WORDS: Record<Outlook, { title: string; meaning: string }> = {
   unproven: { title: "Unproven", meaning: "nothing yet shows that they work" },
   sound: { title: "Sound", meaning: "measured, and they catch what you claim" },
 };
-const LOW_STATES: State[] = ["rubber_stamp", "breach", "dropped", "below"];
 
 /** A row for each checker, worst first. On a narrow screen each row folds onto two lines of a grid. */
 export function CheckerTable({ groups, moreHref }: { groups: CheckerGroup[]; moreHref?: string }) {
@@ -99,7 +97,7 @@ function Row({ row }: { row: CheckerRow }) {
       </td>
       <td>
         <Figure
-          picture={trend && <TrendLine trend={trend} isLow={LOW_STATES.includes(state)} />}
+          picture={trend && <TrendLine trend={trend} isLow={REJECTS_TOO_LITTLE.includes(state)} />}
           value={disagreement === null ? undefined : `rejects ${percent(disagreement)}`}
           missing="no verdicts"
           against={floor === null ? "no floor" : `floor ${percent(floor)}`}

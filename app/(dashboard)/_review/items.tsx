@@ -11,16 +11,13 @@ import { groupBy } from "@/lib/base/collections";
 import { count, counted, sentenceCase } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { titleOf } from "@/lib/model/catalogue/alerts";
-import type { State } from "@/lib/model/catalogue/states";
-import { STATES } from "@/lib/model/catalogue/states";
+import { JUDGES_BADLY, STATES } from "@/lib/model/catalogue/states";
 import type { AnsweredItem } from "@/lib/services/review/answers";
 import type { ReviewEntry, Urgency } from "@/lib/services/review/entries";
 import { isInDoubt, type Review } from "@/lib/services/review/review";
 import { ItemControls } from "./item-controls";
 
 const URGENCY_TONES: Record<Urgency, Tone> = { critical: "bad", serious: "warn", warning: "warn", setup: "unknown" };
-/** The states that another checker could mend. */
-const REPLACEABLE: State[] = ["rubber_stamp", "indiscriminate", "overclaimed"];
 
 const ENTRIES_FOLDED = 50;
 
@@ -105,7 +102,7 @@ function Item({ item, week }: { item: AnsweredItem; week: string }) {
         >
           {action.label}
         </ButtonLink>
-        {worst?.state && REPLACEABLE.includes(worst.state) && (
+        {worst?.state && JUDGES_BADLY.includes(worst.state) && (
           <ButtonLink small href={href("/compare", { checker: worst.checker })}>
             Find a better checker
           </ButtonLink>

@@ -1,3 +1,4 @@
+import Link from "next/link";
 import { BadAddress } from "@/app/_components/bad-address";
 import { ButtonLink } from "@/app/_components/button";
 import { EmptyState } from "@/app/_components/empty-state";
@@ -11,6 +12,7 @@ import { validate } from "@/lib/base/errors";
 import { spanName } from "@/lib/base/format";
 import { href } from "@/lib/base/links";
 import { dataExtent } from "@/lib/figures/pairs/extent";
+import { isUndatedBenchmark } from "@/lib/figures/pairs/undated";
 import { type Comparison, comparisonQuery } from "@/lib/model/comparison";
 import { currentComparison } from "@/lib/services/compare/current";
 import { PanelsSection } from "./panels-section";
@@ -92,6 +94,15 @@ export default async function ComparePage(props: PageProps) {
   return (
     <>
       {header}
+      {Object.keys(given).length === 0 && isUndatedBenchmark(store.db) && (
+        <p className="-mt-5 text-muted text-sm">
+          These verdicts came without times, so Dissent opens here. Their states and findings are in{" "}
+          <Link href="/?week=latest" prefetch={false} className="link">
+            the review
+          </Link>
+          .
+        </p>
+      )}
       {replacement && <ReplacementSection replacement={replacement} given={given} />}
       {comparison.sources.some((other) => other !== source) && (
         <Tabs

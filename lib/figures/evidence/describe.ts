@@ -31,7 +31,8 @@ export function describeEvent(event: EventView): EventDescription {
       text?.subject,
       text?.note,
       text?.error,
-      data.category,
+      // A category names a kind of fault, so good work has none worth showing.
+      data.truth !== "good" && data.category,
       text?.category,
       type === "send" && data.message_id,
     ),

@@ -1,7 +1,7 @@
 import { addDays, type Day } from "@/lib/base/days";
 import { percent } from "@/lib/base/format";
 import { catchEvidence, measuredCatch } from "@/lib/figures/canaries/claim";
-import { type State, severityOf } from "@/lib/model/catalogue/states";
+import { JUDGES_BADLY, REJECTS_TOO_LITTLE, severityOf } from "@/lib/model/catalogue/states";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { Measures, PairReport } from "@/lib/model/report";
 import { catchesEnough, catchesTooFew, isIndiscriminate, passesGoodWork } from "@/lib/stats/diagnosis";
@@ -106,8 +106,6 @@ const readFalseRejections: Reader = (measures, names) => {
   };
 };
 
-const REJECTS_TOO_LITTLE: State[] = ["rubber_stamp", "breach", "dropped", "below"];
-const JUDGES_BADLY: State[] = ["rejects_everything", "indiscriminate", "overclaimed"];
 /** An alarm's estimate of when a fall began can be this many days early. */
 const EARLY_DAYS = 2;
 

@@ -1,6 +1,6 @@
 import { count, counted, percent, percentRange } from "@/lib/base/format";
 import { catchEvidence, measuredCatch } from "@/lib/figures/canaries/claim";
-import { STATES, severityOf } from "@/lib/model/catalogue/states";
+import { REJECTS_TOO_LITTLE, STATES, severityOf } from "@/lib/model/catalogue/states";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
 import { isIndiscriminate } from "@/lib/stats/diagnosis";
@@ -34,7 +34,7 @@ export function pairGist(pair: PairReport, zone: string): Prose {
     if (typeof bad?.rate === "number" && typeof good === "number")
       return [`It rejects ${percent(bad.rate)} of bad work and ${percent(good)} of good work.`];
   }
-  if (["rubber_stamp", "breach", "dropped", "below"].includes(state) && rejected.length > 0) {
+  if (REJECTS_TOO_LITTLE.includes(state) && rejected.length > 0) {
     const { change, since } = pair.current;
     const isSinceChange = change && since === recent.days?.from;
     const opening = isSinceChange ? `Since it changed from ${change.from} to ${change.to} it has ` : "It ";

@@ -191,6 +191,10 @@ export type State = keyof typeof ROWS;
 export const STATES: Record<State, StateKind> = ROWS;
 export const STATE_NAMES = Object.keys(ROWS) as State[];
 
+/** The states that come of low disagreement, and those that come of telling good from bad poorly. */
+export const REJECTS_TOO_LITTLE: readonly State[] = ["rubber_stamp", "breach", "dropped", "below"];
+export const JUDGES_BADLY: readonly State[] = ["rubber_stamp", "rejects_everything", "indiscriminate", "overclaimed"];
+
 /** Negative where `a` is worse. */
 export function compareStates(a: State, b: State): number {
   return STATE_NAMES.indexOf(a) - STATE_NAMES.indexOf(b);

@@ -3,16 +3,14 @@ import type { CapKind } from "@/lib/figures/independence/caps";
 import { CAPS } from "@/lib/figures/independence/caps";
 import type { Kind } from "@/lib/model/catalogue/alerts";
 import type { State } from "@/lib/model/catalogue/states";
+import { REJECTS_TOO_LITTLE } from "@/lib/model/catalogue/states";
 import type { ReviewEntry } from "./entries";
 import { mostUrgentFirst } from "./entries";
 
 /** States, findings and alerts that are signs of the same trouble when they concern one checker. */
 const SIGNS: Record<string, (State | Kind)[]> = {
   lets_faults_through: [
-    "rubber_stamp",
-    "breach",
-    "dropped",
-    "below",
+    ...REJECTS_TOO_LITTLE,
     "overclaimed",
     "indiscriminate",
     "disagreement_dropped",

@@ -8,6 +8,7 @@ import { measuredCatch } from "@/lib/figures/canaries/claim";
 import { explainsPooled, worstPairFirst } from "@/lib/figures/report/state";
 import type { ActionLink } from "@/lib/figures/wording/advice";
 import { actionFor, adviceFor } from "@/lib/figures/wording/advice";
+import { goBackSentence } from "@/lib/figures/wording/before-and-now";
 import { pairGist } from "@/lib/figures/wording/gist";
 import type { Prose } from "@/lib/figures/wording/prose";
 import { checkerProse, pairProse } from "@/lib/figures/wording/sentences";
@@ -105,6 +106,7 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
   const alarms = [pair.alarm.since ?? pair.drop_alarm.since, pair.catch_alarm.since];
   const caps = state === "not_independent" ? findings.filter(({ kind }) => pair.recent.caps.includes(kind)) : [];
   const [cap] = caps;
+  const began = pair.alarm.began ?? pair.drop_alarm.began ?? pair.catch_alarm.began;
   return {
     key: JSON.stringify([state, maker, checker, ...alarms]),
     kind: state,
@@ -114,7 +116,7 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
     gist: cap ? [caps.map(({ summary }) => summary).join(" ")] : pairGist(pair, report.timezone),
     summary: pairProse(pair, report),
     cause,
-    next: cap ? caps.map((each) => each.next).join(" ") : next,
+    next: cap ? caps.map((each) => each.next).join(" ") : (goBackSentence(pair, began) ?? next),
     action: actionFor(pair, report.window),
     state,
     href: pairHref(pair, { ...report.window }),

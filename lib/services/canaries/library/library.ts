@@ -78,7 +78,7 @@ function itemOf(value: unknown): LibraryItem {
     item: itemDigest(content),
     name: id,
     truth,
-    category: category ?? (truth === "bad" ? "uncategorised" : "known_good"),
+    category: category ?? (truth === "bad" ? "uncategorised" : "decoy"),
     source: "library",
     content,
     defect: defect || undefined,
