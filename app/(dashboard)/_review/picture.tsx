@@ -66,7 +66,9 @@ function headline(groups: CheckerGroup[]): string {
   const [first, second] = groups;
   if (!first) return "";
   if (!second)
-    return total === 1 ? `Your checker is ${first.outlook}` : `All ${count(total)} checkers are ${first.outlook}`;
+    return total === 1
+      ? `Your checker is ${first.outlook}`
+      : `${total === 2 ? "Both" : `All ${count(total)}`} checkers are ${first.outlook}`;
   const are = (many: number) => (many === 1 ? "is" : "are");
   const unproven = second.outlook === "unproven" ? `, and ${count(second.total)} ${are(second.total)} unproven` : "";
   return `${count(first.total)} of ${count(total)} checkers ${are(first.total)} ${first.outlook}${unproven}`;
