@@ -102,11 +102,11 @@ test("an unknown gate shows no other gate's checks, and a retraction is not sile
   await page.goto("/gate?gate=other");
   await expect(page.getByText("No gate named “other”")).toBeVisible();
   await expect(page.getByRole("link", { name: "See 1 decision" })).toBeVisible();
-  await expect(page.getByText("Nothing went round the gate")).toHaveCount(0);
+  await expect(page.getByText("Nothing went around the gate")).toHaveCount(0);
   await page.getByRole("link", { name: /^mail-gate/ }).click();
   await expect(page.getByRole("heading", { name: "What mail-gate decided" })).toBeVisible();
   await page.getByText("What the logs were tested for").click();
-  await expect(page.getByRole("row", { name: /Nothing went round the gate/ })).toContainText(/\d+ events tested/);
+  await expect(page.getByRole("row", { name: /Nothing went around the gate/ })).toContainText(/\d+ events tested/);
 });
 
 test("a story opens with what the Gate page found, on the page and in the API", async ({ page, product }) => {
@@ -116,7 +116,7 @@ test("a story opens with what the Gate page found, on the page and in the API", 
   await page.goto("/evidence/story");
   await page.getByLabel(/^What became of it/).fill(" <Rogue@x.example> ");
   await page.getByRole("button", { name: "Look up" }).click();
-  const opening = page.getByText("The message rogue@x.example went round the gate");
+  const opening = page.getByText("The message rogue@x.example went around the gate");
   await expect(opening).toBeInViewport();
   await expectUsable(page);
   const headers = { authorization: `Bearer ${await product.key("auditor")}` };

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { Tag } from "@/app/_components/badge";
 import { Disclosure } from "@/app/_components/disclosure";
 import { Paged } from "@/app/_components/paged";
 import { PageHeader, Section } from "@/app/_components/section";
@@ -7,6 +8,7 @@ import { Time } from "@/app/_components/time";
 import { type PageProps, queryOf } from "@/app/_server/search-params";
 import { requireViewer } from "@/app/_server/viewer";
 import { alertHref } from "@/lib/base/links";
+import { titleOf } from "@/lib/model/catalogue/alerts";
 import { channelHealth } from "@/lib/notify/channel-state";
 import { passHealth, pingHealth } from "@/lib/services/alerts/health";
 import { type Alert, openOf, readAlerts } from "@/lib/store/queries/alerts";
@@ -42,7 +44,16 @@ export default async function AlertsPage(props: PageProps) {
             rows={open}
             rowKey={({ id }) => id}
             columns={[
-              { header: "Alert", cell: (alert) => <Headline alert={alert} summary={alert.told.text?.summary} /> },
+              {
+                header: "Alert",
+                cell: (alert) => (
+                  <Headline
+                    alert={alert}
+                    summary={alert.told.text?.summary}
+                    namesKind={open.some((other) => other !== alert && other.facts.title === alert.facts.title)}
+                  />
+                ),
+              },
               { header: "Severity", cell: (alert) => <StateBadge alert={alert} /> },
               { header: "Opened", cell: ({ opening }) => <Time at={opening.at} /> },
               ...(channels.length > 0 ? [delivery] : []),
@@ -84,12 +95,14 @@ export default async function AlertsPage(props: PageProps) {
   );
 }
 
-function Headline({ alert, summary }: { alert: Alert; summary?: string }) {
+/** `namesKind` tells apart two alerts with one title, such as a rubber stamp's floor and its catch rate. */
+function Headline({ alert, summary, namesKind }: { alert: Alert; summary?: string; namesKind?: boolean }) {
   return (
     <>
       <Link href={alertHref(alert.id)} prefetch={false} className="link wrap-anywhere font-medium">
         {alert.facts.title}
-      </Link>
+      </Link>{" "}
+      {namesKind && <Tag>{titleOf(alert.facts.kind)}</Tag>}
       <p className="wrap-anywhere mt-0.5 line-clamp-2 max-w-2xl text-muted text-sm">{summary}</p>
     </>
   );

@@ -93,7 +93,7 @@ function NotKnown({ view: { audit } }: { view: GateView }) {
   if (audit.logs.length > 0 && sends.length === 0) {
     return (
       <>
-        To learn whether mail went round the gate, load a Sent folder: <Code>dissent ingest Sent.mbox</Code>.
+        To learn whether mail went around the gate, load a Sent folder: <Code>dissent ingest Sent.mbox</Code>.
       </>
     );
   }

@@ -18,7 +18,7 @@ const PROMISES: Record<string, string> = {
   delivery_unknown: "Every delivery has a known outcome",
   partly_sent: "No mail reached only some recipients",
   blind_gate: "The gate sometimes refuses",
-  bypass: "Nothing went round the gate",
+  bypass: "Nothing went around the gate",
   scan_failed: "The agents' code has no send outside the gate",
   scan_stale: "That code was scanned lately",
 };

@@ -9,7 +9,7 @@ import type { SendText } from "@/lib/model/events/gate";
 import { eventHref } from "@/lib/model/evidence-filter";
 
 export const STATES: Record<SendState, { label: string; meaning: string }> = {
-  unmatched: { label: "Round the gate", meaning: "No allowed decision accounts for these." },
+  unmatched: { label: "Around the gate", meaning: "No allowed decision accounts for these." },
   matched: { label: "Through the gate", meaning: "An allowed decision has the same message id or content hash." },
   probable: {
     label: "Probable match",

@@ -72,7 +72,7 @@ function Unmatched({ view, list }: { view: GateView; list: (query: Record<string
   if (groups.length === 0) return null;
   const shown = groups.filter(({ period }, index) => period !== null || index < MOST_GROUPS);
   const columns: Column<UnmatchedGroup>[] = [
-    { header: "Went round the gate", cell: ({ latest }) => <Envelope db={view.context.db} seq={latest.seq} /> },
+    { header: "Went around the gate", cell: ({ latest }) => <Envelope db={view.context.db} seq={latest.seq} /> },
     {
       header: "Repeats",
       cell: ({ period }) =>
@@ -97,7 +97,7 @@ function Unmatched({ view, list }: { view: GateView; list: (query: Record<string
   return (
     <>
       <Table
-        label="Messages that went round the gate"
+        label="Messages that went around the gate"
         columns={columns}
         rows={shown}
         rowKey={({ latest }) => latest.seq}

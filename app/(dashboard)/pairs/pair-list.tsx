@@ -111,7 +111,7 @@ export function PairList({ rows, query, hrefWith }: PairListProps) {
         )}
       </Paged>
       <p className="flex flex-wrap gap-x-3 gap-y-1 text-muted text-xs">
-        <span className="w-full">The six squares are {AXES.join(", ")}.</span>
+        <span className="w-full">The six marks are {AXES.join(", ")}.</span>
         <AxesLegend />
       </p>
     </>

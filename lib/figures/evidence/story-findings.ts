@@ -15,7 +15,7 @@ import { gateName, isAllow, type StoryMessage } from "./story-messages";
 
 /** A finding counts many messages. This is what it says of one. */
 const OF_ONE: Partial<Record<FindingKind, (subject: string) => string>> = {
-  bypass: (gate) => `went round the gate: it left, and ${gateName(gate)} never allowed it`,
+  bypass: (gate) => `went around the gate: it left, and ${gateName(gate)} never allowed it`,
   allowed_without_approval: (gate) => `was allowed by ${gateName(gate)} with no approval`,
   content_mismatch_allowed: (gate) =>
     `was allowed by ${gateName(gate)} with other content, or in another class, than was approved`,

@@ -42,7 +42,7 @@ describe("an uploaded log", () => {
     for (const [kind, ids] of Object.entries(expected)) for (const id of ids) expect(gist(store, id), id).toBe(kind);
     const { conclusion, also } = told(store, "rogue@x.example");
     expect([conclusion, ...also].map(({ sentence }) => sentence)).toEqual([
-      "The message rogue@x.example went round the gate: it left, and the gate “mail” never allowed it.",
+      "The message rogue@x.example went around the gate: it left, and the gate “mail” never allowed it.",
       "The message ok1@x.example was approved by alice and sent as approved.",
     ]);
     expect(told(store, "prob@x.example").conclusion.sentence).toMatch(/probable match .* approved by bob/);

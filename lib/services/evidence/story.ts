@@ -80,7 +80,7 @@ function reconciledWith(events: EventView[], reviewAt: Reviewer): number[] {
   });
 }
 
-/** A mail from a Sent folder has several possible hashes, and a draft that went round the gate has only one of them. */
+/** A mail from a Sent folder has several possible hashes, and a draft that went around the gate has only one of them. */
 function ofSameContent(db: Db, events: EventView[]): number[] {
   const own = new Set(events.flatMap(({ data }) => (data.content_hash ? String(data.content_hash) : [])));
   const possible = events.flatMap(({ type, data }) => (type === "send" && (data as SendData).content_hashes) || []);

@@ -49,7 +49,7 @@ export default async function SendsPage(props: PageProps) {
         title="Sends"
         description={
           query.group
-            ? `${counted(rows.length, "message")} with the same recipients and subject went round the gate.`
+            ? `${counted(rows.length, "message")} with the same recipients and subject went around the gate.`
             : `${spanName(context.window)}. ${STATES[query.state].meaning}`
         }
       />
