@@ -17,6 +17,7 @@ import { evidenceHref } from "@/lib/model/evidence-filter";
 import { addWeeks } from "@/lib/services/review/calendar";
 import { buildReview, latestWeek, type Review } from "@/lib/services/review/review";
 import { type Sample, spotChecks } from "@/lib/services/spot-checks/sample";
+import { shortfallLines, shortfalls } from "@/lib/store/imports/shortfalls";
 import { Changes } from "./_review/changes";
 import { FirstRun } from "./_review/first-run";
 import { Items } from "./_review/items";
@@ -34,7 +35,9 @@ const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 export default async function ReviewPage(props: PageProps) {
   const { store, config, now } = await requireViewer();
   const query = await queryOf(props);
-  if (Object.keys(query).length === 0 && isUndatedBenchmark(store.db)) redirect("/compare");
+  // Only the review says that rows are missing, so it is not passed over while any are.
+  const isWhole = () => shortfallLines(shortfalls(store.db, config, now)).length === 0;
+  if (Object.keys(query).length === 0 && isUndatedBenchmark(store.db) && isWhole()) redirect("/compare");
   const asked = query.week === "latest" ? undefined : query.week;
   const listsMore = query.checkers === "more";
   let review: Review;

@@ -67,7 +67,8 @@ export function CheckerTable({ groups, moreHref }: { groups: CheckerGroup[]; mor
 }
 
 function Row({ row }: { row: CheckerRow }) {
-  const { checker, state, since, disagreement, floor, trend, measured, claimedCatch, findings } = row;
+  const { checker, state, since, found, disagreement, floor, trend, measured, claimedCatch, findings } = row;
+  const day = since ?? found;
   const flag = findings.map(titleOf).join(", ");
   return (
     <tr>
@@ -87,7 +88,11 @@ function Row({ row }: { row: CheckerRow }) {
       <td>
         <span className="flex flex-wrap items-center gap-x-2">
           <PairState state={state} />
-          {since && <span title={dayName(since)}>since {shortDay(since, trend?.to ?? since)}</span>}
+          {day && (
+            <span title={dayName(day)}>
+              {since ? "since" : "found"} {shortDay(day, trend?.to ?? day)}
+            </span>
+          )}
           {flag && (
             <span title={flag} className="truncate text-warn">
               but: {flag.toLowerCase()}

@@ -12,7 +12,12 @@ const judged = (atOf, checker = "judge") =>
     checker,
     verdict: "approve",
   }));
-const LABEL = { type: "label", at: AT, proposal: "p1", truth: "bad" };
+const LABELS = Array.from({ length: 20 }, (_, n) => ({
+  type: "label",
+  at: AT,
+  proposal: `p${n}`,
+  truth: n % 2 ? "bad" : "good",
+}));
 
 async function partsOf(rows, config = undefined) {
   const store = tempStore(config);
@@ -39,5 +44,9 @@ test.each([
   ["of a first live day", judged((n) => new Date(Date.parse(AT) + n * 1000).toISOString()), false],
   ["with dates and no times", judged((n) => `2026-06-0${1 + (n % 2)}`), false],
 ])("labelled verdicts %s", async (_, rows, benchmark) => {
-  expect(await partsOf([...rows, LABEL])).toMatchObject({ benchmark });
+  expect(await partsOf([...rows, ...LABELS])).toMatchObject({ benchmark });
+});
+
+test("verdicts with too few labels to rank are no benchmark", async () => {
+  expect(await partsOf([...judged(() => AT), ...LABELS.slice(1)])).toMatchObject({ benchmark: false });
 });

@@ -2,7 +2,7 @@ import type { Db } from "@/db/connection";
 import { query } from "@/db/connection";
 import { memoized } from "@/lib/base/collections";
 import type { Day } from "@/lib/base/days";
-import { addDays, dayOf, daysBetween, earliest, latest } from "@/lib/base/days";
+import { addDays, dayOf, daysBetween, earliest } from "@/lib/base/days";
 import { lastDays } from "@/lib/base/window";
 import { observeIndependence } from "@/lib/figures/independence/observe";
 import type { DayCounts } from "@/lib/figures/pairs/days";
@@ -15,7 +15,7 @@ import type { Config } from "@/lib/model/config/schema";
 import type { Finding, PairReport } from "@/lib/model/report";
 import { CAP_DAYS, fitsState } from "./state";
 
-/** When a failing pair's trouble began, as far back as its record shows. Null for a pair that is not failing. */
+/** When a failing pair's trouble began. Null for one that is not failing, or whose low catch rate no alarm has dated. */
 export function stateSince(db: Db, config: Config, pair: PairReport): Day | null {
   const history = pairHistory(db, config, pair, pair.recent.latest.days.to);
   return history ? sinceFinder(db, config, [history], [pair])(pair) : null;
@@ -41,7 +41,6 @@ export function sinceFinder(
     // A change of model that came just before a fall is where the fall began.
     const withChange = (began: Day | null) =>
       began && (current.change ? earliest(began, current.since ?? began) : began);
-    const measured = () => latest(recent.scope.labels?.from ?? "", days[0]?.day) || null;
     // A panel may be in a state that is only its member's.
     if (!severityOf(state) || !fitsState(state, pair, recent.latest.days.to)) return null;
 
@@ -49,10 +48,10 @@ export function sinceFinder(
       case "rubber_stamp":
       case "breach":
       case "dropped":
-        return withChange(fall ?? catch_alarm.began) ?? measured();
+        return withChange(fall ?? catch_alarm.began);
       case "indiscriminate":
       case "overclaimed":
-        return withChange(catch_alarm.began) ?? measured();
+        return withChange(catch_alarm.began);
       case "undecided":
         return runStart(days, ({ decided, undecided }) => undecided > TOLERATED_ERRORS * (decided + undecided));
       case "rejects_everything":
@@ -67,7 +66,7 @@ export function sinceFinder(
         return at === undefined ? null : dayOf(at, config.timezone);
       }
       default:
-        return recent.failing_models[0]?.days.from ?? recent.days?.from ?? null;
+        return recent.failing_models[0]?.days.from ?? dipStart(days, recent.floor ?? 0);
     }
   };
 }
@@ -75,6 +74,18 @@ export function sinceFinder(
 /** The first of the latest days that all fit, or the last day where only part of it does. */
 function runStart(days: readonly DayCounts[], fits: (day: DayCounts) => boolean): Day | null {
   return (days[days.findLastIndex((day) => !fits(day)) + 1] ?? days.at(-1))?.day ?? null;
+}
+
+/** The day from which its rejections fall furthest short of the floor, all told. */
+function dipStart(days: readonly DayCounts[], floor: number): Day | null {
+  let [start, shortfall, greatest]: [Day | null, number, number] = [null, 0, 0];
+  for (const { day, decided, disagreed } of days.toReversed()) {
+    shortfall += floor * decided - disagreed;
+    if (shortfall > greatest) [start, greatest] = [day, shortfall];
+    // Earlier days have made the dip up, so anything before them is another one.
+    if (start && shortfall < 0) break;
+  }
+  return start;
 }
 
 /**

@@ -52,8 +52,8 @@ test.each(Object.keys(FATES))(
       const { items, rest, checkers } = buildReview(store.db, store.config(), undefined, now);
       const raised = items.flatMap(({ entries }) => entries).flatMap(({ pair }) => pair ?? []);
       expect([...raised, ...rest.sound, ...rest.untested, ...rest.tooFew].map((pair) => pair.state)).toEqual([state]);
-      expect(checkers.flatMap(({ rows }) => rows)).toMatchObject([
-        { state, since: isRaised ? expect.any(String) : null },
+      expect(checkers.flatMap(({ rows }) => rows.map((row) => [row.state, Boolean(row.since ?? row.found)]))).toEqual([
+        [state, isRaised],
       ]);
       expect(items.flatMap(({ entries }) => entries.map((entry) => entry.title))).toEqual(
         expect.arrayContaining(alerts.map((alert) => alert.title)),

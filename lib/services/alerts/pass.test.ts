@@ -47,7 +47,7 @@ it("sends the digest once a week at the local hour, not at first, and not for we
   expect(await sentAt("2026-03-09T06:59Z")).toEqual([]);
   const sent = await sentAt("2026-03-09T07:00Z");
   expect(sent).toMatchObject([{ type: "digest.weekly", data: { week: "2026-W10" } }]);
-  expect(sent[0].data.lines).toContain("drafter → judge: under floor, disagreed on 0 of 100 (0%), floor 4%");
+  expect(sent[0].data.lines).toContain("drafter → judge: under floor, rejected 0 of 100 (0%), floor 4%");
   expect(await sentAt("2026-03-15T12:00Z")).toEqual([]);
   expect(await sentAt("2026-05-06T12:00Z")).toMatchObject([{ data: { week: "2026-W18" } }]);
 });

@@ -101,7 +101,7 @@ describe("the schedule", () => {
     const store = canaryStore(canaryConfig({ via }));
     const progress = () => canaryStatusOf(store, store.config(), PAIR, NOW).run;
     startRun(store, { ...PAIR, count: 4 }, NOW);
-    expect(progress()).toEqual({ done: 0, total: 4 });
+    expect(progress()).toEqual({ done: 0, asking: 0, total: 4 });
     await sendDue(store, NOW);
     expect([progress(), pairIn(store).canaries.bad]).toEqual([null, 4]);
   });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { addDays } from "@/lib/base/days";
+import { labelEvent } from "@/lib/model/events/verdicts";
 import { append } from "@/lib/store/ledger/append";
 import { tempStore } from "@/test/support/store";
 import { approvingAll, CLAIMS, verdicts } from "@/test/support/verdicts";
@@ -79,6 +80,7 @@ describe("a failing checker is dated from", () => {
       [daily(60, 13, { ...HEALTHY, checker_model: "a" }), daily(12, 0, { approve: 60, checker_model: "b" })],
       12,
     ],
+    ["the start of a dip", [daily(30, 6, { approve: 19, reject: 1 }), daily(5, 0, { approve: 18 })], 5],
     ["its first day of errors", [daily(30, 4, HEALTHY), daily(3, 0, { error: 20 })], 3],
     ["its first day without an approval", [daily(30, 5, HEALTHY), daily(4, 0, { reject: 20 })], 4],
     ["its last verdict", [daily(40, 10, HEALTHY), daily(5, 0, { ...HEALTHY, checker: "other" })], 10],
@@ -91,4 +93,26 @@ describe("a failing checker is dated from", () => {
   ])("%s", (_, events, ago) => {
     expect(rowsOf(events)[0].since).toBe(addDays(SUNDAY, -ago));
   });
+});
+
+test("a low catch rate that no alarm has dated gets no day", () => {
+  const faults = Array.from({ length: 40 }, (_, n) => [
+    ...verdicts({ day: SUNDAY, proposal: `p${n}`, [n < 15 ? "reject" : "approve"]: 1 }),
+    labelEvent.create(NOW - 1, { proposal: `p${n}`, truth: "bad" }),
+  ]);
+  expect(rowsOf([faults])).toMatchObject([{ state: "overclaimed", since: null }]);
+});
+
+test("an axis that it shares with one maker shows, though another maker gives its state", () => {
+  const own = daily(5, 0, { ...HEALTHY, maker: "b", maker_model: "gpt-5", checker_model: "gpt-5" });
+  const [{ state, axes }] = rowsOf([approvingAll(SUNDAY, { maker: "a" }).map(verdicts), own]);
+  expect([state, axes.map(({ model }) => model.level)]).toEqual(["breach", [null, 0]]);
+});
+
+test("a row links to the day on which the pair had its state", () => {
+  const stopped = [daily(40, 14, HEALTHY)];
+  expect(rowsOf(stopped)).toMatchObject([{ state: "silent", href: "/pair?maker=drafter&checker=judge" }]);
+  expect(rowsOf(stopped, { week: "2026-W21" })).toMatchObject([
+    { state: "untested", href: "/pair?maker=drafter&checker=judge&to=2026-05-24" },
+  ]);
 });

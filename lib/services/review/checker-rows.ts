@@ -1,7 +1,7 @@
 import type { Db } from "@/db/connection";
 import { groupBy, sumOf } from "@/lib/base/collections";
 import type { Day } from "@/lib/base/days";
-import { daysBetween, earliest, latest } from "@/lib/base/days";
+import { dayOf, daysBetween, earliest, latest } from "@/lib/base/days";
 import { href, pairHref } from "@/lib/base/links";
 import type { Window } from "@/lib/base/window";
 import { lastDays } from "@/lib/base/window";
@@ -16,13 +16,14 @@ import { compareStates, severityOf } from "@/lib/model/catalogue/states";
 import { pairKey } from "@/lib/model/config/pairs";
 import type { Config } from "@/lib/model/config/schema";
 import type { CheckerReport, FloorReport, Independence, PairReport, RecentRates, Report } from "@/lib/model/report";
-import { fixFirst } from "./entries";
+import type { Alert } from "@/lib/store/queries/alerts";
+import { asOf, fixFirst } from "./entries";
 
 /** Worst first. */
 const OUTLOOKS = ["failing", "unproven", "sound"] as const;
 export type Outlook = (typeof OUTLOOKS)[number];
 
-/** One checker in the review's picture. Its figures are those of its pairs that are in its state. */
+/** One checker in the review's picture. Its rates are those of its pairs that are in its state, and its axes those of all. */
 export interface CheckerRow {
   checker: string;
   state: State;
@@ -30,6 +31,8 @@ export interface CheckerRow {
   makers: string[];
   allMakers: number;
   since: Day | null;
+  /** Where nothing dates its start, the day on which its alert opened. */
+  found: Day | null;
   disagreement: number | null;
   floor: number | null;
   trend: Sparkline | null;
@@ -63,7 +66,8 @@ interface Checker {
   state: State;
   /** Worst first. */
   pairs: PairReport[];
-  allMakers: number;
+  /** With those in other states. */
+  all: PairReport[];
   /** Set where only its makers together show its state. */
   pooled?: CheckerReport;
 }
@@ -79,6 +83,7 @@ interface Setting {
   /** Each pair as the review shows it, which may be later than the report's week. */
   pairs: PairReport[];
   histories: PairHistory[];
+  alerts: Alert[];
   /** From the first data to the last day that the review speaks of. */
   known: Window;
 }
@@ -108,8 +113,8 @@ function runningCheckers({ report, pairs }: Setting): Checker[] {
     const worst = own[0]?.state ?? "dormant";
     const pooled = pooledRows.get(checker);
     return pooled?.pooled_state && compareStates(pooled.pooled_state, worst) < 0
-      ? { checker, state: pooled.pooled_state, pairs: own, allMakers: own.length, pooled }
-      : { checker, state: worst, pairs: own.filter(({ state }) => state === worst), allMakers: own.length };
+      ? { checker, state: pooled.pooled_state, pairs: own, all: own, pooled }
+      : { checker, state: worst, pairs: own.filter(({ state }) => state === worst), all: own };
   });
   // Among sound checkers, one with a finding must not be the one that is left out.
   const found = new Set(report.findings.map(({ checker }) => checker));
@@ -117,7 +122,7 @@ function runningCheckers({ report, pairs }: Setting): Checker[] {
   return checkers.sort((a, b) => compareStates(a.state, b.state) || isFlagged(b) - isFlagged(a));
 }
 
-function rowMaker({ db, config, report, pairs: all, histories, known }: Setting, listed: Checker[]) {
+function rowMaker({ db, config, report, pairs: all, histories, alerts, known }: Setting, listed: Checker[]) {
   const byPair = new Map(histories.map((history) => [pairKey(history), history]));
   const historiesOf = (pairs: PairReport[]) => pairs.flatMap((pair) => byPair.get(pairKey(pair)) ?? []);
   const findingsOf = groupBy(report.findings, ({ checker }) => checker);
@@ -130,13 +135,16 @@ function rowMaker({ db, config, report, pairs: all, histories, known }: Setting,
   const sinceOf = sinceFinder(db, config, histories, listed.flatMap(causesOf));
 
   return (one: Checker): CheckerRow => {
-    const { checker, state, pairs, allMakers, pooled } = one;
+    const { checker, state, pairs, all: own, pooled } = one;
     // The logs are searched for the worst pair alone, since that is slow.
     const dated = state === "not_independent" || pairs[0]?.recent.seats.length ? causesOf(one) : pairs;
     const starts = pooled
       ? [pooled.alarm.began ?? pooled.drop_alarm.began ?? pooled.recent.days?.from]
       : dated.map(sinceOf);
     const since = starts.flatMap((day) => day ?? []).sort()[0] ?? null;
+
+    const alert = alerts.find(({ facts }) => facts.about.checker === checker && facts.state === state);
+    const opened = alert && dayOf(alert.opening.at, config.timezone);
 
     const rates = (pooled ? [pooled] : pairs).map(({ recent }) => recent);
     const decided = sumOf(rates, ({ verdicts }) => verdicts.decided);
@@ -148,22 +156,24 @@ function rowMaker({ db, config, report, pairs: all, histories, known }: Setting,
         return measured ? { pair, measured } : [];
       })
       .sort((a, b) => a.measured.estimate.high - b.measured.estimate.high);
-    const [only] = allMakers === 1 ? pairs : [];
+    const [worst] = pairs;
+    const days = worst && asOf(worst, report);
 
     return {
       checker,
       state,
       makers: pairs.map(({ maker }) => maker),
-      allMakers,
+      allMakers: own.length,
       since,
+      found: !since && opened && opened <= known.to ? opened : null,
       disagreement: decided > 0 ? sumOf(rates, ({ verdicts }) => verdicts.disagreed) / decided : null,
       floor: floored[0] ? sumOf(floored, (each) => (each.floor ?? 0) * weight(each)) / sumOf(floored, weight) : null,
       trend: trendOf(historiesOf(pairs), known, (pooled ? [pooled] : pairs).flatMap(fallOf)),
       claimedCatch: (tested?.pair ?? pairs[0])?.claims?.catch_rate ?? null,
       measured: tested?.measured,
-      axes: pairs.map(({ independence }) => independence.axes),
+      axes: own.map(({ independence }) => independence.axes),
       findings: severityOf(state) ? [] : [...new Set(findingsOf.get(checker)?.map(({ kind }) => kind))],
-      href: only ? pairHref(only, { ...report.window }) : href("/pairs", { checker, ...report.window }),
+      href: worst && own.length === 1 ? pairHref(worst, days) : href("/pairs", { checker, ...days }),
     };
   };
 }

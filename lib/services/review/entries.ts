@@ -85,6 +85,11 @@ export function mostUrgentFirst(a: ReviewEntry, b: ReviewEntry): number {
   return URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency);
 }
 
+/** The window for a link to a pair: all its history, up to the day on which it had the state that the review shows. */
+export function asOf({ recent }: PairReport, { window: { to } }: Report): { to?: Day } {
+  return recent.latest.days.to === to ? { to } : {};
+}
+
 /** Worst first. Where a catch rate is the trouble, the one that is most surely low leads. */
 export function fixFirst(a: PairReport, b: PairReport): number {
   const byCatch = a.state === b.state && (a.state === "overclaimed" || a.state === "indiscriminate");
@@ -108,7 +113,7 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
   const [cap] = caps;
   const began = pair.alarm.began ?? pair.drop_alarm.began ?? pair.catch_alarm.began;
   return {
-    key: JSON.stringify([state, maker, checker, ...alarms]),
+    key: JSON.stringify([state, maker, checker, ...alarms, ...(state === "not_independent" ? pair.recent.caps : [])]),
     kind: state,
     urgency,
     subject: pairName(pair),
@@ -117,9 +122,9 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
     summary: pairProse(pair, report),
     cause,
     next: cap ? caps.map((each) => each.next).join(" ") : (goBackSentence(pair, began) ?? next),
-    action: actionFor(pair, report.window),
+    action: actionFor(pair, asOf(pair, report)),
     state,
-    href: pairHref(pair, { ...report.window }),
+    href: pairHref(pair, asOf(pair, report)),
     pair,
     checker,
   };

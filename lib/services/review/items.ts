@@ -8,7 +8,7 @@ import { STATES } from "@/lib/model/catalogue/states";
 import type { Report } from "@/lib/model/report";
 import { byCause } from "./causes";
 import type { ReviewEntry } from "./entries";
-import { mostUrgentFirst } from "./entries";
+import { asOf, mostUrgentFirst } from "./entries";
 
 /** One thing to read and answer: the problems that have one cause, or many causes of one kind. */
 export interface ReviewItem
@@ -60,6 +60,6 @@ function itemOf(lead: ReviewEntry, entries: ReviewEntry[], report: Report): Revi
   const checkers = new Set(alike.map(({ checker }) => checker)).size;
   const { one, many: several } = STATES[lead.state];
   if (checkers === 1) return { ...many, title: `${lead.checker} ${one}, for ${count(subjects)} makers` };
-  const list = href("/pairs", { show: lead.pair?.state, ...report.window });
+  const list = href("/pairs", { show: lead.pair?.state, ...(lead.pair ? asOf(lead.pair, report) : report.window) });
   return { ...many, title: `${count(checkers)} checkers ${several}`, action: { label: "See them all", href: list } };
 }

@@ -233,6 +233,15 @@ describe("answers", () => {
     expect(reviewOf(store).items[0]).toMatchObject({ urgency: "critical", state: "open" });
   });
 
+  test("a snooze does not hide a second way in which a pair is not independent", () => {
+    const store = tempStore(CLAIMS);
+    const own = { maker: "judge", day: SUNDAY, approve: 90, reject: 10 };
+    append(store.db, verdicts(own));
+    answer(store, { outcome: "snoozed" });
+    append(store.db, verdicts({ ...own, maker_context: "one", checker_context: "one" }));
+    expect(reviewOf(store).items).toMatchObject([{ state: "open" }]);
+  });
+
   test("a pair that joins an answered group reopens it, and an answer to the old group is refused", () => {
     const store = tempStore(CLAIMS);
     append(

@@ -94,7 +94,7 @@ const storedReview = reusable(
     const extent = dataExtent(db, zone);
     const read = pairHistories(db, config, latest(windowOfWeek(shown).to, today));
     const agenda = buildAgenda(db, config, shown, clock, read);
-    const { week, report, pairs, figures, isLatest } = agenda;
+    const { week, report, pairs, figures, alerts, isLatest } = agenda;
     const watched = { from: extent?.from ?? today, to: today };
     const lastKnown = isLatest ? today : report.window.to;
     const known = { from: earliest(watched.from, lastKnown), to: lastKnown };
@@ -104,7 +104,7 @@ const storedReview = reusable(
       ...agenda,
       today,
       lastData: extent?.to ?? null,
-      checkers: checkerGroups({ db, config, report, pairs, histories: read, known }, listsMore),
+      checkers: checkerGroups({ db, config, report, pairs, histories: read, alerts, known }, listsMore),
       days: daysOfWeek(db, report.window, watched, zone),
       weeks: weeksAround(db, week, watched, zone),
       changes:
