@@ -32,6 +32,7 @@ test("a whole review on a phone, by keyboard, ends in a sign-off that verifies",
 
   await press(breach, "Note");
   await page.keyboard.type("Rolled the prompt back");
+  await page.reload();
   await press(breach, "Save note");
   await expect(breach.getByRole("blockquote")).toContainText("Rolled the prompt back");
   await press(breach, "Acknowledge");

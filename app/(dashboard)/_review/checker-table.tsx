@@ -17,7 +17,7 @@ import { CatchBar, TrendLine } from "./small-charts";
 const OUTLOOK_WORDS: Record<Outlook, { title: string; meaning: string }> = {
   failing: { title: "Failing", meaning: "fix the top one first" },
   unproven: { title: "Unproven", meaning: "nothing yet shows that they work" },
-  sound: { title: "Sound", meaning: "measured, and they catch what you claim" },
+  sound: { title: "Sound", meaning: "measured to catch about what you claim, or more" },
 };
 
 /** A row for each checker, worst first. On a narrow screen each row folds onto two lines of a grid. */
@@ -67,9 +67,11 @@ export function CheckerTable({ groups, moreHref }: { groups: CheckerGroup[]; mor
 }
 
 function Row({ row }: { row: CheckerRow }) {
-  const { checker, state, since, found, disagreement, floor, trend, measured, claimedCatch, findings } = row;
+  const { checker, state, since, found, disagreement, floor, trend, measured, claimedCatch, findings, member } = row;
   const day = since ?? found;
-  const flag = findings.map(titleOf).join(", ");
+  const flag = member
+    ? `through ${member}`
+    : findings.length > 0 && `but: ${findings.map(titleOf).join(", ").toLowerCase()}`;
   return (
     <tr>
       <th scope="row">
@@ -95,7 +97,7 @@ function Row({ row }: { row: CheckerRow }) {
           )}
           {flag && (
             <span title={flag} className="truncate text-warn">
-              but: {flag.toLowerCase()}
+              {flag}
             </span>
           )}
         </span>

@@ -6,6 +6,7 @@ import { Button } from "@/app/_components/button";
 import { ErrorText, Select, Textarea } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
+import { keep, useKept } from "@/app/_components/use-kept";
 import { OwnerOnly } from "@/app/_components/viewer";
 import { counted } from "@/lib/base/format";
 import type { AnsweredItem } from "@/lib/services/review/answers";
@@ -22,14 +23,17 @@ interface ItemControlsProps {
 
 export function ItemControls({ week, item, state, children }: ItemControlsProps) {
   const { post, pending, error } = useApi();
-  const [writing, setWriting] = useState<"snoozed" | "noted">();
+  const [opened, setWriting] = useState<"snoozed" | "noted">();
+  const unsaved = useKept(`note ${item}`);
+  const writing = opened ?? (unsaved ? "noted" : undefined);
   const mainButton = useRef<HTMLButtonElement>(null);
   const isOpen = state === "open";
-  const answer = (body: object) => !pending && post("/api/v1/review/answers", { week, item, ...body });
-  const toggle = (form: typeof writing) => setWriting(writing === form ? undefined : form);
+  const answer = (body: object) => !pending && post("/api/v1/review/answers", { week, item, was: state, ...body });
+  const toggle = (form: typeof writing) => (writing === form && !unsaved ? close() : setWriting(form));
 
   function close() {
     setWriting(undefined);
+    keep(`note ${item}`, null);
     mainButton.current?.focus();
   }
 
@@ -99,6 +103,8 @@ export function ItemControls({ week, item, state, children }: ItemControlsProps)
           <Textarea
             label={writing === "noted" ? "Note" : "Reason (optional)"}
             name="note"
+            value={unsaved ?? ""}
+            onChange={(event) => keep(`note ${item}`, event.target.value)}
             rows={2}
             maxLength={4000}
             required={writing === "noted"}

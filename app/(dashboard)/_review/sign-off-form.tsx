@@ -6,6 +6,7 @@ import { Button } from "@/app/_components/button";
 import { ErrorText, Textarea } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
+import { keep, useKept } from "@/app/_components/use-kept";
 
 export function SignOffForm({
   week,
@@ -15,15 +16,22 @@ export function SignOffForm({
 }: Record<"week" | "version" | "label" | "caution", string>) {
   const { post, pending, error } = useApi();
 
-  function sign(event: FormEvent<HTMLFormElement>) {
+  const note = useKept(`sign-off ${week}`) ?? "";
+
+  async function sign(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
-    const note = new FormData(event.currentTarget).get("note");
-    if (!pending) post("/api/v1/review/sign-off", { week, version, note });
+    if (!pending && (await post("/api/v1/review/sign-off", { week, version, note }))) keep(`sign-off ${week}`, null);
   }
 
   return (
     <form onSubmit={sign} className="card flex flex-col gap-3 p-4 print:hidden">
-      <Textarea label="Closing note (optional)" name="note" rows={2} maxLength={4000} />
+      <Textarea
+        label="Closing note (optional)"
+        value={note}
+        onChange={(event) => keep(`sign-off ${week}`, event.target.value)}
+        rows={2}
+        maxLength={4000}
+      />
       <Actions>
         <Button type="submit" variant="primary" icon={PenLine} aria-disabled={pending}>
           {label}

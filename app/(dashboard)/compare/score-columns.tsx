@@ -46,7 +46,12 @@ export function scoreColumns<Row>(read: (row: Row) => [Score, EvidenceFilter], e
         return <Rate stacked value={balanced_interval && { rate, ...balanced_interval }} missing="unknown" />;
       },
     },
-    { header: "Kappa", numeric: true, cell: (row) => read(row)[0].kappa?.toFixed(2) ?? <Unknown /> },
+    {
+      header: "Kappa",
+      control: <abbr title="Agreement with the truth beyond chance: 0 is chance, and 1 is perfect">Kappa</abbr>,
+      numeric: true,
+      cell: (row) => read(row)[0].kappa?.toFixed(2) ?? <Unknown />,
+    },
   ];
 }
 

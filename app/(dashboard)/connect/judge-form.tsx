@@ -7,9 +7,9 @@ import { Disclosure } from "@/app/_components/disclosure";
 import { ErrorText, Input } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
+import { keep, useKept } from "@/app/_components/use-kept";
 import { href } from "@/lib/base/links";
 import type { JudgeSettings } from "@/lib/model/config/judges";
-import { keep, useKept } from "./use-kept";
 
 type SavedJudge = Omit<JudgeSettings, "api_key"> & { name: string };
 

@@ -6,7 +6,7 @@ import { CodeBlock } from "@/app/_components/code";
 import { ErrorText } from "@/app/_components/fields";
 import { Actions } from "@/app/_components/section";
 import { useApi } from "@/app/_components/use-api";
-import { keep, useKept } from "./use-kept";
+import { keep, useKept } from "@/app/_components/use-kept";
 
 interface WriterKeyProps {
   name: string;

@@ -111,7 +111,7 @@ function OwnVerdicts({ name, report: { pairs, window } }: { name: string; report
         { header: "State", cell: ({ state }) => <PairState state={state} /> },
         column("Verdicts", "decided"),
         column("Rejected", "disagreed"),
-        column("Too few votes", "undecided"),
+        column("Left undecided", "undecided"),
         {
           header: "Disagreement",
           control: <Term of="disagreement" />,

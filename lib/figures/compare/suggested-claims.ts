@@ -20,7 +20,10 @@ const LEAST_ERROR = 0.0001;
 export function suggestClaims(pair: PairReport, fields: readonly Field[]): SuggestedClaims {
   const { maker, checker, current, recent } = pair;
   // A checker that rejects everything has a fine catch rate, and claiming it would mean nothing.
-  const isUseless = [current, recent].flatMap(catchEvidence).some(isIndiscriminate);
+  const isRandom = [current, recent].flatMap(catchEvidence).some(isIndiscriminate);
+  // A claim that matched a collapse would only silence its alarm.
+  const hasCollapsed = pair.state === "rubber_stamp" && (pair.alarm.open || pair.drop_alarm.open);
+  const isUseless = isRandom || hasCollapsed;
   const { context } = fields[0] as Field;
   const scoredOn = (wanted: Field["source"]) =>
     fields.find(({ source }) => source === wanted)?.checkers.find((one) => one.checker === checker) as ScoredChecker;
@@ -39,7 +42,14 @@ export function suggestClaims(pair: PairReport, fields: readonly Field[]): Sugge
     claims: error && caught && { from: today, error_rate: error.claim, catch_rate: caught.claim },
     error_rate: error,
     catch_rate: caught,
-    next: isUseless ? [mendStep(pair)] : steps,
+    next: isUseless
+      ? [
+          mendStep(
+            pair,
+            isRandom ? "It rejects bad work hardly more often than good work" : "It has all but stopped rejecting",
+          ),
+        ]
+      : steps,
   };
 }
 
@@ -78,9 +88,9 @@ function roundedDown(share: number): number {
   return Math.floor(share * scale) / scale;
 }
 
-function mendStep(pair: PairReport): MeasuringStep {
+function mendStep(pair: PairReport, why: string): MeasuringStep {
   return {
-    text: "It rejects bad work hardly more often than good work, so no catch rate is offered. Mend the checker first.",
+    text: `${why}, so no catch rate is offered. Mend the checker first.`,
     link: { label: "See what it catches", href: `${pairHref(pair)}#catch` },
   };
 }

@@ -55,7 +55,10 @@ export function adviceFor({ state, diagnosis, recent }: PairReport): Advice {
   }
   if (state === "below" && recent.failing_models.length > 0) return FAILING_MODEL;
   if ((state === "breach" || state === "below") && diagnosis === "maker_better_or_canaries_easy") return BETTER_MAKER;
-  if (state === "indiscriminate" && (measuredCatch(recent)?.estimate.high ?? 1) < 0.2) return APPROVES_ALL;
+  const { estimate, falseRejection } = measuredCatch(recent) ?? {};
+  const approvesAll = (estimate?.high ?? 1) < 0.2 && (falseRejection ?? 0) < 0.1;
+  // A fall may mean better work, but not where known faults get through too.
+  if (approvesAll && (state === "indiscriminate" || state === "dropped")) return APPROVES_ALL;
   if (state === "insufficient" && diagnosis === "corroborated" && (recent.gaps.length > 0 || recent.repeats))
     return MISSING_ROWS;
   if (state === "insufficient" && diagnosis === "corroborated" && recent.may_be_failures) return BLIND_TELEMETRY;

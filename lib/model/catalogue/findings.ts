@@ -246,7 +246,7 @@ const ROWS = {
     next: "Check on the Config page that the new claims rest on evidence, and date them with `from` to leave the past as it was.",
   },
   breached_in_window: {
-    title: "Floor breached, then recovered",
+    title: "Floor was breached",
     severity: "warning",
     page: "/pair",
     nature: "incident",

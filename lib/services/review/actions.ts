@@ -19,6 +19,10 @@ export const answerRequest = z
     outcome: z.enum(ANSWERS),
     weeks: z.int().min(1).max(13).default(4).describe("How many weeks after this one a snooze covers"),
     note,
+    was: z
+      .enum(["open", "acknowledged", "snoozed"])
+      .optional()
+      .describe("The item's state as you saw it. Another is a 409."),
   })
   .refine(({ outcome, note }) => outcome !== "noted" || note, { path: ["note"], message: "Write the note first" });
 
@@ -36,6 +40,8 @@ export function answerItem(store: Store, request: z.infer<typeof answerRequest>,
   const { week, items } = buildAgenda(store.db, store.config(), request.week, now);
   const item = items.find(({ id }) => id === request.item);
   if (!item) throw new UserError(CHANGED, 409);
+  if (request.was && request.was !== item.state && outcome !== "noted")
+    throw new UserError(`This item is now ${item.state}. Reload the page to see it.`, 409);
   const entries = item.entries.map(({ key }) => key);
   const through = outcome === "snoozed" ? addWeeks(week, request.weeks) : undefined;
   return record(

@@ -116,3 +116,8 @@ test("a row links to the day on which the pair had its state", () => {
     { state: "untested", href: "/pair?maker=drafter&checker=judge&to=2026-05-24" },
   ]);
 });
+
+test("a listed checker that has yet to give a verdict is unproven", () => {
+  const config = `${CLAIMS}pairs: [{ maker: drafter, checker: candidate }]`;
+  expect(groupsOf([daily(5, 0, HEALTHY)], { config })).toMatchObject([{ outlook: "unproven", total: 2 }]);
+});

@@ -42,6 +42,8 @@ export interface CheckerRow {
   axes: Independence["axes"][];
   /** What was found against a checker that is not failing. */
   findings: FindingKind[];
+  /** For a panel, the member whose state it has. */
+  member?: string;
   href: string;
 }
 
@@ -72,8 +74,10 @@ interface Checker {
   pooled?: CheckerReport;
 }
 
-function outlookOf(state: State): Outlook {
-  return severityOf(state) ? "failing" : state === "sound" ? "sound" : "unproven";
+function outlookOf({ state, pairs }: Checker): Outlook {
+  // One that has yet to give a verdict, such as a candidate, has not failed at anything.
+  const hasNotBegun = state === "silent" && pairs.every(({ last_active }) => last_active === null);
+  return severityOf(state) && !hasNotBegun ? "failing" : state === "sound" ? "sound" : "unproven";
 }
 
 interface Setting {
@@ -90,7 +94,7 @@ interface Setting {
 
 /** Every checker that still runs, grouped by outlook. Only the rows that are drawn are worked out. */
 export function checkerGroups(setting: Setting, listsMore: boolean): CheckerGroup[] {
-  const byOutlook = groupBy(runningCheckers(setting), ({ state }) => outlookOf(state));
+  const byOutlook = groupBy(runningCheckers(setting), outlookOf);
   const groups = OUTLOOKS.map((outlook) => ({ outlook, all: byOutlook.get(outlook) ?? [] }));
   let spare = ON_SCREEN - sumOf(groups, ({ all }) => Math.min(all.length, FEWEST_LISTED));
   const listed = groups.map(({ all }) => {
@@ -152,7 +156,8 @@ function rowMaker({ db, config, report, pairs: all, histories, alerts, known }: 
     const weight = ({ verdicts }: RecentRates) => Math.max(1, verdicts.decided);
     const [tested] = pairs
       .flatMap((pair) => {
-        const measured = measuredCatch(pair.recent);
+        // A new claim rests only on later trials, but what was measured before it still describes the checker.
+        const measured = measuredCatch(pair.recent.claimed_on ? pair.current : pair.recent);
         return measured ? { pair, measured } : [];
       })
       .sort((a, b) => a.measured.estimate.high - b.measured.estimate.high);
@@ -173,6 +178,7 @@ function rowMaker({ db, config, report, pairs: all, histories, alerts, known }: 
       measured: tested?.measured,
       axes: own.map(({ independence }) => independence.axes),
       findings: severityOf(state) ? [] : [...new Set(findingsOf.get(checker)?.map(({ kind }) => kind))],
+      member: severityOf(state) && worst?.recent.seats.find((seat) => seat.state === state)?.checker,
       href: worst && own.length === 1 ? pairHref(worst, days) : href("/pairs", { checker, ...days }),
     };
   };

@@ -217,6 +217,15 @@ describe("answers", () => {
     expect([WEEK, "2026-W25", "2026-W26"].map((week) => stateIn(store, week))).toEqual(["snoozed", "open", "open"]);
   });
 
+  test("an answer from a page that is out of date does not replace a snooze", () => {
+    const store = tempStore(CLAIMS);
+    append(store.db, stamp("a"));
+    answer(store, { outcome: "snoozed", was: "open" });
+    expect(() => answer(store, { outcome: "acknowledged", was: "open" })).toThrow("This item is now snoozed");
+    answer(store, { outcome: "noted", note: "A note replaces nothing", was: "open" });
+    expect(stateIn(store, "2026-W26")).toBe("snoozed");
+  });
+
   test("answering an old week late leaves a newer week's answer standing", () => {
     const store = tempStore(CLAIMS);
     append(store.db, stamp("a"));

@@ -9,6 +9,7 @@ import { recordDecidedCanaries } from "@/lib/services/canaries/record-decided";
 import { append } from "@/lib/store/ledger/append";
 import { PAIR } from "@/test/support/canaries";
 import { opened } from "@/test/support/evidence";
+import { CLAIMED, storeHistory } from "@/test/support/histories";
 import { reportOf, tempStore, writeConfig } from "@/test/support/store";
 import { setUpPair, suggestionFor } from "./pair-setup";
 
@@ -138,4 +139,16 @@ test("the offer cannot be applied to the past", () => {
   const { from, ...claims } = offerOf(store).claims;
   for (const sent of [claims, { from, ...claims }])
     expect(() => setUpPair(store, { ...PAIR, claims: sent, apply_to_past: true }, "owner", NOON)).toThrow(/the past/);
+});
+
+test("offers no claim that would silence the alarm of a checker that has collapsed", () => {
+  const store = tempStore();
+  writeConfig(store, { pairs: [{ ...PAIR, claims: CLAIMED }] }, 0);
+  storeHistory(store, PAIR, { fate: "stops_rejecting", lastDay: TODAY, days: 25, soundDays: 30 });
+  canaries(store, at(9), { bad: 17, caught: 3, good: 9 });
+  expect(pairOf(store).state).toBe("rubber_stamp");
+  expect(offerOf(store)).toMatchObject({
+    catch_rate: null,
+    next: [{ text: expect.stringContaining("stopped rejecting") }],
+  });
 });

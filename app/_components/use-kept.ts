@@ -11,15 +11,15 @@ function subscribe(listener: () => void) {
 
 /** Keeps text for as long as this tab is open, so that Back and a reload lose nothing. Null forgets it. */
 export function keep(name: string, text: string | null): void {
-  if (text === null) sessionStorage.removeItem(`dissent-connect ${name}`);
-  else sessionStorage.setItem(`dissent-connect ${name}`, text);
+  if (text === null) sessionStorage.removeItem(`dissent-kept ${name}`);
+  else sessionStorage.setItem(`dissent-kept ${name}`, text);
   for (const listener of listeners) listener();
 }
 
 export function useKept(name: string): string | null {
   return useSyncExternalStore(
     subscribe,
-    () => sessionStorage.getItem(`dissent-connect ${name}`),
+    () => sessionStorage.getItem(`dissent-kept ${name}`),
     () => null,
   );
 }
