@@ -5,6 +5,7 @@ import { SEVERITIES } from "./catalogue/problem";
 /** What a story can come to, in the order in which it is told: nothing calm comes before a fault or a doubt. */
 export const CONCLUSIONS = [
   "finding",
+  "other_recipient",
   "unknown",
   "probable",
   "waiting",

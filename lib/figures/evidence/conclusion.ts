@@ -3,12 +3,12 @@ import { count, counted, someOf, words } from "@/lib/base/format";
 import { SEVERITIES } from "@/lib/model/catalogue/problem";
 import { INBOX_CHECKER } from "@/lib/model/events/drafts";
 import { BUILT_IN_GATE } from "@/lib/model/events/gate";
-import { isDisagreement } from "@/lib/model/events/verdicts";
+import { isDecided, isDisagreement } from "@/lib/model/events/verdicts";
 import { CONCLUSIONS, type Conclusion, type ConclusionKind } from "@/lib/model/story";
 import type { EventView } from "./event-view";
 import type { GateReview } from "./gate-review";
 import { findingsOn } from "./story-findings";
-import { gateName, isAllow, messagesOf, outcomeOf } from "./story-messages";
+import { gateName, isAllow, messagesOf, otherRecipients, outcomeOf } from "./story-messages";
 
 /** The types of event that the Gate page judges. */
 export function isAudited({ type }: EventView): boolean {
@@ -30,7 +30,8 @@ export function conclusionsOf(
     ...found,
     ...doubts(events, messages.length > 0, isCutShort),
     ...waiting,
-    ...faultless.map((message) => outcomeOf(message, standing)),
+    ...messages.flatMap(otherRecipients),
+    ...faultless.flatMap((message) => (otherRecipients(message).length > 0 ? [] : outcomeOf(message, standing))),
     ...faultless.flatMap(({ name, allow }) => (allow ? despiteRejection(name, allow, standing) : [])),
     ...(messages.length + waiting.length === 0 && standing.length > 0 ? [whereItStopped(standing, logsSends)] : []),
   ];
@@ -81,28 +82,40 @@ function stillWaiting(standing: EventView[]): Conclusion[] {
     : [];
 }
 
-/** Each checker's latest verdict. */
+/** The last decided verdict for each maker and checker, or else the last of any kind. An error takes nothing back. */
 function lastWords(events: EventView[]): EventView[] {
   const verdicts = events.filter(({ type }) => type === "verdict");
-  return [...new Map(verdicts.map((verdict) => [verdict.data.checker, verdict])).values()];
+  const byPair = groupBy(verdicts, ({ data }) => JSON.stringify([data.maker, data.checker]));
+  return [...byPair.values()].flatMap(
+    (own) => own.findLast(({ data }) => isDecided(String(data.verdict))) ?? own.slice(-1),
+  );
 }
 
 function isRejection({ data }: EventView): boolean {
   return isDisagreement(String(data.verdict));
 }
 
-function checkersOf(verdicts: EventView[]): string {
-  const names = verdicts.map(({ data }) => String(data.checker));
+/** A checker that judged the story for several makers is named with the maker. */
+function checkersOf(verdicts: EventView[], all: EventView[]): string {
+  const names = verdicts.map(({ data: { maker, checker } }) =>
+    all.some(({ data }) => data.checker === checker && data.maker !== maker)
+      ? `${checker} for ${maker}`
+      : String(checker),
+  );
   return names.length === 2 ? names.join(" and ") : someOf(names);
 }
 
 /** The owner's verdict on a draft that they edited is `revise`, and is no objection to what they then approved. */
+function objections(verdicts: EventView[], consent: EventView): EventView[] {
+  const isOwners = ({ data }: EventView) => consent.data.gate === BUILT_IN_GATE && data.checker === INBOX_CHECKER;
+  return verdicts.filter((verdict) => isRejection(verdict) && !isOwners(verdict));
+}
+
 function despiteRejection(name: string, allow: EventView, standing: EventView[]): Conclusion[] {
   const earlier = lastWords(standing.filter(({ at }) => at <= allow.at));
-  const isOwners = ({ data }: EventView) => allow.data.gate === BUILT_IN_GATE && data.checker === INBOX_CHECKER;
-  const against = earlier.filter((verdict) => isRejection(verdict) && !isOwners(verdict));
+  const against = objections(earlier, allow);
   if (against.length === 0) return [];
-  const sentence = `${name} was allowed although ${checkersOf(against)} had rejected it.`;
+  const sentence = `${name} was allowed although ${checkersOf(against, earlier)} had rejected it.`;
   return [said("sent_after_rejection", sentence, [...against, allow])];
 }
 
@@ -125,21 +138,27 @@ function whereItStopped(standing: EventView[], logsSends: boolean): Conclusion {
   const rejections = verdicts.filter(isRejection);
   if (last && last.data.outcome !== "rejected") {
     const { gate, reason, approver } = last.data;
-    if (last.type === "approval")
-      return unsent("not_sent", `It was approved${approver ? ` by ${approver}` : ""}`, [last]);
+    if (last.type === "approval") {
+      const against = objections(verdicts, last);
+      const although = against.length > 0 ? ` although ${checkersOf(against, verdicts)} rejected it` : "";
+      return unsent("not_sent", `It was approved${approver ? ` by ${approver}` : ""}${although}`, [...against, last]);
+    }
     if (last.type === "revocation") return unsent("not_sent", "Its approval was taken back", [last]);
     if (last.type === "draft_closed") return unsent("not_sent", "It was withdrawn", [last]);
     const refused = `refused by ${gateName(gate)}${reason ? ` (${words(String(reason))})` : ""}`;
     if (rejections.length === 0) return unsent("not_sent", `It was ${refused}`, [last]);
-    return unsent("rejected", `It was rejected by ${checkersOf(rejections)} and ${refused}`, [...rejections, last]);
+    return unsent("rejected", `It was rejected by ${checkersOf(rejections, verdicts)} and ${refused}`, [
+      ...rejections,
+      last,
+    ]);
   }
   if (last) return unsent("rejected", "It was rejected by the owner", [last]);
 
   const approvals = verdicts.filter(({ data }) => data.verdict === "approve");
   const label = standing.findLast(({ type }) => type === "label");
   const parts = [
-    ...(rejections.length > 0 ? [`rejected by ${checkersOf(rejections)}`] : []),
-    ...(approvals.length > 0 ? [`approved by ${checkersOf(approvals)}`] : []),
+    ...(rejections.length > 0 ? [`rejected by ${checkersOf(rejections, verdicts)}`] : []),
+    ...(approvals.length > 0 ? [`approved by ${checkersOf(approvals, verdicts)}`] : []),
   ];
   const decided = parts.length > 0 ? `It was ${parts.join(", but ")}` : "No checker decided it";
   const kind = rejections.length > 0 ? "rejected" : approvals.length > 0 ? "approved" : "undecided";

@@ -1,5 +1,8 @@
+import { someOf } from "@/lib/base/format";
 import type { Reconciled } from "@/lib/figures/gate/reconcile";
+import type { SendData, SendText } from "@/lib/model/events/gate";
 import { BUILT_IN_GATE, STANDING_APPROVAL } from "@/lib/model/events/gate";
+import { loggedAddress } from "@/lib/model/send-rules";
 import type { Conclusion, ConclusionKind } from "@/lib/model/story";
 import type { EventView } from "./event-view";
 import type { GateReview } from "./gate-review";
@@ -14,6 +17,8 @@ export interface StoryMessage {
   allow?: EventView;
   delivery?: EventView;
   send?: Reconciled;
+  /** The events of its sending. A mail that was filed twice has two. */
+  copies: EventView[];
 }
 
 /** Pairs each allow with the send that the Gate page's reconciliation gives it. */
@@ -33,6 +38,7 @@ export function messagesOf(standing: EventView[], reviewOf: (event: EventView) =
       allow,
       delivery,
       send,
+      copies: sends.flatMap((each) => (send && each.send?.seq === send.seq ? each.event : [])),
     };
   };
   const messages = [
@@ -64,6 +70,40 @@ export function reconciledAs({ seq, at, data }: EventView, { audit }: GateReview
     sends.find((send) => send.seq === seq) ??
     sends.findLast((send) => send.at <= Date.parse(at) && send.ids.some((id) => own.includes(id)))
   );
+}
+
+/**
+ * A send is matched by its id or hash, whoever it went to. Addresses can be erased, so only a story compares them, and no
+ * finding does. A copy may name fewer than were allowed, since it often lacks its Bcc header.
+ */
+export function otherRecipients({ name, events, allow, copies }: StoryMessage): Conclusion[] {
+  if (!allow) return [];
+  const gate = gateName(allow.data.gate);
+  const about = [...new Set([...events, ...copies.map(({ seq }) => seq)])];
+  const allowed = recipientsOf(allow);
+  const others = [...new Set(copies.flatMap(recipientsOf))].filter((address) => !allowed.includes(address));
+  if (allowed.length > 0 && others.length > 0) {
+    const sentence = `${name} was sent to ${someOf(others)}, but ${gate} allowed it only for ${someOf(allowed)}.`;
+    return [{ kind: "other_recipient", sentence, events: about }];
+  }
+  // The digests outlast an erasure, but they cover the subject too.
+  const known = digestsOf(allow);
+  const differs = (copy: EventView) =>
+    (allow.erased || copy.erased) &&
+    copy.data.envelope !== allow.data.envelope &&
+    digestsOf(copy).some((digest) => !known.includes(digest));
+  if (known.length === 0 || !copies.some(differs)) return [];
+  const sentence = `${name} was sent with other recipients or another subject than ${gate} allowed. It is not known which, since the text was erased.`;
+  return [{ kind: "unknown", sentence, events: about }];
+}
+
+function recipientsOf({ text }: EventView): string[] {
+  return [...new Set((text as SendText | null)?.recipients?.map(loggedAddress))];
+}
+
+function digestsOf({ data }: EventView): string[] {
+  const { addressees, envelope } = data as SendData;
+  return addressees ?? (envelope ? [envelope] : []);
 }
 
 /** What became of a message that no finding names. It is "as approved" only where the logs show each step. */

@@ -86,8 +86,43 @@ const approved = approval(0, { token_id: "t", proposal: "p", content_hash: SAME,
 const allowed = allow(5, { token_id: "t", proposal: "p", content_hash: SAME, message_id: "m@x", actor: "bot" });
 const sent = send(5, { message_id: "m@x", content_hash: SAME });
 const rejected = verdict(-1, { proposal: "p", verdict: "reject", content_hash: SAME });
+const failed = verdict(0, { proposal: "p", verdict: "error" });
+const to = (row, ...recipients) => ({ ...row, recipients, subject: "Offer" });
 
 test.each([
+  ["another address", [to(allowed, "a@x.example"), to(sent, "rival@y.example")]],
+  ["one more address", [to(allowed, "a@x.example"), to(sent, "a@x.example", "rival@y.example")]],
+  ["a second copy", [to(allowed, "a@x.example"), to(sent, "a@x.example"), to(sent, "rival@y.example")]],
+  ["mail allowed as internal", [to({ ...allowed, external: false }, "a@x.example"), to(sent, "rival@y.example")]],
+])("a story names a recipient that the gate did not allow: %s", async (_name, rows) => {
+  const store = await storeOf([approved, ...rows]);
+  const { conclusion, also } = told(store, "p");
+  expect([conclusion.kind, conclusion.sentence, also]).toEqual([
+    "other_recipient",
+    "It was sent to rival@y.example, but the gate “mail-gate” allowed it only for a@x.example.",
+    [],
+  ]);
+  store.db.$client.exec("UPDATE ledger SET text = NULL");
+  expect(told(store, "p").conclusion).toMatchObject({ kind: "unknown", sentence: expect.stringContaining("erased") });
+});
+
+test.each([
+  ["rejected", /^It was rejected by judge\.$/, [rejected, failed]],
+  ["undecided", /^No checker decided it\.$/, [failed]],
+  ["approved", /^It was approved by judge\.$/, [rejected, { ...failed, verdict: "approve" }]],
+  ["not_sent", /approved by ann although judge rejected it/, [rejected, failed, approved]],
+  ["sent_after_rejection", /although judge had rejected it/, [rejected, failed, approved, allowed, sent]],
+  [
+    "rejected",
+    /^It was rejected by judge for bot, but approved by judge for other\.$/,
+    [rejected, { ...failed, maker: "other", verdict: "approve" }],
+  ],
+  [
+    "sent_as_approved",
+    /sent as approved/,
+    [approved, to(allowed, "a@x.example", "b@x.example"), to(sent, "A <A@x.example>")],
+  ],
+  ["sent_as_approved", /sent as approved/, [approved, allowed, to(sent, "a@x.example")]],
   ["sent_as_approved", /^It was approved by ann and sent as approved\.$/, [approved, allowed, sent]],
   ["allowed_as_approved", /No record of its sending/, [approved, allowed]],
   ["unknown", /changed on the way/, [approved, allowed, { ...sent, content_hash: OTHER }]],
@@ -101,7 +136,7 @@ test.each([
   ["sent_after_rejection", /although judge had rejected it/, [rejected, approved, allowed, sent]],
   [
     "bypass",
-    /went round/,
+    /went around/,
     [rejected, refuse(0), refuse(9), send(5, { message_id: "m@x", content_hashes: [OTHER, SAME] })],
   ],
 ])("a story concludes %s: %s", async (kind, sentence, rows) => {

@@ -20,6 +20,7 @@ import { LookUpForm } from "../look-up-form";
 export const metadata = { title: "Story" };
 
 const TONE_OF: Partial<Record<ConclusionKind, Tone>> = {
+  other_recipient: "warn",
   unknown: "unknown",
   probable: "unknown",
   waiting: "info",
