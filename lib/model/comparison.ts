@@ -155,7 +155,10 @@ export type Versus = z.infer<typeof versus>;
 
 const replacement = z.object({
   checker: z.string(),
-  instead: z.string().nullable().describe("The checker, or CHECKER@MODEL, that beats it by most on shared items"),
+  instead: z
+    .string()
+    .nullable()
+    .describe("The checker, or CHECKER@MODEL, that beats it on shared items and is fit to use"),
   answer: z.string(),
   why: z.string(),
   rival: z.object({ name: z.string(), source }).nullable().describe("`instead`, or else the one that comes closest"),

@@ -183,6 +183,7 @@ const pair = z.object({
   current: stint.describe("The period since the checker's last change or alarm, within the window"),
   before: stint.nullable().describe("The period before it"),
   recent: recent.describe("What `state` and `diagnosis` rest on: the end of `current`, whatever the window"),
+  go_back: z.string().optional().describe("The advice to return to `current.change.from`, where that did better"),
   corrected_error: interval.nullable(),
   corrected_error_why_not: z.string().nullable(),
   expected_escapes: z.number().nullable(),

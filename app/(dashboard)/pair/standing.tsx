@@ -60,7 +60,7 @@ export async function Standing({ pair, report, days }: PairProps & { days: Windo
         }
       >
         <p>{reason ? <Summary finding={reason} /> : advice.cause}</p>
-        <p className="text-ink">{reason?.next ?? goBackSentence(pair, since) ?? advice.next}</p>
+        <p className="text-ink">{reason?.next ?? goBackSentence(pair) ?? advice.next}</p>
       </Callout>
       {pair.drop_alarm.open && !pair.alarm.open && <AcceptRate pair={pair} />}
       {first && <Findings label="Findings" findings={[first]} />}

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { buildPanelCosts, buildSuggestion } from "@/lib/figures/report/comparison";
+import { goBackSentence } from "@/lib/figures/wording/before-and-now";
 import { sortPairs } from "@/lib/figures/wording/list";
 import { textOf } from "@/lib/figures/wording/prose";
 import { pairProse } from "@/lib/figures/wording/sentences";
@@ -586,10 +587,74 @@ describe("what to use instead of a checker", () => {
     expect(instead(store).answer).toBe("Too little is known to name a replacement for old.");
   });
 
-  test("comes with a warning where the better one is failing", () => {
-    const store = storeWithOld();
-    judge(store, "m", items, catches(90), { at: NOW - DAY });
-    expect(instead(store).why).toMatch(/But m is not independent\.$/);
+  const CLAIMED = "defaults: { claims: { error_rate: 0.1, catch_rate: 0.8 } }";
+  const lately = { at: NOW - DAY };
+  const ownModel = { maker_model: "gpt-5", checker_model: "gpt-5" };
+
+  test.each([
+    ["has the maker's name", "m", catches(100), lately],
+    ["is the maker's model", "twin", catches(100), { ...lately, ...ownModel }],
+    ["was the maker's model when it last ran", "twin", catches(100), ownModel],
+    ["is the maker's model, though its state says worse", "twin", catches(65), { ...lately, ...ownModel }],
+  ])("is never one that %s", (_name, name, rejects, data) => {
+    const store = storeWithOld(CLAIMED);
+    judge(store, name, items, rejects, data);
+    expect(instead(store)).toMatchObject({ instead: null, rival: { name } });
+    expect(instead(store).why).toContain(`But ${name} is not independent.`);
+    judge(store, "fine", items, catches(90), lately);
+    expect(instead(store).answer).toBe("Use fine instead of old.");
+  });
+
+  test("is never its own rerun on the maker's model", () => {
+    const store = tempStore();
+    label(store, items);
+    judge(store, "old", items, catches(30), { ...ownModel, checker_model: "claude-haiku" });
+    judge(store, "old", items, catches(90), { ...lately, ...ownModel });
+    expect(instead(store)).toMatchObject({
+      instead: null,
+      why: expect.stringContaining("old@gpt-5 is not independent"),
+    });
+  });
+
+  test("is a failing one only in place of another, and only where none does better without failing", () => {
+    const store = storeWithOld(CLAIMED);
+    judge(store, "lax", items, catches(70), lately);
+    expect(instead(store).instead).toBe("lax");
+    expect(instead(store).why).toContain("But lax falls short too: it catches less than claimed.");
+    judge(store, "strict", items, ({ bad, n }) => n < (bad ? 90 : 80), lately);
+    expect(instead(store).instead).toBe("strict");
+    expect(instead(store, "strict")).toMatchObject({
+      instead: null,
+      answer: "No checker that scores better than strict is fit to replace it.",
+    });
+  });
+
+  test("may be one that has stopped, with a caution where its evidence is old", () => {
+    const store = storeWithOld(CLAIMED);
+    judge(store, "retired", items, catches(90), { at: NOW - 60 * DAY });
+    expect(instead(store)).toMatchObject({ instead: "retired", why: expect.stringContaining("on retired is old") });
+    judge(store, "new", items, catches(100), lately);
+    expect(instead(store)).toMatchObject({ instead: "new", why: expect.not.stringContaining("is old") });
+  });
+
+  test.each([
+    ["a model", { checker_model: "claude-opus-4" }, { checker_model: "claude-haiku" }, "claude-opus-4"],
+    ["the maker's model", { checker_model: "gpt-5" }, { checker_model: "claude-haiku" }, undefined],
+    [
+      "a version that ran the maker's model",
+      { checker_model: "gpt-5", checker_version: "v1" },
+      { checker_model: "gpt-5", checker_version: "v2" },
+      undefined,
+    ],
+  ])("agrees with the pair's page on going back to %s", (_name, first, second, target) => {
+    const store = tempStore(CLAIMED);
+    const later = work(100, 200, "later-");
+    label(store, [...items, ...later]);
+    judge(store, "old", items, catches(95), { maker_model: "gpt-5", ...first });
+    judge(store, "old", later, catches(40), { maker_model: "gpt-5", ...second, ...lately });
+    const named = (advice) => /going back to ([^,.]+)/.exec(advice ?? "")?.[1];
+    const [pair] = reportOf(store, {}, NOW).pairs;
+    expect([named(instead(store).answer), named(goBackSentence(pair))]).toEqual([target, target]);
   });
 
   test("points to an earlier version that did better on other work, but does not call that a test", () => {

@@ -1,8 +1,8 @@
-import { count, counted, percent, shellWord, someOf } from "@/lib/base/format";
-import { STATES, severityOf, worstState } from "@/lib/model/catalogue/states";
+import { count, percent, shellWord, someOf } from "@/lib/base/format";
 import type { Replacement, Score } from "@/lib/model/comparison";
 import { judgeOf } from "@/lib/model/config/judges";
-import { isAbove } from "./neighbours";
+import type { Fitness } from "./fitness";
+import { fitnessOf } from "./fitness";
 import { FEWEST_ITEMS, scoreOf } from "./score";
 import { bothRates, isAboveChance } from "./sentences";
 import { contenderNamed, type Field, variantsOf } from "./sides";
@@ -35,18 +35,20 @@ export function replacementFor(fields: readonly Field[], asked: string): Replace
     }
   }
   const testable = [...rivals.values()].filter(isTestable).sort((a, b) => gain(b) - gain(a));
-  const better = testable.filter(({ isBetter }) => isBetter);
-  const [best] = better;
-  const nearest = best ?? testable[0];
+  const better = testable.flatMap((one) => (one.isBetter ? { ...one, ...fitnessOf(one.field, checker, one) } : []));
+  const best = better.find(({ isFailing }) => !isFailing) ?? better.find(({ isUsable }) => isUsable);
+  const nearest = best ?? better[0] ?? testable[0];
   const rival = nearest ? { name: nearest.name, source: nearest.field.source } : null;
+  const back = wayBack(fields, checker);
   if (best) {
-    const among = better.length > 1 ? `${count(better.length)} others do better, and ${best.name} by most.` : "";
-    const why = sentences(among, contrast(checker, best), caution(checker, best));
+    const orBack = back && back.name !== best.name ? `Or try going back to ${back.target}.` : "";
+    const why = sentences(whyBest(checker, best, better), orBack);
     return { checker, instead: best.name, answer: `Use ${best.name} instead of ${checker}.`, why, rival, next: null };
   }
-  const { answer, why } = noneBetter(checker, testable, [...rivals.keys()]);
-  const lead = fields.map((field) => betterVariant(field, checker, testable)).find(Boolean);
-  const wording = lead ? { answer: lead.answer, why: sentences(lead.why, answer, why) } : { answer, why };
+  const { answer, why } = noneFit(checker, better) ?? noneBetter(checker, testable, [...rivals.keys()]);
+  const wording = back
+    ? { answer: `Try going back to ${back.target}.`, why: sentences(back.why, answer, why) }
+    : { answer, why };
   return { checker, instead: null, ...wording, rival, next: howToTry(fields[0] as Field, checker) };
 }
 
@@ -54,6 +56,34 @@ type Wording = Pick<Replacement, "answer" | "why">;
 
 function sentences(...some: string[]): string {
   return some.filter(Boolean).join(" ");
+}
+
+/** A rival that is shown to be better, which is not to say that it is fit to use. */
+type Candidate = Rival & Fitness;
+
+function whyBest(checker: string, best: Candidate, better: readonly Candidate[]): string {
+  const [top = best] = better;
+  const isFirstOfMany = top === best && better.length > 1;
+  return sentences(
+    isFirstOfMany ? `${count(better.length)} others do better, and ${best.name} by most.` : "",
+    contrast(checker, best),
+    best.isFailing ? `But ${best.name} falls short too: it ${best.fault}.` : "",
+    best.caution,
+    top === best ? "" : `${top.name} scores at least as well, but ${top.fault}.`,
+  );
+}
+
+function noneFit(checker: string, [top, ...others]: readonly Candidate[]): Wording | undefined {
+  if (!top) return undefined;
+  const rest = others.map(({ name }) => name);
+  return {
+    answer: `No checker that scores better than ${checker} is fit to replace it.`,
+    why: sentences(
+      contrast(checker, top),
+      `But ${top.name} ${top.fault}.`,
+      rest.length > 0 ? `${someOf(rest)} ${rest.length === 1 ? "is" : "are"} failing too.` : "",
+    ),
+  };
 }
 
 function noneBetter(checker: string, testable: readonly Rival[], names: readonly string[]): Wording {
@@ -120,39 +150,32 @@ function contrast(checker: string, { name, field, own, theirs, isAtWorst }: Riva
   return `On the same ${items}, ${name} ${bothRates(theirs)}, where ${checker} ${bothRates(own)}. That is a balanced accuracy of ${high} against ${low}${isAtWorst ? ", with missing verdicts counted as wrong" : ""}.`;
 }
 
-/** A better score does not make a checker fit to use: it may share the maker's model, or have stopped. */
-function caution(checker: string, { name, field }: Rival): string {
-  const makers = new Set(scoredIn(field, checker)?.pairs.map(({ maker }) => maker));
-  const pairs = scoredIn(field, name)?.pairs.filter(({ maker }) => makers.has(maker)) ?? [];
-  const state = worstState(pairs.map((pair) => pair.state));
-  if (!state || !severityOf(state)) return "";
-  const failing = pairs.filter((pair) => pair.state === state);
-  return `But ${name} ${STATES[state].one}${makers.size > 1 ? ` for ${failing.length > 2 ? counted(failing.length, "maker") : someOf(failing.map(({ maker }) => maker))}` : ""}.`;
+/** The earlier model or version that the report advises. It did better on other items, so it is a lead and not a test. */
+function wayBack(fields: readonly Field[], checker: string): { name: string; target: string; why: string } | undefined {
+  const pairs = scoredIn(fields[0] as Field, checker)?.pairs ?? [];
+  const first = pairs.find(({ go_back }) => go_back);
+  const variant = first?.current.change?.from;
+  if (!first?.go_back || !variant) return undefined;
+  const name = `${checker}@${variant}`;
+  const makers = pairs.flatMap(({ maker, go_back, current }) =>
+    go_back && current.change?.from === variant ? maker : [],
+  );
+  if (makers.length < pairs.length) return { name, target: `${variant} for ${someOf(makers)}`, why: first.go_back };
+  const why = fields.map((field) => thenAndNow(field, checker, variant)).find(Boolean) ?? first.go_back;
+  return { name, target: variant, why };
 }
 
-/** A model or version that scored higher on other items, as one does that was replaced by a worse. It is a lead, not a test. */
-function betterVariant(field: Field, checker: string, tried: readonly Rival[]): Wording | undefined {
-  const scoreBy = (name: string) => {
-    const { answers, isCovered } = contenderNamed(field, name);
+function thenAndNow(field: Field, checker: string, variant: string): string | undefined {
+  const name = `${checker}@${variant}`;
+  if (!otherVariants(field, checker).includes(name)) return undefined;
+  const [now, then] = [checker, name].map((side) => {
+    const { answers, isCovered } = contenderNamed(field, side);
     const score = scoreOf(answers);
     return isCovered && score.balanced_accuracy !== null ? score : undefined;
-  };
-  const now = scoreBy(checker);
-  if (!now) return undefined;
-  const [best] = otherVariants(field, checker)
-    .filter((name) => !tried.some((rival) => rival.name === name))
-    .flatMap((name) => {
-      const own = scoreBy(name);
-      return own && isTestable({ own }) && isAbove(own, now) ? { name, own } : [];
-    })
-    .sort((a, b) => (b.own.balanced_accuracy ?? 0) - (a.own.balanced_accuracy ?? 0));
-  if (!best) return undefined;
-  const variant = best.name.slice(checker.length + 1);
+  });
+  if (!now || !then) return undefined;
   const items = field.source === "labels" ? "proposals" : "canaries";
-  return {
-    answer: `Try going back to ${variant}.`,
-    why: `As it runs now, ${checker} ${bothRates(now)}. As ${variant} it ${bothRates(best.own)}, though that was measured on other ${items}.`,
-  };
+  return `As it runs now, ${checker} ${bothRates(now)}. As ${variant} it ${bothRates(then)}, though that was measured on other ${items}.`;
 }
 
 function howToTry(field: Field, checker: string): NonNullable<Replacement["next"]> {

@@ -18,6 +18,7 @@ import { correctedError, expectedEscapes } from "@/lib/stats/corrected-error";
 import { CATCH_MARGIN, catchesTooFew, diagnose, isIndiscriminate } from "@/lib/stats/diagnosis";
 import { isSurge } from "@/lib/stats/drop-alarm";
 import { impliedCeiling } from "@/lib/stats/status";
+import { goBackAdvice } from "./go-back";
 import type { ClaimedAt } from "./since-claim";
 import { sinceClaim } from "./since-claim";
 import { ownState, recentRates, SAMPLE_DAYS } from "./state";
@@ -104,7 +105,9 @@ export function pairReport(pair: PairHistory, evidence: PairEvidence, context: R
     ...estimates(current, claims),
     independence,
   };
-  return { maker, checker, state: ownState({ maker, checker, ...report }, lastDay), ...report };
+  const judged = { maker, checker, state: ownState({ maker, checker, ...report }, lastDay), ...report };
+  const go_back = goBackAdvice(judged, pair, context);
+  return go_back ? { ...judged, go_back } : judged;
 }
 
 function speaksAgainst(trials: Measures, claimed: number): boolean {

@@ -39,15 +39,16 @@ test("a change of model splits each rate into before and now", () => {
     [pair.claims.catch_rate, "39 of 40 canaries", "20 of 40 canaries"],
     [undefined, "0 of 20 canaries", "18 of 20 canaries"],
   ]);
-  expect(goBackSentence(pair, null)).toBe(
-    "It began with the change to random. First try going back to claude-opus-4, which caught 98% of known faults.",
+  // No alarm dates its trouble, so the change is not blamed.
+  expect(goBackSentence(pair)).toBe(
+    "The earlier model did better. First try going back to claude-opus-4, which caught 98% of known faults.",
   );
 });
 
 test("a new model is not credited with the old one's catches", () => {
   const pair = pairWith("new_model_untested");
   expect(beforeAndNow(pair)[1]).toMatchObject({ before: { estimate: { rate: 39 / 40 } }, now: undefined });
-  expect(goBackSentence(pair, null)).toBeUndefined();
+  expect(goBackSentence(pair)).toBeUndefined();
 });
 
 test("a bad week is shown where the long run hides it", () => {
@@ -59,12 +60,14 @@ test("a bad week is shown where the long run hides it", () => {
 
 test("going back is advised only where the trouble came with the change, and the earlier model did well", () => {
   const fell = pairRunning(["large", 20, 10], ["small", 10, 0]);
-  expect(goBackSentence(fell, fell.alarm.began)).toContain("going back to large, which rejected 10% of proposals");
+  expect(goBackSentence(fell)).toBe(
+    "It began with the change to small. First try going back to large, which rejected 10% of proposals.",
+  );
   for (const pair of [
     pairRunning(["large", 20, 1], ["small", 10, 0]),
     pairRunning(["large", 40, 10], ["large", 8, 0], ["small", 10, 0]),
     pairRunning(["large", 10, 10], ["small", 20, 10], ["small", 10, 0]),
   ]) {
-    expect([pair.state, goBackSentence(pair, pair.alarm.began)]).toEqual(["breach", undefined]);
+    expect([pair.state, goBackSentence(pair)]).toEqual(["breach", undefined]);
   }
 });

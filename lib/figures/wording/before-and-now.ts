@@ -1,11 +1,10 @@
-import { addDays, type Day } from "@/lib/base/days";
-import { percent } from "@/lib/base/format";
-import { catchEvidence, measuredCatch } from "@/lib/figures/canaries/claim";
-import { JUDGES_BADLY, REJECTS_TOO_LITTLE, severityOf } from "@/lib/model/catalogue/states";
+import { measuredCatch } from "@/lib/figures/canaries/claim";
+import { isAboutJudging } from "@/lib/figures/report/go-back";
+import { severityOf } from "@/lib/model/catalogue/states";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { Measures, PairReport } from "@/lib/model/report";
-import { catchesEnough, catchesTooFew, isIndiscriminate, passesGoodWork } from "@/lib/stats/diagnosis";
 import { type Estimate, rate } from "@/lib/stats/rate";
+import { adviceFor } from "./advice";
 import { link, type Prose } from "./prose";
 
 /** A rate, and the counts behind it. */
@@ -106,31 +105,7 @@ const readFalseRejections: Reader = (measures, names) => {
   };
 };
 
-/** An alarm's estimate of when a fall began can be this many days early. */
-const EARLY_DAYS = 2;
-
-/** The advice to undo a change of the checker, where the trouble that began on `since` came with it and all was well before. */
-export function goBackSentence(pair: PairReport, since: Day | null): string | undefined {
-  const { state, diagnosis, claims, before, current } = pair;
-  if (!before || !current.change || !current.since || diagnosis === "maker_better_or_canaries_easy") return undefined;
-  if (![...REJECTS_TOO_LITTLE, ...JUDGES_BADLY].includes(state)) return undefined;
-  if (since && since < addDays(current.since, -EARLY_DAYS)) return undefined;
-  const evidence = catchEvidence(before);
-  const floor = claims ? claims.error_rate * claims.catch_rate : 0;
-  const didBadly =
-    (before.disagreement?.high ?? 1) < floor ||
-    evidence.some((one) => isIndiscriminate(one) || (claims && catchesTooFew(one, claims.catch_rate)));
-  if (didBadly) return undefined;
-
-  const caught = measuredCatch(before)?.estimate.rate;
-  let record: string;
-  if (claims && caught && evidence.some((one) => catchesEnough(one, claims.catch_rate) && passesGoodWork(one))) {
-    record = `caught ${percent(caught)} of known faults`;
-  } else if (REJECTS_TOO_LITTLE.includes(state) && before.disagreement && before.disagreement.low > floor) {
-    record = `rejected ${percent(before.disagreement.rate)} of proposals`;
-  } else return undefined;
-  const [from, to] = [current.change.from, current.change.to].map((name) =>
-    current.cause === "version" ? `version ${name}` : name,
-  );
-  return `It began with the change to ${to}. First try going back to ${from}, which ${record}.`;
+/** The next step of a pair that should undo its checker's last change. A state with another cure keeps that first. */
+export function goBackSentence(pair: PairReport): string | undefined {
+  return pair.go_back && (isAboutJudging(pair.state) ? pair.go_back : `${adviceFor(pair).next} ${pair.go_back}`);
 }

@@ -8,7 +8,7 @@ import type { Report } from "@/lib/model/report";
 import { isRow } from "@/lib/model/rows/columns";
 
 /** Sentences for people. A later version may word them otherwise without any figure changing. */
-const PROSE = /^(summary|next|reasons|remedy|missing|(\w+_)?why_not)$/;
+const PROSE = /^(summary|next|reasons|remedy|missing|go_back|(\w+_)?why_not)$/;
 
 /** Plain counts of events. Only `FROM_MARKS` can excuse a difference in one of these, nor a missing pair or gate. */
 const COUNTS =

@@ -111,7 +111,6 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
   const alarms = [pair.alarm.since ?? pair.drop_alarm.since, pair.catch_alarm.since];
   const caps = state === "not_independent" ? findings.filter(({ kind }) => pair.recent.caps.includes(kind)) : [];
   const [cap] = caps;
-  const began = pair.alarm.began ?? pair.drop_alarm.began ?? pair.catch_alarm.began;
   return {
     key: JSON.stringify([state, maker, checker, ...alarms, ...(state === "not_independent" ? pair.recent.caps : [])]),
     kind: state,
@@ -121,7 +120,7 @@ function pairEntry(pair: PairReport, findings: Finding[], report: Report): Revie
     gist: cap ? [caps.map(({ summary }) => summary).join(" ")] : pairGist(pair, report.timezone),
     summary: pairProse(pair, report),
     cause,
-    next: cap ? caps.map((each) => each.next).join(" ") : (goBackSentence(pair, began) ?? next),
+    next: cap ? caps.map((each) => each.next).join(" ") : (goBackSentence(pair) ?? next),
     action: actionFor(pair, asOf(pair, report)),
     state,
     href: pairHref(pair, asOf(pair, report)),
