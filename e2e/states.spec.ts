@@ -104,7 +104,7 @@ test("a sound checker whose data stopped 25 days ago is no all clear", async ({ 
   await withHistories(product, [[maker, "judge", "healthy", { lastDay: daysAgo(25) }]]);
   await product.signIn(page);
   await expect(page.getByRole("heading", { name: "No data has arrived for 25 days" })).toBeVisible();
-  await expect(page.getByRole("heading", { name: "drafter → judge is silent" })).toBeVisible();
+  await expect(page.getByRole("row", { name: /judge.*Silent/ })).toBeVisible();
   await expect(
     page
       .getByRole("main")

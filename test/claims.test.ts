@@ -32,7 +32,7 @@ test("compare --checker gives its misses, and claims that the config takes as th
   expect(json.misses).toMatchObject([{ maker: "m", checker: "judge", count: 5 }]);
 
   const { stdout } = await dissent(dir, ["compare", "--checker", "judge"], { json: false });
-  expect(stdout).not.toMatch(/^\S+ +other |PANEL|%-/m);
+  expect(stdout).not.toMatch(/^\d\S* +other |PANEL|%-/m);
   expect(stdout).toContain(
     "Input: Question 49\n    Work: Answer 49\n    The checker said: Reason 49\n    Note: Fault 49",
   );

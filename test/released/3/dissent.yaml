@@ -13,11 +13,4 @@ gate:
   transports:
     email: { command: [cat], addressed: true }
   standing:
-    - {
-        name: receipts,
-        key: receipts,
-        action_class: email,
-        recipients: books@example.com,
-        max_per_day: 3,
-        until: 2027-03-01,
-      }
+    - { name: receipts, key: receipts, action_class: email, recipients: books@example.com, max_per_day: 3, until: 2027-03-01 }
