@@ -44,7 +44,7 @@ export function Picture({ review, listsMore }: { review: Review; listsMore: bool
           <span className="lg:ml-auto">{trendSpan(checkers)}</span>
         </p>
         <p>
-          Rates are of its latest days. The six marks are {AXES.join(", ")}.{" "}
+          Rates are of the latest days. The six marks are {AXES.join(", ")}.{" "}
           <Link href={href("/pairs", { view: "independence" })} prefetch={false} className="link">
             See the independence map
           </Link>

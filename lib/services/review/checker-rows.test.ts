@@ -121,3 +121,9 @@ test("a listed checker that has yet to give a verdict is unproven", () => {
   const config = `${CLAIMS}pairs: [{ maker: drafter, checker: candidate }]`;
   expect(groupsOf([daily(5, 0, HEALTHY)], { config })).toMatchObject([{ outlook: "unproven", total: 2 }]);
 });
+
+test("a pair that has not begun does not hide the same checker's dip", () => {
+  const config = `${CLAIMS}pairs: [{ maker: planned, checker: judge }]`;
+  const dip = [verdicts({ day: SUNDAY, approve: 100 })];
+  expect(groupsOf([dip], { config })).toMatchObject([{ outlook: "failing", rows: [{ state: "below" }] }]);
+});

@@ -74,10 +74,13 @@ interface Checker {
   pooled?: CheckerReport;
 }
 
-function outlookOf({ state, pairs }: Checker): Outlook {
-  // One that has yet to give a verdict, such as a candidate, has not failed at anything.
-  const hasNotBegun = state === "silent" && pairs.every(({ last_active }) => last_active === null);
-  return severityOf(state) && !hasNotBegun ? "failing" : state === "sound" ? "sound" : "unproven";
+/** A pair that has yet to give a verdict, such as a candidate, is silent but has not failed at anything. */
+function hasFailed({ state, last_active }: PairReport): boolean {
+  return severityOf(state) !== undefined && (state !== "silent" || last_active !== null);
+}
+
+function outlookOf({ state, all, pooled }: Checker): Outlook {
+  return pooled || all.some(hasFailed) ? "failing" : state === "sound" ? "sound" : "unproven";
 }
 
 interface Setting {
@@ -114,9 +117,10 @@ function runningCheckers({ report, pairs }: Setting): Checker[] {
   const pooledRows = new Map(report.checkers.map((row) => [row.checker, row]));
   const running = pairs.filter(({ state }) => state !== "dormant").sort(fixFirst);
   const checkers = [...groupBy(running, ({ checker }) => checker)].map(([checker, own]): Checker => {
-    const worst = own[0]?.state ?? "dormant";
+    // A pair that has not begun must not stand in front of one that is failing.
+    const worst = (own.find(hasFailed) ?? own[0])?.state ?? "dormant";
     const pooled = pooledRows.get(checker);
-    return pooled?.pooled_state && compareStates(pooled.pooled_state, worst) < 0
+    return pooled?.pooled_state && (!own.some(hasFailed) || compareStates(pooled.pooled_state, worst) < 0)
       ? { checker, state: pooled.pooled_state, pairs: own, all: own, pooled }
       : { checker, state: worst, pairs: own.filter(({ state }) => state === worst), all: own };
   });

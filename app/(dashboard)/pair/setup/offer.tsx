@@ -14,7 +14,7 @@ export function Offer({ offer, take }: { offer: SuggestedClaims; take(): void })
   return (
     <Card
       flush
-      title={isMeasured ? "Claims from what is measured" : "Nothing is measured yet to base a claim on"}
+      title={isMeasured ? "Claims from what is measured" : "No claim to offer yet"}
       description={isMeasured && "The lower end of each 95% interval, for the checker as it is now."}
       actions={isMeasured && <Button onClick={take}>{offer.claims ? "Use these claims" : "Use this claim"}</Button>}
     >
