@@ -22,7 +22,7 @@ export function FirstRun() {
         </Card>
         <Card
           title="2. State what you believe"
-          description="A maker that errs on 5% and a checker that catches 80% must disagree on at least 4%. That is the floor."
+          description="A maker that errs on 5% and a checker that catches 80% must reject at least 4%. That is the floor."
           actions={<ButtonLink href="/config#default-claims">Set default claims</ButtonLink>}
         >
           <CodeBlock text="dissent init" copy />
