@@ -6,6 +6,7 @@ import { Table } from "@/app/_components/table";
 import { dayName, percent, spanName } from "@/lib/base/format";
 import type { Bucket } from "@/lib/figures/pairs/series";
 import { pairProse } from "@/lib/figures/wording/sentences";
+import { floorOf } from "@/lib/model/config/pairs";
 import { evidenceHref } from "@/lib/model/evidence-filter";
 import type { PairReport } from "@/lib/model/report";
 import type { PairProps } from "./props";
@@ -88,7 +89,7 @@ export function AccountSection({ pair, report, trend }: PairProps & { trend: Tre
 
 function floorSentence({ claims, floor }: PairReport): string | undefined {
   if (!claims) return undefined;
-  const now = percent(claims.error_rate * claims.catch_rate);
+  const now = percent(floorOf(claims));
   const claimed = `You claim that the maker errs on ${percent(claims.error_rate)} and the checker catches ${percent(claims.catch_rate)} of that, so the floor is ${now}. `;
   if (floor === null || percent(floor) === now) return claimed;
   return `${claimed}Under earlier claims it averaged ${percent(floor)} in these days. `;

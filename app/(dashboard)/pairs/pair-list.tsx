@@ -16,7 +16,7 @@ import { measuredCatch } from "@/lib/figures/canaries/claim";
 import { beforeAndNow, type MeasureRow } from "@/lib/figures/wording/before-and-now";
 import { type PairsQuery, type Sort, sortPairs } from "@/lib/figures/wording/list";
 import { AXES } from "@/lib/model/config/axes";
-import { pairKey } from "@/lib/model/config/pairs";
+import { floorOf, pairKey } from "@/lib/model/config/pairs";
 import type { GlossaryTerm } from "@/lib/model/glossary";
 import type { PairReport } from "@/lib/model/report";
 import { tabHref } from "../pair/tabs";
@@ -55,7 +55,7 @@ export function PairList({ rows, query, hrefWith }: PairListProps) {
     {
       header: "Floor",
       numeric: true,
-      cell: ({ claims }) => (claims ? percent(claims.error_rate * claims.catch_rate) : <Unknown>none</Unknown>),
+      cell: ({ claims }) => (claims ? percent(floorOf(claims)) : <Unknown>none</Unknown>),
     },
     ...(rows.some(({ current }) => measuredCatch(current)) ? measured : []),
     {

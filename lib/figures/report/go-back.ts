@@ -7,6 +7,7 @@ import { isMakersModel } from "@/lib/figures/independence/makers-model";
 import type { ReportContext } from "@/lib/figures/pairs/context";
 import type { PairHistory } from "@/lib/figures/pairs/history";
 import { JUDGES_BADLY, REJECTS_TOO_LITTLE } from "@/lib/model/catalogue/states";
+import { floorOf } from "@/lib/model/config/pairs";
 import type { Measures, PairReport } from "@/lib/model/report";
 import { catchesEnough, catchesTooFew, isIndiscriminate, passesGoodWork } from "@/lib/stats/diagnosis";
 import { rate } from "@/lib/stats/rate";
@@ -34,7 +35,7 @@ export function goBackAdvice(pair: PairReport, history: PairHistory, context: Re
 /** What speaks for the checker as it was. Undefined where it did badly too, or is not shown to have done better. */
 function betterRecord({ state, claims, current }: PairReport, before: Measures): string | undefined {
   const evidence = catchEvidence(before);
-  const floor = claims ? claims.error_rate * claims.catch_rate : 0;
+  const floor = claims ? floorOf(claims) : 0;
   const didBadly =
     (before.disagreement?.high ?? 1) < floor ||
     evidence.some((one) => isIndiscriminate(one) || (claims && catchesTooFew(one, claims.catch_rate)));

@@ -1,6 +1,7 @@
 import { measuredCatch } from "@/lib/figures/canaries/claim";
 import { isAboutJudging } from "@/lib/figures/report/go-back";
 import { severityOf } from "@/lib/model/catalogue/states";
+import { floorOf } from "@/lib/model/config/pairs";
 import type { EvidenceFilter } from "@/lib/model/evidence-filter";
 import type { Measures, PairReport } from "@/lib/model/report";
 import { type Estimate, rate } from "@/lib/stats/rate";
@@ -34,7 +35,7 @@ export function beforeAndNow({ maker, checker, state, claims, before, current, r
     return { measure, least, before: then, now, lately: isHidden ? lately : undefined };
   };
   return [
-    row("disagreement", readDisagreement, claims ? claims.error_rate * claims.catch_rate : undefined),
+    row("disagreement", readDisagreement, claims ? floorOf(claims) : undefined),
     row("catch_rate", readCatch, claims?.catch_rate),
     row("false_rejections", readFalseRejections),
   ];
